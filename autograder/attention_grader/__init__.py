@@ -1,0 +1,1 @@
+"""A notebook autograder for one course chapter: attention."""

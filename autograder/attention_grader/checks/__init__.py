@@ -1,0 +1,1 @@
+"""What is right for this chapter, and why an answer is wrong."""

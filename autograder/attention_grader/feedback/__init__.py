@@ -1,0 +1,1 @@
+"""What a student gets back, and the results folder that holds it."""

@@ -1,0 +1,1 @@
+"""What an instructor takes away: LMS files and the class report."""

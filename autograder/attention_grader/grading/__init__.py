@@ -1,0 +1,1 @@
+"""The engine and its three doors: Gradescope, a local batch and `otter run`."""

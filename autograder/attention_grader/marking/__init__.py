@@ -1,0 +1,1 @@
+"""Manual marks: the store, sheets and the marking page."""

@@ -1,0 +1,1 @@
+"""Running student code where it can reach no answer; only plain data comes back."""

@@ -1,0 +1,1 @@
+"""The rubric, findings, exact totals and the verdict. No I/O."""

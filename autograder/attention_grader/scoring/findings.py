@@ -1,0 +1,105 @@
+"""What grading found in one submission, before any points are counted."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from attention_grader.text import Language, Text
+
+Status = Literal["graded", "unreadable", "wrong-variant", "grader-fault"]
+UNKNOWN_FAMILY = "unknown"
+
+
+class Exhibit(Struct, frozen=True, omit_defaults=True):
+    """A labelled piece of preformatted text: an input, or what came out."""
+
+    label: Text
+    value: str
+
+
+class Mistake(Struct, frozen=True, omit_defaults=True):
+    """One cause. Equal mistakes from several tests are reported once."""
+
+    family: str
+    message: Text
+    exhibits: tuple[Exhibit, ...] = ()
+    # Lower comes first: a named root cause, then weaker evidence, then an unknown cause.
+    rank: int = 0
+
+
+class Heatmap(Struct, frozen=True, omit_defaults=True):
+    """Weights in [0, 1], a row per query. None stands for a value that is not finite."""
+
+    title: Text
+    rows: tuple[tuple[float | None, ...], ...]
+
+
+class Choice(Struct, frozen=True, omit_defaults=True):
+    """A multiple-choice item as it was asked, for the class report."""
+
+    item: str
+    prompt: Text
+    options: dict[str, Text]
+    key: str
+    chosen: str | None
+
+
+class Outcome(Struct, frozen=True, omit_defaults=True):
+    """What a hidden test returns. `credit` is the share of its points, from 0 to 1."""
+
+    credit: float
+    title: Text
+    mistakes: tuple[Mistake, ...] = ()
+    remarks: tuple[Text, ...] = ()
+    # A missing or malformed answer. Shown at once, so it must not depend on the key.
+    form_problem: Text | None = None
+    choice: Choice | None = None
+    heatmaps: tuple[Heatmap, ...] = ()
+
+
+class TestResult(Struct, frozen=True, omit_defaults=True):
+    __test__ = False
+
+    question: str
+    name: str
+    # Its share of the question's points is its weight over the question's total weight.
+    weight: float
+    outcome: Outcome
+    # An ordinary hidden test stays hidden until publication, whatever its section shows.
+    withheld: bool = False
+
+
+class ProbeRun(Struct, frozen=True, omit_defaults=True):
+    """A probe tried on one version of the function under suspicion."""
+
+    version: Text
+    buggy: bool
+    objected: bool
+    printed: str = ""
+    error: str = ""
+
+
+class Probe(Struct, frozen=True, omit_defaults=True):
+    """A diagnosis probe: evidence for the marker, never a score."""
+
+    name: str
+    code: str
+    summary: Text
+    runs: tuple[ProbeRun, ...] = ()
+
+
+class Findings(Struct, frozen=True, omit_defaults=True):
+    status: Status
+    language: Language
+    variant: int
+    notebook: str | None = None
+    # Why the status is not `graded`.
+    problem: Text | None = None
+    # Always visible: which cell failed, which file was chosen.
+    notes: tuple[Text, ...] = ()
+    tests: tuple[TestResult, ...] = ()
+    # Markdown answers and probes by manual question, such as `diagnosis_1`.
+    written: dict[str, str] = {}
+    probes: dict[str, Probe] = {}
+    # Something a person should look at: a stopped cell, a choice between notebooks.
+    needs_a_look: bool = False

@@ -1,0 +1,63 @@
+"""The rubric as the build compiles it from `rubrics/`, the master and `solutions/`."""
+
+from decimal import Decimal
+from typing import Literal
+
+from msgspec import Struct
+
+from attention_grader.text import Text
+
+Visibility = Literal["visible", "after_published"]
+
+
+class Section(Struct, frozen=True, forbid_unknown_fields=True):
+    title: Text
+    points: Decimal
+    # Points by question name. A question scored by the rubric is one column of a marks sheet.
+    questions: dict[str, Decimal]
+    # How many questions need full points for the section to count as met.
+    minimum: int | Literal["all"]
+    scored_by: Literal["autograder", "rubric"]
+    # Where to send a student who misses the minimum, or whose mistake has no route of its own.
+    route: str
+    required: bool = False
+    visibility: Visibility = "after_published"
+
+
+class ManualItem(Struct, frozen=True, forbid_unknown_fields=True):
+    """What a marker needs for one question. `prompt` and `model_answer` are Markdown."""
+
+    title: Text
+    prompt: Text
+    checklist: tuple[Text, ...]
+    model_answer: Text | None = None
+    # True when the notebook holds a written answer, which the mark then belongs to.
+    written: bool = False
+
+
+class Route(Struct, frozen=True, forbid_unknown_fields=True):
+    title: Text
+    advice: Text
+    link: str | None = None
+    always: bool = False
+
+
+class Family(Struct, frozen=True, forbid_unknown_fields=True):
+    """A kind of mistake. Without a route, the section's route is used."""
+
+    title: Text
+    route: str | None = None
+
+
+class Rubric(Struct, frozen=True):
+    title: Text
+    pass_mark: Decimal
+    sections: dict[str, Section]
+    manual: dict[str, ManualItem]
+    routes: dict[str, Route]
+    families: dict[str, Family]
+    review_plan: tuple[Text, ...]
+
+    @property
+    def points(self) -> Decimal:
+        return sum((section.points for section in self.sections.values()), Decimal())

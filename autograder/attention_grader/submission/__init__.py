@@ -1,0 +1,1 @@
+"""Finding and reading notebooks, LMS downloads, and who is who."""

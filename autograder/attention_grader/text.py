@@ -1,0 +1,46 @@
+"""Text in both of the course's languages, and the catalogues that hold it."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+Language = Literal["en", "zh"]
+LANGUAGES: tuple[Language, ...] = ("zh", "en")
+
+
+class Text(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Plain text, never markup, unless the field that holds it says so."""
+
+    en: str
+    zh: str
+
+    def __getitem__(self, language: Language) -> str:
+        return self.en if language == "en" else self.zh
+
+
+def join(*parts: Text) -> Text:
+    """Sentences one after another, spaced as each language spaces them."""
+    return Text(en=" ".join(part.en for part in parts), zh="".join(part.zh for part in parts))
+
+
+class Catalogue:
+    """A YAML file of `key: {en: ..., zh: ...}` entries with `{name}` placeholders."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @cached_property
+    def entries(self) -> dict[str, Text]:
+        return msgspec.yaml.decode(self.path.read_bytes(), type=dict[str, Text])
+
+    def __call__(self, key: str, /, **values: object) -> Text:
+        """Fill in an entry. A `Text` value is put in in the matching language."""
+        entry = self.entries[key]
+
+        def fill(language: Language) -> str:
+            local = {k: v[language] if isinstance(v, Text) else v for k, v in values.items()}
+            return entry[language].format_map(local)
+
+        return Text(en=fill("en"), zh=fill("zh"))
