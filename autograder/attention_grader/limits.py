@@ -35,3 +35,14 @@ class RunLimits:
     scratch_files: int = 2000
     cell_output_chars: int = 1_000_000
     kept_output_chars: int = 2000
+
+
+# A marks sheet or an LMS export, as a file and once unpacked.
+TABLE_BYTES = 50 * MB
+TABLE_UNPACKED_BYTES = 400 * MB
+COMMENT_CHARS = 10_000
+
+
+# What feedback repeats of a submission: one message, value or answer, and the list of notes.
+SHOWN_CHARS = 4000
+SHOWN_NOTES = 40

@@ -1,0 +1,88 @@
+"""Finding a student by what a marker typed, or by what a spreadsheet made of it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from attention_grader.errors import UserError
+from attention_grader.submission.models import Person
+from attention_grader.tables.cells import fold
+
+ID_CHARS = 80
+
+_WHOLE_NUMBER = re.compile(r"0*(\d+?)(?:[.,]0+)?")
+_SCIENTIFIC = re.compile(r"(\d)(?:[.,](\d+))?e\+(\d{1,2})")
+_FOLDER_NAME = re.compile(r"\w[\w@.+' -]*(?<![. ])")
+
+
+def typed_key(text: str) -> str:
+    """Without the # that Brightspace puts before an id, or the ' that keeps it text in Excel."""
+    return fold(text).lstrip("#'")
+
+
+def numeric_key(key: str) -> str:
+    """The same for 00123, 123, 123.0 and 1.23E+02. Other keys are left as they are."""
+    scientific = _SCIENTIFIC.fullmatch(key)
+    if scientific and not lost_digits(key):
+        digits = scientific[1] + (scientific[2] or "")
+        point = int(scientific[3]) + 1
+        key = f"{digits[:point]}.{digits[point:]}0"
+    whole = _WHOLE_NUMBER.fullmatch(key)
+    return whole[1] if whole else key
+
+
+def lost_digits(key: str) -> bool:
+    """Whether Excel has rounded the id, as in 2.026E+07. Any match would be a guess."""
+    scientific = _SCIENTIFIC.fullmatch(key)
+    return scientific is not None and len(scientific[2] or "") < int(scientific[3])
+
+
+def own_keys(person: Person) -> list[str]:
+    """The id, student id and email, which mean the same person in any system."""
+    keys = (typed_key(text) for text in (person.id, person.student_id, person.email))
+    return list(dict.fromkeys(key for key in keys if key))
+
+
+def submission_keys(person: Person) -> list[str]:
+    """What an LMS calls the person or the submission. A group's members may share these."""
+    keys = [typed_key(key) for key in person.lms_ids.values()]
+    if number := person.lms_ids.get("gradescope"):
+        keys.append(f"submission_{number}")
+    return keys
+
+
+def new_person(identifier: str, name: str = "") -> Person:
+    """A student who submitted nothing. The identifier becomes the name of a folder."""
+    key = typed_key(identifier)
+    if len(key) > ID_CHARS or not _FOLDER_NAME.fullmatch(key) or lost_digits(key):
+        raise UserError(f"{identifier!r} is not a student id or an email.")
+    if "@" in key:
+        return Person(id=key, name=name.strip(), email=key)
+    return Person(id=key, name=name.strip(), student_id=key)
+
+
+class Directory:
+    """People by every key that names them. A surer kind of match hides the less sure."""
+
+    def __init__(self, people: Iterable[Person] = ()) -> None:
+        self._by_id: dict[str, Person] = {}
+        self._indexes: list[dict[str, dict[str, Person]]] = [defaultdict(dict) for _ in range(3)]
+        for person in people:
+            self.add(person)
+
+    def add(self, person: Person) -> None:
+        self._by_id[person.id] = person
+        own, numeric, lms = self._indexes
+        for key in own_keys(person):
+            own[key][person.id] = numeric[numeric_key(key)][person.id] = person
+        for key in submission_keys(person):
+            lms[numeric_key(key)][person.id] = person
+
+    def find(self, text: str) -> list[Person]:
+        """Everyone whom `text` may mean: one person, unless it is unknown or ambiguous."""
+        if text in self._by_id:
+            return [self._by_id[text]]
+        key = typed_key(text)
+        own, numeric, lms = self._indexes
+        found = own.get(key) or lms.get(numeric_key(key)) or numeric.get(numeric_key(key)) or {}
+        return list(found.values())

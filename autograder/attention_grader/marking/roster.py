@@ -1,0 +1,50 @@
+"""The class: everyone with a graded submission or with marks."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from attention_grader.feedback.folder import Record, ResultsFolder
+from attention_grader.marking.history import History
+from attention_grader.marking.store import MarkStore
+from attention_grader.scoring.findings import Findings
+from attention_grader.scoring.marks import Marks
+from attention_grader.submission.models import Person
+
+
+@dataclass(frozen=True)
+class Entry:
+    person: Person
+    # None for a student who submitted nothing.
+    record: Record | None
+    history: History
+    marks: Marks
+
+    @property
+    def findings(self) -> Findings | None:
+        return self.record.findings if self.record else None
+
+
+def read_entry(store: MarkStore, person: Person, record: Record | None) -> Entry:
+    history = store.history(person)
+    return Entry(person, record, history, history.marks(record.findings if record else None))
+
+
+class Roster:
+    """Iterating reads one student at a time: submissions by id, then those without one."""
+
+    def __init__(self, results: Path) -> None:
+        self.folder = ResultsFolder(results)
+        self.rubric = self.folder.read_rubric()
+
+    def __iter__(self) -> Iterator[Entry]:
+        with MarkStore(self.folder.path) as store:
+            seen: set[str] = set()
+            for student in self.folder.ids():
+                record = self.folder.read_record(student)
+                seen.update([student, *store.former_ids(record.person)])
+                yield read_entry(store, record.person, record)
+            for person in store.people():
+                if person.id not in seen:
+                    seen.update(store.former_ids(person))
+                    yield read_entry(store, person, None)

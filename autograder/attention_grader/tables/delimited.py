@@ -1,0 +1,134 @@
+"""CSV and its relatives, read in any dialect and changed without disturbing a byte."""
+
+import csv
+import io
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import charset_normalizer
+
+from attention_grader.errors import UserError
+from attention_grader.tables.cells import Changes, Table, Value, as_text
+
+# What Excel, WPS and the LMSs write on Chinese and Western systems. With more candidates, a
+# short file that holds a few Chinese characters is taken for something else.
+ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+SEPARATORS = ",;\t|"
+SAMPLE_ROWS = 50
+
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(\r\n|\r|\n)', re.IGNORECASE)
+_FORMULA_START = re.compile(r"'*\s*[=+\-@＝＋－＠]")
+_TEXT_FORMULA = re.compile(r'="([^"]*)"')
+
+
+@dataclass(frozen=True)
+class _Document:
+    encoding: str
+    # The byte order mark and Excel's `sep=` line, where the file has them.
+    preamble: str
+    separator: str
+    # Each row's cells, and its text with the line end.
+    records: list[tuple[list[str], str]]
+
+
+def read(filename: str, content: bytes) -> Table:
+    records = _parse(filename, content).records
+    return Table(filename, [[_unguarded(cell) for cell in cells] for cells, _ in records], content)
+
+
+def write(rows: Iterable[Sequence[Value]]) -> bytes:
+    """UTF-8 with a byte order mark, without which Excel garbles Chinese."""
+    text = io.StringIO()
+    csv.writer(text).writerows([_guarded(value) for value in row] for row in rows)
+    return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def change(table: Table, changes: Changes) -> bytes:
+    """The table's file with only these cells rewritten."""
+    document = _parse(table.filename, table.content)
+    by_row: dict[int, dict[int, Value]] = defaultdict(dict)
+    for (row, column), value in changes.items():
+        by_row[row][column] = value
+    lines = [text for _, text in document.records]
+    for row, values in by_row.items():
+        lines[row] = _spliced(lines[row], values, document.separator)
+    return (document.preamble + "".join(lines)).encode(document.encoding, errors="replace")
+
+
+def _parse(filename: str, content: bytes) -> _Document:
+    match = charset_normalizer.from_bytes(
+        content, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False
+    ).best()
+    if match is None or "\0" in str(match):
+        raise UserError(f"{filename} is not a table. Save it as .xlsx or as CSV UTF-8.")
+    text = str(match).removeprefix("\ufeff")
+    # Python's utf_16 would write this machine's byte order, not the file's.
+    byte_order = "_be" if content.startswith(b"\xfe") else "_le"
+    encoding = match.encoding + (byte_order if match.encoding == "utf_16" else "")
+    preamble = "\ufeff" if match.bom else ""
+    if declared := _SEPARATOR_LINE.match(text):
+        preamble, separator, text = preamble + declared[0], declared[1], text[declared.end() :]
+    else:
+        separator = max(SEPARATORS, key=lambda candidate: _regularity(text, candidate))
+    records: list[tuple[list[str], str]] = []
+    try:
+        records.extend(_records(text, separator, strict=True))
+    except csv.Error as error:
+        raise UserError(
+            f'{filename}, row {len(records) + 1}: a quotation mark (") is out of place or a cell '
+            f"is too long ({error}). Mend it, or save the sheet again from a spreadsheet program."
+        ) from None
+    return _Document(encoding, preamble, separator, records)
+
+
+def _records(text: str, separator: str, *, strict: bool) -> Iterator[tuple[list[str], str]]:
+    lines = io.StringIO(text, newline="")
+    start = 0
+    for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict):
+        yield cells, text[start : lines.tell()]
+        start = lines.tell()
+
+
+def _regularity(text: str, separator: str) -> tuple[int, int]:
+    """How table-like the first rows are when split here: rows that split and agree, then width.
+
+    `csv.Sniffer` gives up on a title row, and takes decimal commas for separators.
+    """
+    try:
+        sample = list(islice(_records(text, separator, strict=False), SAMPLE_ROWS))
+    except csv.Error:
+        return 0, 0
+    widths = Counter(len(cells) for cells, _ in sample if len(cells) > 1)
+    return widths.total() + max(widths.values(), default=0), max(widths, default=0)
+
+
+def _spliced(line: str, values: dict[int, Value], separator: str) -> str:
+    body = line.rstrip("\r\n")
+    mark = re.escape(separator)
+    fields = re.findall(rf'( *"(?:[^"]|"")*"|[^{mark}]*){mark}', body + separator)
+    all_quoted = all(field.startswith('"') for field in fields)
+    fields += [""] * (max(values) + 1 - len(fields))
+    for column, value in values.items():
+        text = _guarded(value)
+        if all_quoted or fields[column].startswith('"') or re.search(rf'["\r\n{mark}]', text):
+            text = '"' + text.replace('"', '""') + '"'
+        fields[column] = text
+    return separator.join(fields) + line[len(body) :]
+
+
+def _guarded(value: Value) -> str:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    text = as_text(value)
+    return "'" + text if isinstance(value, str) and _FORMULA_START.match(text) else text
+
+
+def _unguarded(cell: str) -> str:
+    """Undo `_guarded`, and the ="007" with which other programs keep leading zeros."""
+    cell = cell.strip()
+    if cell.startswith("'") and _FORMULA_START.match(cell):
+        return cell[1:].strip()
+    text_formula = _TEXT_FORMULA.fullmatch(cell)
+    return text_formula[1] if text_formula else cell

@@ -1,0 +1,114 @@
+"""Reading and writing tables. What a file is goes by its content, never by its name."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from attention_grader import limits
+from attention_grader.errors import UserError
+from attention_grader.files import write_atomically
+from attention_grader.tables import delimited, workbook
+from attention_grader.tables.cells import Changes, Table, Value
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xls", ".xlsx")
+
+_ZIP_START = b"PK\x03\x04"
+_OLD_EXCEL_START = b"\xd0\xcf\x11\xe0"
+
+
+def read_tables(path: Path) -> list[Table]:
+    """The tables in a CSV file, a workbook, or a folder or zip of these."""
+    if not path.is_dir():
+        return _parse(str(path), _read_bytes(path))
+    files = [
+        file
+        for file in sorted(path.rglob("*"))
+        if file.is_file() and _is_table(file.relative_to(path))
+    ]
+    return [table for file in files for table in read_tables(file)]
+
+
+def write_table(path: Path, header: Sequence[Value], rows: Iterable[Sequence[Value]]) -> None:
+    """Write a new .csv or .xlsx that opens right in Excel. Strings stay text."""
+    suffix = path.suffix.lower()
+    if suffix not in (".csv", ".xlsx"):
+        raise UserError(f"Cannot write a table to {path}. End its name in .csv or .xlsx.")
+    write = workbook.write if suffix == ".xlsx" else delimited.write
+    _write_bytes(path, write([header, *rows]))
+
+
+def write_changed(table: Table, changes: Changes, path: Path) -> None:
+    """Write the table's file to `path` with these cells changed, and all else as it was."""
+    if (table.worksheet is not None) != (path.suffix.lower() == ".xlsx"):
+        _write_converted(table, changes, path)
+    elif table.worksheet is None:
+        _write_bytes(path, delimited.change(table, changes))
+    else:
+        _write_bytes(path, workbook.change(table, table.worksheet, changes))
+
+
+def _write_converted(table: Table, changes: Changes, path: Path) -> None:
+    rows: list[list[Value]] = [list(row) for row in table.rows]
+    for (row, column), value in changes.items():
+        rows[row] += [None] * (column + 1 - len(rows[row]))
+        rows[row][column] = value
+    write_table(path, rows[0], rows[1:])
+
+
+def _parse(name: str, content: bytes, *, in_zip: bool = False) -> list[Table]:
+    if content.startswith(_OLD_EXCEL_START):
+        raise UserError(
+            f"{name} is in the Excel 97-2003 or WPS format, or has a password. "
+            "Save it as .xlsx without a password, or as CSV UTF-8."
+        )
+    if not content.startswith(_ZIP_START):
+        return [delimited.read(name, content)]
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            _check_size(name, sum(entry.file_size for entry in archive.infolist()), unpacked=True)
+            if in_zip or "[Content_Types].xml" in archive.namelist():
+                return workbook.read(name, content)
+            members = [member for member in sorted(archive.namelist()) if _is_table(Path(member))]
+            if not members:
+                raise UserError(f"{name} holds no table. Save the sheet as .xlsx or as CSV UTF-8.")
+            return [
+                table
+                for member in members
+                for table in _parse(f"{name}/{member}", archive.read(member), in_zip=True)
+            ]
+    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
+        raise UserError(f"{name} is damaged ({error}). Save or download it again.") from None
+
+
+def _is_table(path: Path) -> bool:
+    """Not macOS's shadow files, nor the lock file of a workbook that is open."""
+    hidden = any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
+    return path.suffix.lower() in TABLE_SUFFIXES and not hidden
+
+
+def _check_size(name: str, size: int, *, unpacked: bool = False) -> None:
+    limit = limits.TABLE_UNPACKED_BYTES if unpacked else limits.TABLE_BYTES
+    if size > limit:
+        raise UserError(
+            f"{name} is larger than {limit // limits.MB} MB{' unpacked' if unpacked else ''}. "
+            "Save only the sheet that is needed, as CSV UTF-8."
+        )
+
+
+def _read_bytes(path: Path) -> bytes:
+    try:
+        _check_size(str(path), path.stat().st_size)
+        return path.read_bytes()
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+
+
+def _write_bytes(path: Path, content: bytes) -> None:
+    try:
+        write_atomically(path, content)
+    except OSError as error:
+        raise UserError(
+            f"Cannot write {path}: {error.strerror}. Close it if it is open, or name another file."
+        ) from None

@@ -1,0 +1,114 @@
+"""xlsx files, as Excel, WPS and Google Sheets save them."""
+
+import io
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import openpyxl
+from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+from openpyxl.styles import Font
+from openpyxl.utils import get_column_letter
+
+from attention_grader.errors import UserError
+from attention_grader.tables.cells import Changes, Table, Value, as_text
+
+COLUMN_WIDTH_RANGE = (9, 48)
+TEXT_FORMAT = "@"
+UNCALCULATED = "=(a formula never calculated)"
+
+
+def read(filename: str, content: bytes) -> list[Table]:
+    """Every visible worksheet. A formula gives its saved result, and is never taken as blank."""
+    with _opened(filename, content, read_only=True) as book:
+        sheets = {
+            sheet.title: [_texts(row) for row in _rows(sheet)]
+            for sheet in book.worksheets
+            if sheet.sheet_state == "visible"
+        }
+    if any(UNCALCULATED in row for rows in sheets.values() for row in rows):
+        with _opened(filename, content, read_only=True, data_only=True) as book:
+            for title, rows in sheets.items():
+                _put_results(rows, book[title])
+    return [Table(filename, rows, content, title) for title, rows in sheets.items()]
+
+
+def write(rows: Sequence[Sequence[Value]]) -> bytes:
+    """A workbook whose first row is a bold, frozen header."""
+    book = openpyxl.Workbook()
+    sheet = book.worksheets[0]
+    widths: dict[int, int] = {}
+    for row, values in enumerate(rows, 1):
+        for column, value in enumerate(values, 1):
+            _put(sheet.cell(row, column), value)
+            # A Chinese character is two columns wide, as it is two bytes long in GB18030.
+            width = len(as_text(value).encode("gb18030", errors="replace")) + 2
+            widths[column] = max(width, widths.get(column, COLUMN_WIDTH_RANGE[0]))
+    for column, width in widths.items():
+        sheet.column_dimensions[get_column_letter(column)].width = min(width, COLUMN_WIDTH_RANGE[1])
+        sheet.cell(1, column).font = Font(bold=True)
+    sheet.freeze_panes = "B2"
+    return _saved(book)
+
+
+def change(table: Table, worksheet: str, changes: Changes) -> bytes:
+    """The table's workbook with only these cells rewritten."""
+    with _opened(table.filename, table.content) as book:
+        for (row, column), value in changes.items():
+            _put(book[worksheet].cell(row + 1, column + 1), value)
+        return _saved(book)
+
+
+@contextmanager
+def _opened(filename: str, content: bytes, **options: Any) -> Iterator[openpyxl.Workbook]:
+    try:
+        with warnings.catch_warnings():
+            # openpyxl warns of each style and extension that it does not know.
+            warnings.simplefilter("ignore")
+            yield openpyxl.load_workbook(io.BytesIO(content), **options)
+    # A damaged workbook surfaces as nearly any exception, and only once its rows are read.
+    except Exception as error:
+        raise UserError(
+            f"{filename} is not a readable .xlsx workbook ({error}). "
+            "Save it again as .xlsx or as CSV UTF-8."
+        ) from None
+
+
+def _rows(sheet: Any) -> Any:
+    # Several programs record a wrong size, at which openpyxl would stop reading.
+    sheet.reset_dimensions()
+    return sheet.iter_rows()
+
+
+def _texts(cells: Sequence[Any]) -> list[str]:
+    texts = [
+        UNCALCULATED if cell.data_type == "f" else as_text(cell.value).strip() for cell in cells
+    ]
+    while texts and not texts[-1]:
+        texts.pop()
+    return texts
+
+
+def _put_results(rows: list[list[str]], results: Any) -> None:
+    for row, cells in zip(rows, _rows(results), strict=False):
+        for column, (text, cell) in enumerate(zip(row, cells, strict=False)):
+            # A formula that gave "" has a text type; one never calculated has none.
+            if text == UNCALCULATED and (cell.value is not None or cell.data_type != "n"):
+                row[column] = as_text(cell.value).strip()
+
+
+def _put(cell: Any, value: Value) -> None:
+    if isinstance(value, str):
+        cell.value = ILLEGAL_CHARACTERS_RE.sub("", value)
+        # Or openpyxl stores text that starts with = as a formula.
+        cell.data_type = "s"
+        cell.number_format = TEXT_FORMAT
+    else:
+        cell.value = value
+
+
+def _saved(book: openpyxl.Workbook) -> bytes:
+    content = io.BytesIO()
+    book.save(content)
+    return content.getvalue()
