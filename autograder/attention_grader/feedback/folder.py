@@ -3,6 +3,7 @@
 `results.json` and `feedback.html` are derived from these two and the marks.
 """
 
+import json
 from pathlib import Path
 from typing import TypeVar
 
@@ -61,7 +62,9 @@ class ResultsFolder:
         return _read(self.path / student / RECORD_FILE, Record)
 
     def write_record(self, record: Record) -> None:
-        write_atomically(self.path / record.person.id / RECORD_FILE, msgspec.json.encode(record))
+        # A notebook can hold a lone surrogate, which msgspec's encoder refuses.
+        text = json.dumps(msgspec.to_builtins(record), ensure_ascii=False)
+        write_atomically(self.path / record.person.id / RECORD_FILE, text.encode(errors="replace"))
 
 
 def _read(path: Path, kind: type[_Stored]) -> _Stored:

@@ -46,6 +46,11 @@ class Score:
     mistakes: tuple[RoutedMistake, ...]
     routes: tuple[str, ...]
 
+    @property
+    def lab_passed(self) -> bool:
+        """About the section keyed `lab` alone, whichever sections a pass requires."""
+        return "lab" in self.sections and self.sections["lab"].met is True
+
 
 def exact(number: float) -> Fraction:
     """The number as it was written: 0.1 is a tenth, not the nearest binary fraction."""

@@ -1,0 +1,181 @@
+"""What one student is told, in their language. `results.json` and the page both lay this out."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from pathlib import Path
+
+from attention_grader.feedback.display import figure, printable
+from attention_grader.limits import SHOWN_NOTES
+from attention_grader.scoring.findings import Findings, Mistake, Probe, ProbeRun
+from attention_grader.scoring.marks import Marks
+from attention_grader.scoring.rubric import Rubric
+from attention_grader.scoring.score import RoutedMistake, ScoredTest, score
+from attention_grader.submission.models import Person
+from attention_grader.text import Catalogue, Language, Text
+
+MESSAGES = Catalogue(Path(__file__).with_name("messages.yaml"))
+
+
+@dataclass(frozen=True)
+class ManualQuestion:
+    """A question that a person marks. It holds nothing of the checklist or the model answer."""
+
+    title: str
+    score: Fraction | None
+    max_score: Fraction
+    stale: bool
+    comment: str
+    answer: str
+    probe: Probe | None
+
+
+class Feedback:
+    def __init__(self, rubric: Rubric, findings: Findings | None, marks: Marks) -> None:
+        self.rubric = rubric
+        self.findings = findings
+        self.marks = marks
+        self.score = score(rubric, findings, marks)
+        self.language: Language = findings.language if findings else "en"
+        # The summary knows four statuses. Where nothing was handed in, nothing could be read.
+        self.status = findings.status if findings else "unreadable"
+        # Otherwise the automatic zeros say nothing about the student.
+        self.assessed = self.status not in ("grader-fault", "wrong-variant")
+
+    def local(self, text: Text) -> str:
+        """Any text may quote a student, so all of it is cleaned."""
+        return printable(text[self.language])
+
+    def say(self, key: str, /, **values: object) -> str:
+        return self.local(MESSAGES(key, **values))
+
+    def listed(self, names: list[str]) -> str:
+        return self.say("list_separator").join(names)
+
+    def byline(self, person: Person) -> str:
+        notebook = self.findings.notebook if self.findings else None
+        parts = dict.fromkeys([person.name or person.id, person.student_id, notebook])
+        return printable(" · ".join(filter(None, parts)))
+
+    def problem(self) -> list[str]:
+        """Why the notebook was not graded, if it was not."""
+        if self.status == "graded":
+            return []
+        texts = [MESSAGES(f"status_{self.status}" if self.findings else "status_absent")]
+        if self.findings and self.findings.problem:
+            texts.append(self.findings.problem)
+        lines = [self.local(text) for text in texts]
+        if self.status == "unreadable":
+            # There is no notebook to take the language from.
+            other: Language = "zh" if self.language == "en" else "en"
+            lines += [printable(text[other]) for text in texts]
+        return list(dict.fromkeys(lines))
+
+    def notes(self) -> list[str]:
+        notes = self.findings.notes if self.findings else ()
+        lines = [self.local(note) for note in notes[:SHOWN_NOTES]]
+        if len(notes) > SHOWN_NOTES:
+            lines.append(self.say("more_notes", count=len(notes) - SHOWN_NOTES))
+        return lines
+
+    def form_problems(self) -> list[str]:
+        """Missing and malformed answers. None of this depends on the key."""
+        if not self.findings or self.status != "graded":
+            return []
+        problems = [test.outcome.form_problem for test in self.findings.tests]
+        lines = [self.local(problem) for problem in dict.fromkeys(problems) if problem]
+        unanswered = [
+            self.local(item.title)
+            for name, item in self.rubric.manual.items()
+            if item.written and name not in self.findings.written
+        ]
+        if unanswered:
+            lines.append(self.say("no_written_answer", questions=self.listed(unanswered)))
+        return lines
+
+    def verdict_reasons(self) -> list[str]:
+        """The pass rule, then how this student stands against it."""
+        required = [key for key, section in self.rubric.sections.items() if section.required]
+        pass_mark = Fraction(self.rubric.pass_mark)
+        lines = [
+            self.say(
+                "rule_with_required" if required else "rule",
+                pass_mark=figure(pass_mark),
+                sections=self._titles(required),
+            )
+        ]
+        if not self.assessed:
+            return [*lines, self.say("reason_not_assessed")]
+        sections = self.score.sections
+        if unmet := [key for key in required if sections[key].met is False]:
+            lines.append(self.say("reason_unmet", sections=self._titles(unmet)))
+        if self.score.verdict == "fail" and self.score.total < pass_mark:
+            lines.append(self.say("reason_short", gap=figure(pass_mark - self.score.total)))
+        if waiting := [key for key, part in sections.items() if part.met is None]:
+            lines.append(self.say("reason_waiting", sections=self._titles(waiting)))
+        if self.marks.held_back:
+            lines.append(self.local(self.marks.held_back))
+        if self.score.verdict == "pass":
+            lines.append(self.say("reason_passed"))
+        return lines
+
+    def section_score(self, key: str) -> Fraction | None:
+        return None if self._skipped(key) else self.score.sections[key].score
+
+    def standing(self, key: str) -> str:
+        """Whether a section's minimum is met, and what that minimum is."""
+        if self._skipped(key):
+            return self.say("not_graded")
+        section, met = self.rubric.sections[key], self.score.sections[key].met
+        count = len(section.questions)
+        needed = count if section.minimum == "all" else section.minimum
+        state = {True: "minimum_met", False: "minimum_unmet", None: "minimum_pending"}[met]
+        return self.say(state, needed=needed, count=count)
+
+    def manual_questions(self, key: str) -> list[ManualQuestion]:
+        written = self.findings.written if self.findings else {}
+        probes = self.findings.probes if self.findings else {}
+        return [
+            ManualQuestion(
+                title=self.local(self.rubric.manual[name].title),
+                score=self.score.sections[key].questions[name],
+                max_score=Fraction(points),
+                stale=name in self.marks.stale,
+                comment=printable(self.marks.comments.get(name, "")),
+                answer=printable(written.get(name, "")),
+                probe=probes.get(name),
+            )
+            for name, points in self.rubric.sections[key].questions.items()
+        ]
+
+    def comment(self) -> str:
+        """The marker's comment on the whole submission."""
+        return printable(self.marks.comments.get("", ""))
+
+    def probe_run(self, run: ProbeRun) -> str:
+        if run.buggy:
+            key = "probe_caught" if run.objected else "probe_missed"
+        else:
+            key = "probe_rejected" if run.objected else "probe_accepted"
+        return self.say(key, version=run.version)
+
+    def probe_output(self, run: ProbeRun) -> str:
+        return f"{printable(run.printed).rstrip()}\n{printable(run.error)}".strip("\n")
+
+    def family(self, mistake: Mistake) -> str:
+        family = self.rubric.families.get(mistake.family)
+        return self.local(family.title) if family else mistake.family
+
+    def mistakes_of(self, key: str, test: ScoredTest) -> list[RoutedMistake]:
+        """The causes behind one test of a section, each with its route."""
+        return [self._routed[key, mistake] for mistake in test.result.outcome.mistakes]
+
+    @cached_property
+    def _routed(self) -> dict[tuple[str, Mistake], RoutedMistake]:
+        return {(item.section, item.mistake): item for item in self.score.mistakes}
+
+    def _skipped(self, key: str) -> bool:
+        return not self.assessed and self.rubric.sections[key].scored_by == "autograder"
+
+    def _titles(self, keys: list[str]) -> str:
+        return self.listed([self.local(self.rubric.sections[key].title) for key in keys])

@@ -1,0 +1,117 @@
+# What results.json and feedback.html say around the findings.
+
+list_separator: {en: ", ", zh: 、}
+labelled: {en: "{label}: {value}", zh: "{label}：{value}"}
+
+# The submission as a whole
+overview:
+  en: >-
+    Your notebook was graded. Some results stay hidden until grades are published: for those,
+    you are only told here if an answer is missing or in the wrong form.
+  zh: 你的 notebook 已评分。部分结果要等成绩发布后才显示；对这些题目，这里只提示答案缺失或格式有误，不提示对错。
+status_absent:
+  en: No notebook has been handed in, so the notebook's sections have no points.
+  zh: 没有收到你的 notebook，因此自动评分的各部分均未得分。
+status_unreadable:
+  en: Your submission could not be read, so nothing in it was graded.
+  zh: 无法读取你提交的文件，因此没有评分。
+status_wrong-variant:
+  en: This notebook is for another version of the assignment, so it was not graded.
+  zh: 这份 notebook 属于另一个版本的作业，因此没有评分。
+status_grader-fault:
+  en: >-
+    The grader failed. This is the grader's fault, not yours, and the points shown are not your
+    grade. Please tell your instructor, who can grade your notebook again.
+  zh: 评分程序出了故障。这是评分程序的问题，不是你的错，这里显示的分数也不是你的成绩。请告知老师，以便重新评分。
+form_problems: {en: Missing or malformed answers, zh: 缺失或格式有误的答案}
+no_written_answer:
+  en: "No written answer was found for: {questions}."
+  zh: 以下题目没有找到文字作答：{questions}。
+notes: {en: About your notebook, zh: 关于你的 notebook}
+more_notes: {en: "And {count} more.", zh: "另有 {count} 条未列出。"}
+
+# The verdict
+summary: {en: Summary, zh: 总评}
+verdict_pass: {en: Passed, zh: 合格}
+verdict_fail: {en: Not passed, zh: 未合格}
+verdict_pending: {en: Verdict pending, zh: 结论待定}
+rule:
+  en: A pass needs {pass_mark} points or more.
+  zh: 总分达到 {pass_mark} 分即为合格。
+rule_with_required:
+  en: "A pass needs {pass_mark} points or more, and the minimum in: {sections}."
+  zh: 合格需要总分达到 {pass_mark} 分，且{sections}达标。
+reason_passed: {en: You have met this., zh: 你已达到要求。}
+reason_short: {en: "Your total is {gap} short.", zh: "你的总分还差 {gap} 分。"}
+reason_unmet:
+  en: "You have not met the minimum in: {sections}."
+  zh: 你的{sections}尚未达标。
+reason_waiting:
+  en: "Still to be marked: {sections}. A missing mark is not a zero."
+  zh: "{sections}还在等待批改，未批改不等于 0 分。"
+reason_not_assessed:
+  en: There is no verdict until your notebook has been graded.
+  zh: notebook 完成评分后才会给出结论。
+
+# Scores
+total_line: {en: "Total: {score} / {max_score}", zh: "总分：{score} / {max_score}"}
+section_line:
+  en: "{title}: {score} / {max_score}. {standing}"
+  zh: "{title}：{score} / {max_score}，{standing}"
+minimum_met: {en: Minimum met, zh: 已达标}
+minimum_unmet:
+  en: Needs {needed} of {count} fully right
+  zh: 未达标（{count} 项中需 {needed} 项全对）
+minimum_pending: {en: Waiting for marks, zh: 等待批改}
+not_run: {en: These checks were not run., zh: 这些检查没有运行。}
+
+# Mistakes and what to do about them
+same_cause:
+  en: The cause is explained under “{test}”.
+  zh: 原因见“{test}”。
+go_back_to: {en: "Go back to: {title} {link}", zh: "建议回看：{title} {link}"}
+next_steps: {en: What to do next, zh: 接下来做什么}
+routes: {en: Where to go back to, zh: 补学路线}
+review_plan: {en: Review plan, zh: 复习计划}
+
+# Questions that a person marks
+marked_by_a_person:
+  en: This section is marked by a person, out of {max_score}.
+  zh: 本部分由老师或助教评分，满分 {max_score} 分。
+mark_missing: {en: Not marked yet., zh: 尚未批改。}
+mark_stale:
+  en: Your answer changed after it was marked, so it has to be marked again.
+  zh: 你的答案在批改后有改动，需要重新批改。
+comment: {en: Marker's comment, zh: 评语}
+probe_name: {en: "{section}: your {probe}", zh: "{section}：你的 {probe}"}
+probe_accepted: {en: "Accepted, as it should be: {version}", zh: "正确放行：{version}"}
+probe_rejected: {en: "Rejected, though it is right: {version}", zh: "误报：{version}"}
+probe_caught: {en: "Caught: {version}", zh: "已发现：{version}"}
+probe_missed: {en: "Missed: {version}", zh: "漏检：{version}"}
+probe_is_evidence:
+  en: Your marker sees this too. The points come from the marker, not from these runs.
+  zh: 批改人也会看到这些结果；得分以人工批改为准。
+
+# feedback.html only
+page_title: {en: "{assignment}: feedback", zh: "{assignment} 反馈"}
+so_far: {en: so far, zh: 目前得分}
+scores: {en: Scores, zh: 各部分得分}
+required: {en: required, zh: 必须达标}
+not_graded: {en: Not graded, zh: 未评分}
+mistakes: {en: What to fix, zh: 需要改正的地方}
+no_mistakes: {en: The automatic checks found no mistake., zh: 自动检查没有发现错误。}
+affects: {en: "Seen in: {tests}", zh: "涉及：{tests}"}
+see_mistake: {en: "See mistake {number}: {family}", zh: "见问题 {number}：{family}"}
+reread: {en: Go back to, zh: 建议回看}
+heatmaps: {en: Weights, zh: 权重对比}
+heatmap_key:
+  en: A row is a query and a column is a key. Darker means more weight.
+  zh: 每行是一个 query，每列是一个 key；颜色越深，权重越大。
+details: {en: Question by question, zh: 逐题详情}
+your_choice: {en: your choice, zh: 你的选择}
+right_choice: {en: right answer, zh: 正确答案}
+your_answer: {en: Your answer, zh: 你的作答}
+credit_full: {en: right, zh: 正确}
+credit_part: {en: partly right, zh: 部分正确}
+credit_none: {en: no points, zh: 未得分}
+credit_unknown: {en: not marked yet, zh: 尚未批改}

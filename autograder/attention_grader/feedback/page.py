@@ -1,0 +1,77 @@
+"""`feedback.html`: one self-contained page that shows a student everything."""
+
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+
+from attention_grader.feedback.content import Feedback
+from attention_grader.feedback.display import figure, printable
+from attention_grader.scoring.findings import Heatmap
+from attention_grader.scoring.score import RoutedMistake
+from attention_grader.submission.models import Person
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+def feedback_page(feedback: Feedback, person: Person) -> str:
+    return _template().render(
+        feedback=feedback,
+        rubric=feedback.rubric,
+        score=feedback.score,
+        say=feedback.say,
+        local=feedback.local,
+        person=person,
+        mistakes=_tests_by_mistake(feedback),
+        numbers={item: n for n, item in enumerate(feedback.score.mistakes, start=1)},
+        heatmap_groups=_heatmap_groups(feedback),
+    )
+
+
+def load_template(path: Path) -> jinja2.Template:
+    """A page in the house style: `base.css`, then the stylesheet named like the template."""
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters.update(figure=figure, printable=printable)
+    sheets = (TEMPLATES / "base.css", path.with_suffix(".css"))
+    style = Markup("".join(sheet.read_text(encoding="utf-8") for sheet in sheets))
+    return environment.from_string(path.read_text(encoding="utf-8"), globals={"style": style})
+
+
+@cache
+def _template() -> jinja2.Template:
+    template = load_template(TEMPLATES / "feedback.html")
+    template.globals.update(grade=_grade, heat_cell=_heat_cell)
+    return template
+
+
+def _tests_by_mistake(feedback: Feedback) -> dict[RoutedMistake, list[str]]:
+    """Each cause, the most likely first, with the titles of the tests that it fails."""
+    titles: dict[RoutedMistake, list[str]] = {item: [] for item in feedback.score.mistakes}
+    for key, part in feedback.score.sections.items():
+        for test in part.tests:
+            for item in feedback.mistakes_of(key, test):
+                titles[item].append(feedback.local(test.result.outcome.title))
+    return titles
+
+
+def _heatmap_groups(feedback: Feedback) -> list[tuple[Heatmap, ...]]:
+    tests = feedback.findings.tests if feedback.findings else ()
+    return list(dict.fromkeys(test.outcome.heatmaps for test in tests if test.outcome.heatmaps))
+
+
+def _grade(earned: Fraction | float | None, worth: Fraction | float) -> str:
+    if earned is None:
+        return "unknown"
+    return "full" if earned == worth else "part" if earned else "none"
+
+
+def _heat_cell(weight: float | None) -> Markup:
+    """A weight that is not a number from 0 to 1 is flagged instead of shaded."""
+    if weight is None or not -0.005 < weight < 1.005:
+        return Markup(f'<td class="odd">{"NaN" if weight is None else f"{weight:.2g}"}</td>')
+    kind = "zero" if weight == 0 else "dark" if weight > 0.6 else "light"
+    return Markup(f'<td class="{kind}" style="--weight:{weight:.2f}">{abs(weight):.2f}</td>')

@@ -1,0 +1,245 @@
+"""`results.json` in Gradescope's format.
+
+Whatever is `visible` is built from visible tests and from problems of form alone. It therefore
+cannot tell a right hidden answer from a wrong one, and resubmitting is no way to guess.
+"""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from textwrap import indent
+from typing import Any
+
+from attention_grader.feedback.content import Feedback, ManualQuestion
+from attention_grader.feedback.display import figure, number, printable
+from attention_grader.scoring.findings import Findings, Probe
+from attention_grader.scoring.marks import Marks
+from attention_grader.scoring.rubric import Rubric, Visibility
+from attention_grader.scoring.score import RoutedMistake, ScoredTest
+
+Json = dict[str, Any]
+
+
+def gradescope_results(
+    rubric: Rubric, findings: Findings | None, marks: Marks, *, count_manual: bool = True
+) -> Json:
+    """Without `count_manual`, marks decide the verdict, but Gradescope adds their points."""
+    return Results(Feedback(rubric, findings, marks), count_manual=count_manual).as_json()
+
+
+class Results:
+    def __init__(self, feedback: Feedback, *, count_manual: bool) -> None:
+        self.feedback = feedback
+        self.rubric = feedback.rubric
+        self.score = feedback.score
+        self.say = feedback.say
+        self.local = feedback.local
+        self.count_manual = count_manual
+        self.explained_in = self._where_each_mistake_is_explained()
+
+    def as_json(self) -> Json:
+        entries = [self._summary()]
+        total = Fraction()
+        for key, section in self.rubric.sections.items():
+            automatic = section.scored_by == "autograder"
+            entries += self._tested_section(key) if automatic else self._marked_section(key)
+            if automatic or self.count_manual:
+                total += self.score.sections[key].score or 0
+        entries.append(self._next_steps())
+        return {
+            "score": number(total),
+            "output": self._overview(),
+            # Gradescope renders some formats as HTML; in `text`, a student's words stay words.
+            "output_format": "text",
+            "test_output_format": "text",
+            "test_name_format": "text",
+            "visibility": "visible",
+            "stdout_visibility": "hidden",
+            "tests": entries,
+        }
+
+    def _overview(self) -> str:
+        feedback = self.feedback
+        opening = feedback.problem() or [self.say("overview")]
+        return _paragraphs(
+            *opening,
+            _bullets(self.say("form_problems"), feedback.form_problems()),
+            _bullets(self.say("notes"), feedback.notes()),
+        )
+
+    def _summary(self) -> Json:
+        score = self.score
+        sections = [
+            self.say(
+                "section_line",
+                title=self.rubric.sections[key].title,
+                score=figure(self.feedback.section_score(key)),
+                max_score=figure(part.max_score),
+                standing=self.feedback.standing(key),
+            )
+            for key, part in score.sections.items()
+        ]
+        total = self.say(
+            "total_line", score=figure(score.total), max_score=figure(self.rubric.points)
+        )
+        output = _paragraphs(
+            "\n".join([self.say(f"verdict_{score.verdict}"), *self.feedback.verdict_reasons()]),
+            _bullets(total, sections),
+            self._comment(self.feedback.comment()),
+            self._routes(score.routes),
+        )
+        entry = _entry(self.say("summary"), output, "after_published", "summary")
+        if score.verdict != "pending":
+            entry["status"] = _status(score.verdict == "pass")
+        return entry | {"extra_data": self._summary_data()}
+
+    def _summary_data(self) -> Json:
+        score = self.score
+        causes = dict.fromkeys((m.section, m.mistake.family, m.route) for m in score.mistakes)
+        return {
+            "sections": {
+                key: {
+                    "score": None if part.score is None else number(part.score),
+                    "max_score": number(part.max_score),
+                    "met": part.met,
+                }
+                for key, part in score.sections.items()
+            },
+            "status": self.feedback.status,
+            "lab_passed": score.lab_passed,
+            "total": number(score.total),
+            "verdict": score.verdict,
+            "mistakes": [
+                {"section": section, "family": family, "route": route}
+                for section, family, route in causes
+            ],
+        }
+
+    def _tested_section(self, key: str) -> Iterator[Json]:
+        section, part = self.rubric.sections[key], self.score.sections[key]
+        for test in part.tests:
+            output = _paragraphs(*self._test_paragraphs(key, test))
+            entry = _entry(self._test_name(key, test), output, self._visibility(key, test), key)
+            status = _status(test.result.outcome.credit == 1)
+            yield entry | _points(test.score, test.max_score) | {"status": status}
+        if untested := part.max_score - sum(test.max_score for test in part.tests):
+            entry = _entry(self.local(section.title), self.say("not_run"), section.visibility, key)
+            yield entry | _points(Fraction(), untested)
+
+    def _test_paragraphs(self, key: str, test: ScoredTest) -> Iterator[str]:
+        outcome = test.result.outcome
+        if outcome.form_problem:
+            yield self.local(outcome.form_problem)
+        for item in self.feedback.mistakes_of(key, test):
+            home = self.explained_in[item]
+            if home is test:
+                yield self._mistake(item)
+            else:
+                yield self.say("same_cause", test=self._test_name(key, home))
+        yield from map(self.local, outcome.remarks)
+
+    def _mistake(self, item: RoutedMistake) -> str:
+        lines = [self.local(item.mistake.message)]
+        lines += [
+            _quoted(self.local(exhibit.label), printable(exhibit.value))
+            for exhibit in item.mistake.exhibits
+        ]
+        route = self.rubric.routes[item.route]
+        lines.append(self.say("go_back_to", title=route.title, link=route.link or "").rstrip())
+        return "\n".join(lines)
+
+    def _marked_section(self, key: str) -> Iterator[Json]:
+        part = self.score.sections[key]
+        questions = self.feedback.manual_questions(key)
+        title = self.local(self.rubric.sections[key].title)
+        for question in questions:
+            if question.probe:
+                name = self.say("probe_name", section=title, probe=question.probe.name)
+                yield _entry(name, self._probe(question.probe), "visible", key)
+
+        worth = self.say("marked_by_a_person", max_score=figure(part.max_score))
+        if not any(q.score is not None or q.stale or q.comment for q in questions):
+            yield _entry(title, worth, "visible", key)
+            return
+        output = _bullets(worth, [self._mark(question) for question in questions])
+        entry = _entry(title, output, "after_published", key)
+        if self.count_manual and part.score is not None:
+            entry |= _points(part.score, part.max_score)
+        if part.met is not None:
+            entry["status"] = _status(part.met)
+        yield entry
+
+    def _mark(self, question: ManualQuestion) -> str:
+        if question.score is None:
+            mark = self.say("mark_stale" if question.stale else "mark_missing")
+        else:
+            mark = f"{figure(question.score)} / {figure(question.max_score)}"
+        line = self.say("labelled", label=question.title, value=mark)
+        return f"{line}\n{self._comment(question.comment)}".rstrip()
+
+    def _comment(self, comment: str) -> str:
+        return _quoted(self.say("comment"), comment) if comment else ""
+
+    def _probe(self, probe: Probe) -> str:
+        feedback = self.feedback
+        runs = [_quoted(feedback.probe_run(run), feedback.probe_output(run)) for run in probe.runs]
+        return _paragraphs(self.local(probe.summary), *runs, self.say("probe_is_evidence"))
+
+    def _next_steps(self) -> Json:
+        visible = [
+            item
+            for item, test in self.explained_in.items()
+            if self._visibility(item.section, test) == "visible"
+        ]
+        routes = [item.route for item in sorted(visible, key=lambda item: item.mistake.rank)]
+        routes += [key for key, route in self.rubric.routes.items() if route.always]
+        plan = [self.local(step) for step in self.rubric.review_plan]
+        output = _paragraphs(self._routes(routes), _bullets(self.say("review_plan"), plan))
+        return _entry(self.say("next_steps"), output, "visible", "review")
+
+    def _routes(self, keys: Iterable[str]) -> str:
+        lines = []
+        for route in (self.rubric.routes[key] for key in dict.fromkeys(keys)):
+            line = self.say("labelled", label=route.title, value=route.advice)
+            lines.append(f"{line}\n{route.link}" if route.link else line)
+        return _bullets(self.say("routes"), lines)
+
+    def _where_each_mistake_is_explained(self) -> dict[RoutedMistake, ScoredTest]:
+        """In the first test that it fails; a visible one if any, so that no pointer dangles."""
+        tests = [(key, test) for key, part in self.score.sections.items() for test in part.tests]
+        homes: dict[RoutedMistake, ScoredTest] = {}
+        for key, test in sorted(tests, key=lambda pair: self._visibility(*pair) != "visible"):
+            for item in self.feedback.mistakes_of(key, test):
+                homes.setdefault(item, test)
+        return homes
+
+    def _visibility(self, key: str, test: ScoredTest) -> Visibility:
+        return "after_published" if test.result.withheld else self.rubric.sections[key].visibility
+
+    def _test_name(self, key: str, test: ScoredTest) -> str:
+        section = self.rubric.sections[key]
+        return self.say("labelled", label=section.title, value=test.result.outcome.title)
+
+
+def _entry(name: str, output: str, visibility: Visibility, tag: str) -> Json:
+    return {"name": name, "output": output, "visibility": visibility, "tags": [tag]}
+
+
+def _points(score: Fraction, max_score: Fraction) -> Json:
+    return {"score": number(score), "max_score": number(max_score)}
+
+
+def _status(passed: bool) -> str:
+    return "passed" if passed else "failed"
+
+
+def _paragraphs(*paragraphs: str) -> str:
+    return "\n\n".join(filter(None, dict.fromkeys(paragraphs)))
+
+
+def _bullets(heading: str, items: list[str]) -> str:
+    bullets = ["- " + item.replace("\n", "\n  ") for item in items]
+    return "\n".join([heading, *bullets]) if items else ""
+
+
+def _quoted(label: str, value: str) -> str:
+    return f"{label}\n{indent(value, '    ')}".rstrip()
