@@ -48,3 +48,8 @@ class Given(Struct, frozen=True):
     tokens: TwoTokens
     # By answer name: `quiz_1` to `quiz_5`, and `hand_counterfactual`.
     items: dict[str, Item]
+
+
+# Variant 0: the numbers of the chapter's review page, which also prints their answers.
+PAGE_SIZES = Sizes(B=2, Tq=6, Tk=5, H=3, D=4)
+PAGE_TOKENS = TwoTokens(Q=((1, 0), (0, 1)), K=((1, 0), (0, 1)), V=((2, 0), (0, 4)))
