@@ -11,11 +11,19 @@ FILE_COUNT = 2000
 ARCHIVE_NESTING = 3
 CELL_COUNT = 5000
 SOURCE_BYTES = 4 * MB
+# Also counts what FILE_COUNT passes over, such as `.git` and a virtual environment.
+ARCHIVE_ENTRIES = 50_000
+# Of a notebook that is not strict JSON, and so has to be parsed with its outputs.
+LOOSE_JSON_VALUES = 3_000_000
+HELPER_BYTES = 8 * MB
+ALL_HELPERS_BYTES = 32 * MB
+HELPER_COUNT = 200
 
 # One message between the sandbox and the judge.
-WIRE_STRUCTURE_BYTES = 1 * MB
-WIRE_ARRAY_BYTES = 16 * MB
+WIRE_STRUCTURE_BYTES = 4 * MB
+WIRE_ARRAY_BYTES = 32 * MB
 WIRE_NESTING = 32
+WIRE_KEYS = 2048
 
 
 @dataclass(frozen=True)
@@ -28,9 +36,11 @@ class RunLimits:
     after_a_stop_s: float = 2
     cells_s: float = 60
     total_s: float = 180
+    stops: int = 60
     memory_bytes: int = 1024 * MB
     threads: int = 64
-    file_bytes: int = 32 * MB
+    file_bytes: int = 16 * MB
+    open_files: int = 64
     scratch_bytes: int = 128 * MB
     scratch_files: int = 2000
     cell_output_chars: int = 1_000_000
@@ -41,6 +51,8 @@ class RunLimits:
 TABLE_BYTES = 50 * MB
 TABLE_UNPACKED_BYTES = 400 * MB
 COMMENT_CHARS = 10_000
+# A longer written answer is shown to its marker as plain text.
+RENDERED_ANSWER_CHARS = 20_000
 
 
 # What feedback repeats of a submission: one message, value or answer, and the list of notes.

@@ -1,0 +1,124 @@
+"""Which of a submission's notebooks is the one to grade."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from attention_grader.submission import filenames
+from attention_grader.submission.ipynb import read_cells
+from attention_grader.submission.messages import say, unreadable
+from attention_grader.submission.models import Cell, Handout, RefusalError
+from attention_grader.submission.recognise import Recognition, answered_names, recognise
+from attention_grader.submission.storage import File
+from attention_grader.submission.upload import Contents, starts_with
+from attention_grader.submission.written import written_answers
+from attention_grader.text import Text
+
+# Otter names an export after the notebook and the time, so the later one sorts last.
+_OTTER_EXPORT = re.compile(r"_(\d{4}_\d\d_\d\dT[\d_]+)[^/]*\.zip/")
+
+
+class Candidate(NamedTuple):
+    file: File
+    cells: tuple[Cell, ...]
+    recognition: Recognition
+
+
+class Choice(NamedTuple):
+    notebook: Candidate
+    note: Text | None = None
+    # Another file may hold the answers that the student meant.
+    debatable: bool = False
+
+
+class _Rank(NamedTuple):
+    """The greatest is graded."""
+
+    answered: bool
+    saved_by_student: bool
+    answers: int
+    # A notebook is at least as recent as any export of it.
+    not_exported: bool
+    exported_at: str
+
+
+def choose(contents: Contents, handout: Handout) -> Choice:
+    files = _notebook_files(contents.files)
+    candidates, failures = _read_all(files, handout)
+    problems = [*failures, *contents.problems]
+    if not candidates:
+        raise problems[0] if problems else _nothing_to_grade(contents.files)
+    if len(candidates) == 1 and not problems:
+        return Choice(candidates[0])
+
+    ranked = [(_rank(candidate, handout), candidate) for candidate in candidates]
+    top, best = max(ranked, key=lambda pair: (pair[0], -len(pair[1].file.name)))
+    if not top.answered and problems:
+        # The answers are more likely in what could not be graded than in a blank handout.
+        raise problems[0]
+    work = _work(best)
+    rivals = [(rank, other) for rank, other in ranked if rank.answered and _work(other) != work]
+    if tied := [other.file.name for rank, other in rivals if rank == top]:
+        message = say("tie", files=filenames.listing([best.file.name, *tied]))
+        raise RefusalError("unreadable", message, best.recognition.language)
+    debatable = (
+        not top.saved_by_student
+        or any(rank.saved_by_student for rank, _ in rivals)
+        or any(failure.status == "unreadable" for failure in failures)
+    )
+    return Choice(best, _note(best.file, files), debatable)
+
+
+def _notebook_files(files: Sequence[File]) -> list[File]:
+    named = [file for file in files if filenames.is_notebook(file.name)]
+    return named or [file for file in files if _is_unnamed_notebook(file)]
+
+
+def _is_unnamed_notebook(file: File) -> bool:
+    return starts_with(file, b"{") and b'"cell_type"' in file.read(4096)
+
+
+def _read_all(
+    files: Sequence[File], handout: Handout
+) -> tuple[list[Candidate], list[RefusalError]]:
+    """The notebooks of this assignment, and why the others fail, the likeliest cause first."""
+    candidates, failures = [], []
+    for file in files:
+        cells: tuple[Cell, ...] = ()
+        try:
+            cells = read_cells(file)
+            candidates.append(Candidate(file, cells, recognise(file.name, cells, handout)))
+        except RefusalError as failure:
+            unrelated = bool(cells) and not answered_names(cells, handout)
+            failures.append((unrelated or filenames.is_checkpoint(file.name), failure))
+    failures.sort(key=lambda pair: pair[0])
+    return candidates, [failure for minor, failure in failures if not (minor and candidates)]
+
+
+def _rank(candidate: Candidate, handout: Handout) -> _Rank:
+    written = written_answers(candidate.cells, handout).answers
+    answers = len(answered_names(candidate.cells, handout)) + len(written)
+    export = _OTTER_EXPORT.search(candidate.file.name)
+    return _Rank(
+        answered=answers > 0,
+        saved_by_student=not filenames.is_checkpoint(candidate.file.name),
+        answers=answers,
+        not_exported=not export,
+        exported_at=export[1] if export else "",
+    )
+
+
+def _work(candidate: Candidate) -> list[tuple[str, str]]:
+    """What two copies of one notebook have in common, whatever saved or ran them."""
+    return [(cell.kind, cell.source.strip()) for cell in candidate.cells if cell.source.strip()]
+
+
+def _note(chosen: File, files: Sequence[File]) -> Text | None:
+    others = [f.name for f in files if f is not chosen and not filenames.is_checkpoint(f.name)]
+    return say("chosen", file=chosen.name, others=filenames.listing(others)) if others else None
+
+
+def _nothing_to_grade(files: Sequence[File]) -> RefusalError:
+    if not files:
+        return unreadable("no_files")
+    return unreadable("no_notebook", files=filenames.listing(file.name for file in files))

@@ -1,0 +1,213 @@
+"""From the paths on the command line to one submission for each student or group."""
+
+import os
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from attention_grader import limits
+from attention_grader.errors import UserError
+from attention_grader.submission import filenames
+from attention_grader.submission.downloads import download_attempts
+from attention_grader.submission.gradescope import EXPORT_METADATA, export_attempts
+from attention_grader.submission.identity import Attempt, settle
+from attention_grader.submission.layout import (
+    Entry,
+    is_class,
+    is_personal,
+    names_a_collection,
+    top_entries,
+)
+from attention_grader.submission.models import Person, RefusalError
+from attention_grader.submission.storage import File, given_file, list_folder, list_zip, shown
+from attention_grader.submission.upload import Submission, capped
+
+_GRADESCOPE_FOLDER = re.compile(r"submission_\d{1,18}")
+_AUTOGRADER_FILES = {"run_autograder", "setup.sh"}
+# How many outer folders a class is looked for in.
+_MOST_WRAPPERS = 8
+
+
+@dataclass(frozen=True)
+class Collection:
+    submissions: list[Submission]
+    # For the instructor: unclear identities, and files that were left out.
+    warnings: list[str]
+
+
+def collect(paths: Sequence[Path], *, skip: Sequence[Path] = ()) -> Collection:
+    """Find the submissions in notebooks, folders and zips, passing over the folders in `skip`."""
+    search = _Search()
+    skipped = {path.resolve() for path in skip}
+    # A path named twice is one submission.
+    for path in {_existing(path).resolve(): path for path in sorted(paths)}.values():
+        if path.resolve() in skipped:
+            raise UserError(f"{path} is also the results folder. Give --out a folder of its own.")
+        search.add(path, skipped)
+    if not search.attempts:
+        raise UserError(
+            f"There is no submission in {filenames.listing(map(shown, paths))}. "
+            "Name a notebook, a folder of notebooks, or the zip that your LMS gave you."
+        )
+    submissions = settle(search.attempts, search.warnings)
+    return Collection(submissions, sorted(search.warnings))
+
+
+def single(path: Path) -> Submission:
+    """One student's file or folder, whatever it holds."""
+    if _existing(path).is_dir():
+        attempt = Attempt(Person(_folder_name(path)), shown(path), capped(list_folder(path)))
+    else:
+        attempt = _loose_file(path)
+    return settle([attempt], [])[0]
+
+
+@dataclass
+class _Search:
+    attempts: list[Attempt] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def add(self, path: Path, skip: set[Path]) -> None:
+        if path.is_dir():
+            self._add_folder(_folder_name(path), list(list_folder(path, skip)), shown(path))
+        elif filenames.is_zip(path.name):
+            self._add_zip(given_file(path), shown(path))
+        else:
+            self.attempts.append(_loose_file(path))
+
+    def _add_folder(self, name: str, files: list[File], origin: str) -> None:
+        if self._add_many(files, origin, zipped=False):
+            return
+        work = [entry for entry in top_entries(files) if entry.is_work]
+        has_scripts = any(filenames.is_script(f.name) and "/" not in f.name for f in files)
+        if len(work) == 1 and not has_scripts and _stands_alone(work[0]):
+            self._add_class(top_entries(files), origin)
+        elif work or has_scripts:
+            self.attempts.append(Attempt(Person(name), origin, files))
+        else:
+            self.warnings.append(f"{origin} holds no notebook or zip, and is left out.")
+
+    def _add_zip(self, file: File, origin: str) -> None:
+        name, members = filenames.stem(file.name), _members(file)
+        if _AUTOGRADER_FILES.issubset(member.name for member in members):
+            raise UserError(
+                f"{origin} is an autograder zip, not a submission. Name it with --autograder."
+            )
+        if self._add_many(members, origin, zipped=True):
+            return
+        entries = top_entries(members)
+        work = [entry for entry in entries if entry.is_work]
+        if names_a_collection(name) and len(work) == 1 and _stands_alone(work[0]):
+            self._add_class(entries, origin)
+        else:
+            self.attempts.append(Attempt(Person(name), origin, [file]))
+
+    def _add_many(self, files: list[File], origin: str, zipped: bool) -> bool:
+        """Add an LMS download or a class, inside any outer folders. False if it is neither."""
+        for _ in range(_MOST_WRAPPERS):
+            entries = top_entries(files)
+            if self._add_gradescope_export(entries, origin) or self._add_download(files, origin):
+                return True
+            if is_class(entries, zipped):
+                self._add_class(entries, origin)
+                return True
+            work = [entry for entry in entries if entry.is_work]
+            if len(work) != 1:
+                break
+            files, origin = _inside(work[0]), f"{origin}/{work[0].name}"
+            zipped = zipped or not work[0].is_folder
+        return False
+
+    def _add_gradescope_export(self, entries: Sequence[Entry], origin: str) -> bool:
+        metadata = [file for e in entries if e.name == EXPORT_METADATA for file in e.files]
+        folders = {e.name: e.files for e in entries if _GRADESCOPE_FOLDER.fullmatch(e.name)}
+        if not (metadata and folders):
+            return False
+        self.attempts += export_attempts(metadata[0], folders, origin, self.warnings)
+        others = [e for e in entries if e.name not in folders and e.name != EXPORT_METADATA]
+        self._add_strangers(others, origin)
+        return True
+
+    def _add_download(self, files: Sequence[File], origin: str) -> bool:
+        attempts, others = download_attempts(files, origin, self.warnings)
+        if attempts:
+            self.attempts += attempts
+            self._add_strangers(top_entries(others), origin)
+        return bool(attempts)
+
+    def _add_strangers(self, entries: Sequence[Entry], origin: str) -> None:
+        self.warnings += [
+            f"{origin}/{entry.name} is not named as the LMS names uploads, so nothing says whose "
+            "it is. It is graded under its own name."
+            for entry in entries
+            if entry.is_work
+        ]
+        self._add_class(entries, origin)
+
+    def _add_class(self, entries: Sequence[Entry], origin: str) -> None:
+        left_out = []
+        for entry in entries:
+            own = f"{origin}/{entry.name}"
+            if not (entry.is_folder or entry.is_work):
+                left_out.append(entry.name)
+            elif not (
+                names_a_collection(entry.stem) and self._add_many(_inside(entry), own, False)
+            ):
+                self.attempts.append(Attempt(Person(entry.stem), own, entry.files))
+        if left_out:
+            self.warnings.append(
+                f"Left out of {origin}, being neither a notebook nor in a student's own folder or "
+                f"zip: {filenames.listing(left_out)}"
+            )
+
+
+def _stands_alone(entry: Entry) -> bool:
+    """Whether the only work in a folder is the first of a class, and goes by its own name."""
+    return is_personal(entry.stem) or filenames.is_zip(entry.name)
+
+
+def _inside(entry: Entry) -> list[File]:
+    return entry.files if entry.is_folder else _members(entry.files[0])
+
+
+def _members(file: File) -> list[File]:
+    """Those of a zip on disk. What is wrong with a zip is told when it is graded."""
+    if file.member or not file.regular or not filenames.is_zip(file.name):
+        return []
+    try:
+        return list_zip(file.source, file.name)
+    except RefusalError:
+        return []
+
+
+def _loose_file(path: Path) -> Attempt:
+    file = given_file(path)
+    scripts = _scripts_beside(path) if filenames.is_notebook(file.name) else []
+    person = Person(filenames.stem(file.name))
+    return Attempt(person, shown(path), [file, *scripts], own_folder=not scripts)
+
+
+def _scripts_beside(notebook: Path) -> list[File]:
+    """None if another notebook lies there, for then they may be another student's."""
+    scripts = []
+    with suppress(OSError), os.scandir(notebook.parent) as neighbours:
+        for entry in neighbours:
+            if filenames.is_clutter(entry.name) or entry.name == notebook.name:
+                continue
+            if filenames.is_notebook(entry.name):
+                return []
+            if filenames.is_script(entry.name) and entry.is_file(follow_symlinks=False):
+                scripts.append(given_file(Path(entry)))
+    return [file for file in scripts if file.size <= limits.HELPER_BYTES][: limits.HELPER_COUNT]
+
+
+def _folder_name(path: Path) -> str:
+    return shown(path.resolve().name if path.name in ("", "..") else path.name)
+
+
+def _existing(path: Path) -> Path:
+    if not path.exists():
+        raise UserError(f"There is no file or folder {shown(path)}. Check the path.")
+    return path
