@@ -163,8 +163,7 @@ class Feedback:
         return f"{printable(run.printed).rstrip()}\n{printable(run.error)}".strip("\n")
 
     def family(self, mistake: Mistake) -> str:
-        family = self.rubric.families.get(mistake.family)
-        return self.local(family.title) if family else mistake.family
+        return self.local(self.rubric.family_title(mistake.family))
 
     def mistakes_of(self, key: str, test: ScoredTest) -> list[RoutedMistake]:
         """The causes behind one test of a section, each with its route."""

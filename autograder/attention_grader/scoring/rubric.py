@@ -61,3 +61,16 @@ class Rubric(Struct, frozen=True):
     @property
     def points(self) -> Decimal:
         return sum((section.points for section in self.sections.values()), Decimal())
+
+    def family_title(self, key: str) -> Text:
+        """A family that the rubric does not list goes by its key."""
+        return self.families[key].title if key in self.families else Text(en=key, zh=key)
+
+    @property
+    def manual_points(self) -> dict[str, Decimal]:
+        return {
+            question: points
+            for section in self.sections.values()
+            for question, points in section.questions.items()
+            if section.scored_by == "rubric"
+        }

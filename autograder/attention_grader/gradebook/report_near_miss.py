@@ -1,0 +1,63 @@
+"""Who is one item short of passing. The pass rule is not repeated: the student is scored again."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from attention_grader.scoring.findings import Findings, TestResult
+from attention_grader.scoring.marks import Marks
+from attention_grader.scoring.rubric import Rubric
+from attention_grader.scoring.score import Score, score
+from attention_grader.text import Text
+
+
+@dataclass(frozen=True)
+class _Gain:
+    """An item that is not fully right: a test, or the name of a question that a person marks."""
+
+    section: str
+    item: TestResult | str
+    title: Text
+    points: Fraction
+
+
+def deciding_items(rubric: Rubric, findings: Findings, marks: Marks) -> dict[str, list[Text]]:
+    """By section, the titles of the items of which any one, if right, turns a fail into a pass.
+
+    Missing marks are taken to come out full, so a pending student has such items only when
+    marking alone cannot bring them to a pass.
+    """
+    marks = replace(marks, credits=dict.fromkeys(rubric.manual, 1.0) | marks.credits)
+    now = score(rubric, findings, marks)
+    if now.verdict != "fail":
+        return {}
+    gap = Fraction(rubric.pass_mark) - now.total
+    unmet = {key for key, s in rubric.sections.items() if s.required and not now.sections[key].met}
+    titles: dict[str, list[Text]] = {}
+    for gain in _gains(rubric, now):
+        # Scoring is the slow part, so items that plainly cannot decide are passed over.
+        could_decide = gain.points >= gap and unmet <= {gain.section}
+        if could_decide and _score_with(gain.item, rubric, findings, marks).verdict == "pass":
+            titles.setdefault(gain.section, []).append(gain.title)
+    return titles
+
+
+def _gains(rubric: Rubric, now: Score) -> Iterator[_Gain]:
+    for key, part in now.sections.items():
+        for test in part.tests:
+            if lost := test.max_score - test.score:
+                yield _Gain(key, test.result, test.result.outcome.title, lost)
+        if rubric.sections[key].scored_by == "rubric":
+            for name, worth in rubric.sections[key].questions.items():
+                if lost := Fraction(worth) - (part.questions[name] or 0):
+                    yield _Gain(key, name, rubric.manual[name].title, lost)
+
+
+def _score_with(item: TestResult | str, rubric: Rubric, findings: Findings, marks: Marks) -> Score:
+    if isinstance(item, str):
+        return score(rubric, findings, replace(marks, credits=marks.credits | {item: 1.0}))
+    mended = replace(item, outcome=replace(item.outcome, credit=1.0))
+    tests = tuple(mended if test is item else test for test in findings.tests)
+    return score(rubric, replace(findings, tests=tests), marks)
