@@ -1,0 +1,129 @@
+"""The proof that no student file holds anything that students must not see."""
+
+import ast
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from nbformat import NotebookNode
+
+from attention_grader.build.assign import Edition
+from attention_grader.build.course import BANK, MASTER, SECRET
+from attention_grader.build.variant import keys
+from attention_grader.checks.given import Given
+from attention_grader.errors import UserError
+from attention_grader.grading.bundle import Bundle
+from attention_grader.text import LANGUAGES, Text
+
+# Shorter lines, such as `return output, weights`, are common property and tell nothing.
+# The length is in bytes without spaces, so that a Chinese character counts for three letters.
+_TELLING_BYTES = 24
+# An import, or a bare call of a named function, which a public test may need as well.
+_COMMONPLACE = re.compile(r"(import|from) .*|([\w, ]+= ?)?\w+\([\w, =]*\)")
+
+
+class Secret(NamedTuple):
+    what: str
+    text: str
+
+
+def secrets_of(
+    bundle: Bundle, given: Given, editions: Iterable[Edition], course_secret: bytes
+) -> list[Secret]:
+    return [
+        Secret(f"the content of {SECRET}", course_secret.decode(errors="replace")),
+        Secret("the seed of the hidden inputs", bundle.seed),
+        *_keys(given),
+        *(secret for edition in editions for secret in _solution_lines(edition)),
+        *_hidden_tests(bundle),
+        *_explanations(given),
+        *_marking_guides(bundle),
+    ]
+
+
+def check_no_leaks(student_files: Mapping[str, NotebookNode], secrets: list[Secret]) -> None:
+    """Search every string of every file, spacing and the kind of quotes aside."""
+    # A practice notebook holds its text as JSON, perhaps escaped.
+    forms = {
+        _squeezed(form): secret
+        for secret in secrets
+        for form in (secret.text, json.dumps(secret.text)[1:-1])
+    }
+    for name, notebook in student_files.items():
+        parts = {f"cell {number}": cell for number, cell in enumerate(notebook.cells, 1)}
+        parts["the metadata"] = notebook.metadata
+        texts = {place: _squeezed("\0".join(_strings(part))) for place, part in parts.items()}
+        whole = "\0".join(texts.values())
+        for form, secret in forms.items():
+            if form in whole:
+                place = next(place for place, text in texts.items() if form in text)
+                shown = "" if SECRET in secret.what else f" (`{secret.text[:80]}`)"
+                raise UserError(
+                    f"{name} would show students {secret.what}{shown} in {place}. "
+                    f"Remove or reword that copy in {MASTER} or wherever it was written."
+                )
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split()).replace('"', "'")
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _strings(part)
+
+
+def _telling(what: str, lines: Iterable[str]) -> Iterator[Secret]:
+    for line in map(str.strip, lines):
+        if len(_squeezed(line).encode()) >= _TELLING_BYTES and not _COMMONPLACE.fullmatch(line):
+            yield Secret(what, line)
+
+
+def _prose(what: str, texts: Iterable[Text]) -> Iterator[Secret]:
+    for text in texts:
+        for language in LANGUAGES:
+            words = text[language].partition("```")[0]
+            yield from _telling(what, re.sub(r"(?m)^(\d+\.|-) ", "", words).splitlines())
+
+
+def _keys(given: Given) -> Iterator[Secret]:
+    for name, source in keys(given).items():
+        yield Secret(f"the key of {name}", f"{name} = {source}")
+        # These are recognisable without their name. Small whole numbers and letters are not.
+        if source.startswith("dict(") or len(set(re.findall(r"\d\.\d{4}", source))) > 1:
+            yield Secret(f"the key of {name}", source)
+
+
+def _solution_lines(edition: Edition) -> Iterator[Secret]:
+    for blank, solved in zip(edition.student.cells, edition.solution.cells, strict=True):
+        if blank.source != solved.source:
+            handed_out = {line.strip() for line in blank.source.splitlines()}
+            lines = (line for line in solved.source.splitlines() if line.strip() not in handed_out)
+            code = (re.sub(r"# ?(BEGIN |END )?(SOLUTION|PROMPT).*", "", line) for line in lines)
+            yield from _telling("a line of a solution", code)
+
+
+def _hidden_tests(bundle: Bundle) -> Iterator[Secret]:
+    for question in bundle.questions:
+        hidden = {case.function for case in question.cases if case.hidden}
+        for function in ast.parse(question.source).body:
+            if isinstance(function, ast.FunctionDef) and function.name in hidden:
+                yield Secret(f"a hidden test of {question.name}", ast.unparse(function))
+
+
+def _explanations(given: Given) -> Iterator[Secret]:
+    for item in given.items.values():
+        what = f"an explanation of item {item.id} in {BANK}"
+        yield from _prose(what, (option.explanation for option in item.options))
+
+
+def _marking_guides(bundle: Bundle) -> Iterator[Secret]:
+    for name, item in bundle.rubric.manual.items():
+        if item.model_answer:
+            yield from _prose(f"the model answer of {name}", [item.model_answer])
+        if not item.written:
+            yield from _prose(f"a checkpoint of {name}", item.checklist)

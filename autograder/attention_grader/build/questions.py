@@ -1,0 +1,159 @@
+"""The master's questions, matched with the rubric and compiled into plain data."""
+
+import ast
+import math
+from decimal import Decimal
+
+from otter.assign.blocks import BlockType
+from otter.test_files import ExceptionTestFile
+
+from attention_grader.build.assign import Edition
+from attention_grader.build.course import GUIDES, MASTER, POINTS
+from attention_grader.build.master import Master, MasterQuestion
+from attention_grader.build.rubric_files import Guide, RubricFiles, plain, questions_scored_by
+from attention_grader.build.yaml_files import field_error
+from attention_grader.errors import UserError
+from attention_grader.grading.bundle import Case, Question
+from attention_grader.scoring.rubric import ManualItem, Rubric
+from attention_grader.text import LANGUAGES, Language, Text
+
+
+def check_against_rubric(master: Master, rubric: Rubric) -> None:
+    """Every question of the rubric is in the master, and is scored as the master has it."""
+    for key, section in rubric.sections.items():
+        for name, points in section.questions.items():
+            question = master.questions.get(name)
+            if question is None:
+                raise field_error(
+                    POINTS,
+                    f"sections.{key}.questions.{name}",
+                    f"{MASTER} has no question of that name. Add it there, or correct it here.",
+                )
+            if question.manual != (section.scored_by == "rubric"):
+                raise question.error(
+                    f"{POINTS} has it scored by the {section.scored_by}. Set `manual: "
+                    f"{str(not question.manual).lower()}`, or move it to another section."
+                )
+            if not question.manual and not question.cells[BlockType.TESTS]:
+                raise question.error("it has no tests, so nobody could earn its points. Add one.")
+            if isinstance(question.points, int | float):
+                _check_points(question, question.points, points)
+    marked = questions_scored_by(rubric, "rubric")
+    for question in master.questions.values():
+        if question.manual and question.name not in marked:
+            raise question.error(f"no section of {POINTS} lists it. Add it to one, with points.")
+
+
+def compile_questions(edition: Edition, rubric: Rubric) -> tuple[Question, ...]:
+    points = questions_scored_by(rubric, "autograder")
+    return tuple(
+        _compile(question, edition.tests[name], points.get(name))
+        for name, question in edition.master.questions.items()
+        if name in edition.tests
+    )
+
+
+def manual_items(editions: dict[Language, Edition], files: RubricFiles) -> dict[str, ManualItem]:
+    return {
+        name: _manual_item(name, editions, files)
+        for name in questions_scored_by(files.rubric, "rubric")
+    }
+
+
+def probe_names(files: RubricFiles, answer_names: tuple[str, ...]) -> dict[str, str]:
+    probes = {name: guide.probe for name, guide in files.guides.items() if guide.probe}
+    for name, probe in probes.items():
+        if probe not in answer_names:
+            raise UserError(
+                f"{GUIDES[0]}, field questions.{name}.probe: {MASTER} does not ask students "
+                f"for `{probe}`. Correct the name, or remove the line."
+            )
+    return probes
+
+
+def _compile(question: MasterQuestion, test_file: str, points: Decimal | None) -> Question:
+    try:
+        functions = [
+            node for node in ast.parse(test_file).body if isinstance(node, ast.FunctionDef)
+        ]
+        compiled = ExceptionTestFile.from_string(test_file)
+    except Exception as error:
+        raise question.error(
+            f"Otter cannot load its tests ({error}). Keep each test's messages on one line "
+            "(`>-` in YAML) and free of double quotes, and its points a number."
+        ) from None
+    if len(compiled.test_cases) < len(functions):
+        raise question.error("two of its tests share a name, so one would be lost. Rename one.")
+    _check_weights(question, compiled, points)
+    cases = tuple(
+        Case(
+            function=function.name,
+            hidden=case.hidden,
+            weight=float(case.points),
+            title=ast.get_docstring(function) or "",
+            success_message=case.success_message or "",
+            failure_message=case.failure_message or "",
+        )
+        for function, case in zip(functions, compiled.test_cases, strict=True)
+    )
+    for function in functions:
+        function.decorator_list.pop(0)
+    return Question(question.name, "\n\n".join(map(ast.unparse, functions)), cases)
+
+
+def _check_weights(
+    question: MasterQuestion, compiled: ExceptionTestFile, points: Decimal | None
+) -> None:
+    total = compiled.possible
+    if any(case.points < 0 for case in compiled.test_cases):
+        raise question.error("a test has negative points. Use 0 or more.")
+    if points is None:
+        if total and question.manual:
+            raise question.error("it is marked by hand, so give each of its tests `points: 0`.")
+        if total:
+            raise question.error(
+                f"no section of {POINTS} lists it. Add it to one, with points; "
+                "or give each of its tests `points: 0` if it only guides students."
+            )
+    elif not total:
+        raise question.error("all its tests have `points: 0`. Remove that line from one.")
+    elif question.points is not None or any(case.body.points for case in compiled.test_cases):
+        _check_points(question, total, points)
+
+
+def _check_points(question: MasterQuestion, stated: float, points: Decimal) -> None:
+    if not math.isclose(stated, points, abs_tol=1e-9):
+        raise question.error(
+            f"its `points` come to {stated:g}, but {POINTS} gives it {plain(points)}. "
+            "Make them agree, or leave points out of the master."
+        )
+
+
+def _manual_item(name: str, editions: dict[Language, Edition], files: RubricFiles) -> ManualItem:
+    guide = files.guides.get(name, Guide(title=Text(en=name, zh=name), checklist=()))
+    prompts, models = {}, {}
+    for language in LANGUAGES:
+        master = editions[language].master
+        question = master.questions[name]
+        prompts[language] = "\n\n".join(question.sources(BlockType.QUESTION, "markdown"))
+        parts = question.sources(BlockType.SOLUTION, "markdown")
+        if name in files.model_answers:
+            parts = [files.model_answers[name][language].strip()]
+        parts += [f"```python\n{code}\n```" for code in _model_probes(master, guide.probe)]
+        models[language] = "\n\n".join(parts)
+    return ManualItem(
+        title=guide.title,
+        prompt=Text(en=prompts["en"], zh=prompts["zh"]),
+        checklist=guide.checklist,
+        model_answer=Text(en=models["en"], zh=models["zh"]) if models["en"] else None,
+        written=name in editions["en"].written_cells,
+    )
+
+
+def _model_probes(master: Master, probe: str | None) -> list[str]:
+    return [
+        "\n".join(line for line in source.splitlines() if not line.endswith(" SOLUTION"))
+        for question in master.questions.values()
+        for source in question.sources(BlockType.SOLUTION, "code")
+        if probe and f"def {probe}(" in source
+    ]

@@ -1,0 +1,94 @@
+"""Reading a course's YAML into typed records, with errors that name the file and the field."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+import yaml
+
+from attention_grader.build.course import read_text
+from attention_grader.errors import UserError
+
+_Record = TypeVar("_Record")
+
+_STEP = re.compile(r"\.(\w+)|\[(\d+|\.\.\.)\]")
+_FIXES = {
+    "unknown field": "Check its spelling and indentation",
+    "missing required field `en`": "Add the English text",
+    "missing required field `zh`": "Add the Chinese text",
+    "missing required field": "Add it",
+    "Expected `str`": "Put the text in quotes",
+}
+
+
+class _Loader(yaml.CSafeLoader):
+    """YAML lets a repeated key replace the first without a word, which would drop a question."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                raise yaml.MarkedYAMLError(
+                    problem=f"`{key.value}` is given twice", problem_mark=key.start_mark
+                )
+            seen.add(str(key.value))
+        return super().construct_mapping(node, deep)
+
+
+def read_yaml(course: Path, name: str, kind: type[_Record]) -> _Record:
+    try:
+        data = yaml.load(read_text(course, name), _Loader)
+    except (yaml.YAMLError, ValueError) as error:
+        raise UserError(_syntax_message(name, error)) from None
+    try:
+        return msgspec.convert(data, kind)
+    except msgspec.ValidationError as error:
+        message = str(error)
+
+    def fails_alike() -> bool:
+        try:
+            msgspec.convert(data, kind)
+        except msgspec.ValidationError as error:
+            return str(error) == message
+        return False
+
+    problem, _, path = message.partition(" - at ")
+    fix = next((f" {fix}." for sign, fix in _FIXES.items() if sign in problem), "")
+    raise field_error(name, _spell_out(path, data, fails_alike), f"{problem}.{fix}")
+
+
+def field_error(name: str, field: str, problem: str) -> UserError:
+    return UserError(f"{name}, field {field}: {problem}" if field else f"{name}: {problem}")
+
+
+def _syntax_message(name: str, error: Exception) -> str:
+    place, problem = name, " ".join(str(error).split())
+    if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
+        place, problem = f"{name}, line {error.problem_mark.line + 1}", str(error.problem)
+    return (
+        f"{place}: {problem}. Check the keys, indentation and brackets there, "
+        "and put text that holds a colon in quotes."
+    )
+
+
+def _spell_out(path: str, data: Any, fails_alike: Callable[[], bool]) -> str:
+    """Turn `$.sections[...].points` into `sections.quiz.points`.
+
+    msgspec leaves out dictionary keys and stops at the first bad entry, so the key is the last
+    one that has to stay for the same error to occur. This prunes `data`.
+    """
+    field = ""
+    for attribute, index in _STEP.findall(path):
+        if index.isdigit():
+            field, data = f"{field}[{index}]", data[int(index)]
+            continue
+        key = attribute
+        while not attribute:
+            key, entry = data.popitem()
+            if not data or not fails_alike():
+                data[key] = entry
+                break
+        field, data = f"{field}.{key}", data[key]
+    return field.lstrip(".")
