@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from attention_grader.feedback.display import figure, printable
@@ -37,6 +37,7 @@ class Feedback:
         self.marks = marks
         self.score = score(rubric, findings, marks)
         self.language: Language = findings.language if findings else "en"
+        self.words = _words(self.language)
         # The summary knows four statuses. Where nothing was handed in, nothing could be read.
         self.status = findings.status if findings else "unreadable"
         # Otherwise the automatic zeros say nothing about the student.
@@ -47,7 +48,7 @@ class Feedback:
         return printable(text[self.language])
 
     def say(self, key: str, /, **values: object) -> str:
-        return self.local(MESSAGES(key, **values))
+        return self.local(MESSAGES(key, **values)) if values else self.words[key]
 
     def listed(self, names: list[str]) -> str:
         return self.say("list_separator").join(names)
@@ -178,3 +179,9 @@ class Feedback:
 
     def _titles(self, keys: list[str]) -> str:
         return self.listed([self.local(self.rubric.sections[key].title) for key in keys])
+
+
+@cache
+def _words(language: Language) -> dict[str, str]:
+    """Most of a page is fixed wording, which needs no filling in and no cleaning."""
+    return {key: text[language] for key, text in MESSAGES.entries.items()}

@@ -1,5 +1,9 @@
 """`feedback.html`: one self-contained page that shows a student everything."""
 
+import importlib.util
+import os
+from collections.abc import Callable
+from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
@@ -21,8 +25,9 @@ def feedback_page(feedback: Feedback, person: Person) -> str:
         feedback=feedback,
         rubric=feedback.rubric,
         score=feedback.score,
+        language=feedback.language,
+        words=feedback.words,
         say=feedback.say,
-        local=feedback.local,
         person=person,
         mistakes=_tests_by_mistake(feedback),
         numbers={item: n for n, item in enumerate(feedback.score.mistakes, start=1)},
@@ -30,22 +35,32 @@ def feedback_page(feedback: Feedback, person: Person) -> str:
     )
 
 
-def load_template(path: Path) -> jinja2.Template:
+def load_template(path: Path, **filters: Callable[..., str]) -> jinja2.Template:
     """A page in the house style: `base.css`, then the stylesheet named like the template."""
     environment = jinja2.Environment(
-        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=jinja2.FileSystemLoader(path.parent),
+        bytecode_cache=_bytecode_cache(),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
-    environment.filters.update(figure=figure, printable=printable)
+    environment.filters.update(filters, figure=figure, printable=printable)
     sheets = (TEMPLATES / "base.css", path.with_suffix(".css"))
     style = Markup("".join(sheet.read_text(encoding="utf-8") for sheet in sheets))
-    return environment.from_string(path.read_text(encoding="utf-8"), globals={"style": style})
+    return environment.get_template(path.name, globals={"style": style})
+
+
+def _bytecode_cache() -> jinja2.BytecodeCache | None:
+    """Compiling costs more than grading a notebook, so it is kept beside Python's own bytecode."""
+    folder = Path(importlib.util.cache_from_source(__file__)).parent
+    return jinja2.FileSystemBytecodeCache(str(folder)) if os.access(folder, os.W_OK) else None
 
 
 @cache
 def _template() -> jinja2.Template:
-    template = load_template(TEMPLATES / "feedback.html")
-    template.globals.update(grade=_grade, heat_cell=_heat_cell)
-    return template
+    # What runs for every question is a filter, which Jinja calls far faster than a macro.
+    return load_template(TEMPLATES / "feedback.html", out_of=_out_of, grade=_grade, heat=_heat_cell)
 
 
 def _tests_by_mistake(feedback: Feedback) -> dict[RoutedMistake, list[str]]:
@@ -61,6 +76,10 @@ def _tests_by_mistake(feedback: Feedback) -> dict[RoutedMistake, list[str]]:
 def _heatmap_groups(feedback: Feedback) -> list[tuple[Heatmap, ...]]:
     tests = feedback.findings.tests if feedback.findings else ()
     return list(dict.fromkeys(test.outcome.heatmaps for test in tests if test.outcome.heatmaps))
+
+
+def _out_of(earned: Fraction | None, worth: Fraction | Decimal) -> Markup:
+    return Markup(f'<span class="points"><b>{figure(earned)}</b> / {figure(worth)}</span>')
 
 
 def _grade(earned: Fraction | float | None, worth: Fraction | float) -> str:

@@ -33,14 +33,16 @@ pending_means:
   zh: 人工评分缺失或已失效、或 notebook 需要重新评分时，结论为待定。
 
 near: {en: One item short of passing, zh: 差一题合格}
-near_method:
+near_failed: {en: Fully marked, zh: 已批改完毕}
+near_failed_method:
   en: These students fail, and would pass if any one of the items listed were fully right.
   zh: 这些学生目前未合格，但所列题目中任意一题全对即可合格。
-near_pending:
+near_pending: {en: Still being marked, zh: 尚未批改完毕}
+near_pending_method:
   en: >-
-    Still being marked. These students would fail even if every missing mark came out full, and
+    These students would fail even if every missing mark came out full, and
     would then pass with any one of the items listed.
-  zh: 以下学生尚未批改完毕：即使未批改的题目全部满分也不能合格，但在此基础上再答对所列任意一题即可合格。
+  zh: 这些学生即使未批改的题目全部满分也不能合格，但在此基础上再答对所列任意一题即可合格。
 deciding: {en: Any one of these, zh: 任意一题即可}
 
 look: {en: Needs a person's look, zh: 需要人工查看}
