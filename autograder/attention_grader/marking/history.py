@@ -1,5 +1,6 @@
 """One student's changes, oldest first, and the marks that they add up to."""
 
+import getpass
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal
@@ -36,13 +37,26 @@ class History:
         # The last mark given to each version of each answer.
         self._marks: dict[str, dict[str, Change]] = defaultdict(dict)
         self.comments: dict[str, str] = {}
-        self.last_time = ""
-        for change in changes:
-            self.last_time = change.time
+        self.changes = list(changes)
+        for change in self.changes:
             if change.comment is None:
                 self._marks[change.question][change.answer] = change
             else:
                 self.comments[change.question] = change.comment
+
+    @property
+    def last_time(self) -> str:
+        return self.changes[-1].time if self.changes else ""
+
+    def ever_gave(self, question: str, answer: str, credit: float) -> bool:
+        wanted = (question, answer, credit)
+        return any((old.question, old.answer, old.credit) == wanted for old in self.changes)
+
+    def ever_said(self, question: str, comment: str) -> bool:
+        return any(
+            old.question == question and _has_lines(old.comment or "", comment)
+            for old in self.changes
+        )
 
     def mark(self, question: str, answer: str) -> Change | None:
         """The last word on this version of the answer, even if that cleared its mark."""
@@ -65,6 +79,14 @@ class History:
         return Marks(credit_by_question, tuple(stale), comments)
 
 
+def default_marker() -> str:
+    """The login name. A container's user may have none."""
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):
+        return "unknown"
+
+
 def answer_fingerprints(rubric: Rubric, findings: Findings | None) -> dict[str, str]:
     """What a mark given now would belong to, for each manual question."""
     return {
@@ -73,8 +95,14 @@ def answer_fingerprints(rubric: Rubric, findings: Findings | None) -> dict[str, 
     }
 
 
-def merged_comment(current: str, new: str) -> str:
-    """Both comments, for when the writer of the new one had not seen the current one."""
-    if f"\n{new}\n" in f"\n{current}\n" or not new:
+def merged_comment(current: str, new: str, previous: str = "") -> str:
+    """Replace `previous`, which the writer saw, and keep whatever others have added since."""
+    if previous and _has_lines(current, previous):
+        return f"\n{current}\n".replace(f"\n{previous}\n", f"\n{new}\n", 1).strip()
+    if not new or _has_lines(current, new):
         return current
-    return new if f"\n{current}\n" in f"\n{new}\n" or not current else f"{current}\n{new}"
+    return new if not current or _has_lines(new, current) else f"{current}\n{new}"
+
+
+def _has_lines(text: str, lines: str) -> bool:
+    return f"\n{lines}\n" in f"\n{text}\n"

@@ -5,14 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from attention_grader.errors import UserError
+from attention_grader.submission.identity import safe_id
 from attention_grader.submission.models import Person
 from attention_grader.tables.cells import fold
 
-ID_CHARS = 80
-
 _WHOLE_NUMBER = re.compile(r"0*(\d+?)(?:[.,]0+)?")
 _SCIENTIFIC = re.compile(r"(\d)(?:[.,](\d+))?e\+(\d{1,2})")
-_FOLDER_NAME = re.compile(r"\w[\w@.+' -]*(?<![. ])")
+_IDENTIFIER = re.compile(r"\w[\w@.+' -]*")
 
 
 def typed_key(text: str) -> str:
@@ -51,10 +50,15 @@ def submission_keys(person: Person) -> list[str]:
     return keys
 
 
+def are_two_people(first: Person, second: Person) -> bool:
+    """A student id is typed in by hand, so two accounts may share one; an email they do not."""
+    return bool(first.email and second.email) and fold(first.email) != fold(second.email)
+
+
 def new_person(identifier: str, name: str = "") -> Person:
     """A student who submitted nothing. The identifier becomes the name of a folder."""
     key = typed_key(identifier)
-    if len(key) > ID_CHARS or not _FOLDER_NAME.fullmatch(key) or lost_digits(key):
+    if safe_id(key) != key or not _IDENTIFIER.fullmatch(key) or lost_digits(key):
         raise UserError(f"{identifier!r} is not a student id or an email.")
     if "@" in key:
         return Person(id=key, name=name.strip(), email=key)

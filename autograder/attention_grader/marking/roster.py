@@ -37,6 +37,12 @@ class Roster:
         self.folder = ResultsFolder(results)
         self.rubric = self.folder.read_rubric()
 
+    def record_of(self, student: str) -> Record | None:
+        try:
+            return self.folder.read_record(student)
+        except FileNotFoundError:
+            return None
+
     def __iter__(self) -> Iterator[Entry]:
         with MarkStore(self.folder.path) as store:
             seen: set[str] = set()

@@ -12,7 +12,7 @@ import msgspec
 from attention_grader.errors import UserError
 from attention_grader.feedback.folder import RECORD_FILE
 from attention_grader.marking.history import Change, History
-from attention_grader.marking.identity import own_keys
+from attention_grader.marking.identity import are_two_people, own_keys
 from attention_grader.scoring.findings import Findings
 from attention_grader.scoring.marks import Marks
 from attention_grader.submission.models import Person
@@ -69,11 +69,12 @@ class MarkStore:
     def former_ids(self, person: Person) -> list[str]:
         """Ids under which this person was marked before they had a submission under this one."""
         keys = own_keys(person)
-        query = f"SELECT DISTINCT student FROM people WHERE key IN ({_slots(keys)})"
+        query = f"SELECT student, person FROM people WHERE student != ? AND key IN ({_slots(keys)})"
         return [
             student
-            for (student,) in self._read(query, keys)
-            if student != person.id and not (self.results / student / RECORD_FILE).exists()
+            for student, former in dict(self._read(query, [person.id, *keys])).items()
+            if not are_two_people(person, msgspec.json.decode(former, type=Person))
+            and not (self.results / student / RECORD_FILE).exists()
         ]
 
     def people(self) -> list[Person]:

@@ -13,9 +13,9 @@ import charset_normalizer
 from attention_grader.errors import UserError
 from attention_grader.tables.cells import Changes, Table, Value, as_text
 
-# What Excel, WPS and the LMSs write on Chinese and Western systems. With more candidates, a
-# short file that holds a few Chinese characters is taken for something else.
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+# What Excel, WPS and the LMSs write on Chinese and Western systems. A sheet has too few words
+# for statistics, so the strict encodings, which other text hardly ever fits, win in this order.
+ENCODING_RANKS = {"utf_8": 0, "utf_16": 1, "gb2312": 2, "gb18030": 3, "cp1252": 3}
 SEPARATORS = ",;\t|"
 SAMPLE_ROWS = 50
 
@@ -59,9 +59,14 @@ def change(table: Table, changes: Changes) -> bytes:
 
 
 def _parse(filename: str, content: bytes) -> _Document:
-    match = charset_normalizer.from_bytes(
-        content, cp_isolation=ENCODINGS, threshold=1, preemptive_behaviour=False
-    ).best()
+    matches = charset_normalizer.from_bytes(
+        content, cp_isolation=list(ENCODING_RANKS), threshold=10, preemptive_behaviour=False
+    )
+    match = min(
+        matches,
+        key=lambda m: min(map(ENCODING_RANKS.__getitem__, m.could_be_from_charset)),
+        default=None,
+    )
     if match is None or "\0" in str(match):
         raise UserError(f"{filename} is not a table. Save it as .xlsx or as CSV UTF-8.")
     text = str(match).removeprefix("\ufeff")

@@ -1,0 +1,1 @@
+"""The marking page: its state, its routes, and the static files that the browser runs."""

@@ -1,0 +1,113 @@
+"""The page's routes, and the checks that keep every other page and program out."""
+
+import hashlib
+import secrets
+from pathlib import Path
+
+import flask
+import msgspec
+from flask import Flask, Response, request
+
+from attention_grader import limits
+from attention_grader.errors import UserError
+from attention_grader.marking.page.desk import Desk, Edit, InvalidEditError
+from attention_grader.marking.wording import PAGE_WORDS
+
+HOST_NAMES = ("127.0.0.1", "localhost")
+SECURITY_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "Cache-Control": "no-store",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class _NewStudent(msgspec.Struct):
+    identifier: str
+    name: str = ""
+
+
+def create_app(desk: Desk, token: str) -> Flask:
+    """`/?token=T` is the page. All that it loads is under `/T/`, so no cookie is needed."""
+    app = Flask(__name__, static_url_path=f"/{token}/static", template_folder=".")
+    app.config["MAX_CONTENT_LENGTH"] = limits.MB
+    _guard(app, token)
+
+    @app.get("/")
+    def page() -> str:
+        return flask.render_template("index.html", token=token)
+
+    @app.get(f"/{token}/api/setup")
+    def setup() -> Response:
+        return _json(
+            {
+                "rubric": desk.rubric_view,
+                "words": PAGE_WORDS.entries,
+                "marker": desk.marker,
+                "folder": _folder_key(desk.results),
+                "commentChars": limits.COMMENT_CHARS,
+            }
+        )
+
+    @app.get(f"/{token}/api/students")
+    def students() -> Response:
+        return _json(desk.feed(max(0, request.args.get("since", 0, type=int))))
+
+    @app.post(f"/{token}/api/students")
+    def add_student() -> Response:
+        new = msgspec.json.decode(request.data, type=_NewStudent)
+        return _json(desk.add(new.identifier, new.name))
+
+    @app.get(f"/{token}/api/answer")
+    def answer() -> Response:
+        return _json(desk.answer(request.args["student"], request.args["question"]))
+
+    @app.post(f"/{token}/api/edits")
+    def save() -> Response:
+        return _json(desk.save(msgspec.json.decode(request.data, type=Edit)))
+
+    # The browser gives up on a 400, and keeps trying after a 503.
+    app.register_error_handler(msgspec.DecodeError, lambda error: _refusal(str(error), 400))
+    app.register_error_handler(InvalidEditError, lambda error: _refusal(str(error), 400))
+    app.register_error_handler(UserError, lambda error: _refusal(str(error), 503))
+    return app
+
+
+def _guard(app: Flask, token: str) -> None:
+    @app.before_request
+    def refuse_strangers() -> Response | None:
+        host = request.environ.get("HTTP_HOST", "")
+        if host.partition(":")[0] not in HOST_NAMES:
+            return _refusal("Open this page at 127.0.0.1 or localhost.", 403)
+        if request.environ.get("HTTP_ORIGIN", f"http://{host}") != f"http://{host}":
+            return _refusal("Other sites may not use this page.", 403)
+        given = request.path.split("/")[1] or request.args.get("token", "")
+        if not secrets.compare_digest(given.encode(), token.encode()):
+            return _refusal(
+                "Open the whole address that `attention-grader mark` printed, with its token.\n"
+                "请打开 `attention-grader mark` 打印的完整地址（含 token）。",
+                403,
+            )
+        return None
+
+    @app.after_request
+    def secure(response: Response) -> Response:
+        response.headers.update(SECURITY_HEADERS)
+        return response
+
+
+def _folder_key(results: Path) -> str:
+    """Keeps what a browser remembers of one class apart from the next on the same port."""
+    return hashlib.sha256(bytes(results.resolve())).hexdigest()[:12]
+
+
+def _json(content: object) -> Response:
+    return Response(msgspec.json.encode(content), mimetype="application/json")
+
+
+def _refusal(message: str, status: int) -> Response:
+    return Response(message, status, mimetype="text/plain")

@@ -1,0 +1,123 @@
+# The marking page. The browser fills in the {placeholders}.
+other_language: {en: 中文, zh: English}
+marker: {en: Marker, zh: 评分人}
+hide_names: {en: Hide names, zh: 隐藏姓名}
+anonymous: {en: "Student {number}", zh: "学生 {number}"}
+keys: {en: Keys, zh: 快捷键}
+close: {en: Close, zh: 关闭}
+
+saved: {en: All saved, zh: 已全部保存}
+saving: {en: Saving…, zh: 正在保存…}
+not_saved: {en: "Not saved: {count}", zh: "{count} 项未保存"}
+offline: {en: Not connected, zh: 连接已断开}
+server_gone:
+  en: >-
+    The server does not answer. Start `attention-grader mark` again with --port {port}, then open
+    its new address in this tab.
+  zh: 服务器没有响应。请带上 --port {port} 重新运行 `attention-grader mark`，并在本标签页打开新地址。
+waiting_edits:
+  en: "These changes are NOT saved. This tab keeps them and will try again:"
+  zh: 以下修改尚未保存。本标签页会保留它们并自动重试：
+refused: {en: "Not saved: {edit}. {reason}", zh: "未保存：{edit}。{reason}"}
+conflict:
+  en: "Not saved: {edit}. {marker} has just marked this “{theirs}”."
+  zh: "未保存：{edit}。{marker} 刚刚把这题评为“{theirs}”。"
+keep_theirs: {en: Keep theirs, zh: 保留对方的}
+use_mine: {en: Use mine, zh: 改用我的}
+
+search: {en: "Name or id  ( / )", zh: "姓名或学号  ( / )"}
+progress: {en: "{done} of {all} marked", zh: "已评 {done} / {all}"}
+nobody: {en: No student matches., zh: 没有匹配的学生。}
+empty_class:
+  en: There are no students yet. Grade the submissions, or add a student.
+  zh: 还没有学生。请先批改提交，或添加学生。
+more_students: {en: "{count} more. Search to find them.", zh: "另有 {count} 人，可搜索查找。"}
+add: {en: Add, zh: 添加}
+add_title: {en: Add a student who submitted nothing, zh: 添加未提交作业的学生}
+add_explained:
+  en: If they submit later under this student id or email, their marks follow them.
+  zh: 该学生以后若用同一学号或邮箱提交，已有评分会自动对应过去。
+add_identifier: {en: Student id or email, zh: 学号或邮箱}
+add_name: {en: Name (optional), zh: 姓名（选填）}
+add_invalid: {en: That is not a student id or an email., zh: 这不是有效的学号或邮箱。}
+
+verdict_pass: {en: Pass, zh: 合格}
+verdict_fail: {en: Fail, zh: 不合格}
+verdict_pending: {en: Pending, zh: 待定}
+unmet: {en: "{section} not passed", zh: "{section}未通过"}
+status_missing: {en: Submitted nothing, zh: 未提交}
+status_unreadable: {en: Unreadable submission, zh: 提交无法读取}
+status_wrong-variant: {en: Wrong variant, zh: 试卷版本不符}
+status_grader-fault: {en: Grader's fault, zh: 评分程序出错}
+position: {en: "{number} of {all}", zh: "第 {number} / {all} 位"}
+previous_student: {en: Previous student (K), zh: 上一位学生（K）}
+next_student: {en: Next student (J), zh: 下一位学生（J）}
+
+by_question: {en: By question, zh: 逐题评}
+by_student: {en: By student, zh: 逐人评}
+answer: {en: Answer, zh: 学生的回答}
+no_answer: {en: No written answer., zh: 没有书面回答。}
+loading: {en: Loading…, zh: 正在加载…}
+not_loaded:
+  en: Not marked, because the answer has not loaded yet.
+  zh: 回答尚未加载，这次按键没有记分。
+zero_the_rest: {en: Give 0 to this student's unanswered questions, zh: 给该学生未作答的题记 0 分}
+answer_changed:
+  en: A regrade has just changed this answer. A mark given to the version below will be stale.
+  zh: 重新批改后这份回答已有变化。给下面这个旧版本打的分会失效。
+show_new: {en: Show the new answer, zh: 查看新回答}
+stale_explained:
+  en: The answer has changed since {marker} marked it “{mark}”. Mark it again.
+  zh: "{marker} 评为“{mark}”之后，回答已被修改，请重新评分。"
+probe: {en: Probe, zh: 探针}
+no_probe: {en: No probe was run., zh: 没有可运行的探针。}
+run_accepted: {en: Accepted, zh: 通过}
+run_false_alarm: {en: False alarm, zh: 误报}
+run_caught: {en: Caught, zh: 已发现}
+run_missed: {en: Missed, zh: 未发现}
+printed: {en: What it printed, zh: 打印的内容}
+question: {en: Question, zh: 题目}
+checklist: {en: Checklist, zh: 评分要点}
+model_answer: {en: Model answer, zh: 参考答案}
+
+complete: {en: Complete, zh: 完整}
+incomplete: {en: Incomplete, zh: 不完整}
+partial: {en: "{percent}% of the points", zh: "得 {percent}% 的分"}
+unmarked: {en: Unmarked, zh: 未评}
+stale: {en: Stale, zh: 已失效}
+clear: {en: Clear, zh: 清除}
+undo: {en: Undo, zh: 撤销}
+next_unmarked: {en: Next unmarked, zh: 下一个未评}
+all_marked: {en: Everything in this section is marked., zh: 这一部分已全部评完。}
+undone: {en: "Undone: {edit}", zh: "已撤销：{edit}"}
+comment: {en: comment, zh: 评语}
+comment_question: {en: "Comment on this answer, for the student  ( C )", zh: "对这题的评语，学生可见  ( C )"}
+comment_whole: {en: "Overall comment, for the student  ( C )", zh: "总评语，学生可见  ( C )"}
+
+sheet: {en: Oral sheet, zh: 口答记录表}
+print: {en: Print, zh: 打印}
+sheet_explained:
+  en: Write 1 for a complete answer and 0 otherwise. Enter the marks on this page afterwards.
+  zh: 回答完整记 1，否则记 0。结束后请录入评分页面。
+sheet_signature: {en: "Marker ______________  Date __________", zh: "评分人 ______________  日期 __________"}
+sheet_id: {en: Id, zh: 学号}
+sheet_name: {en: Name, zh: 姓名}
+sheet_comment: {en: Comment, zh: 评语}
+
+keys_title: {en: Keyboard, zh: 键盘操作}
+key_markComplete: {en: "Complete, and move on", zh: 记为完整，并进入下一项}
+key_markIncomplete: {en: "Incomplete, and move on", zh: 记为不完整，并进入下一项}
+key_clearMark: {en: Clear the mark, zh: 清除评分}
+key_undo: {en: Undo (also Ctrl+Z), zh: 撤销（也可用 Ctrl+Z）}
+key_nextUnmarked: {en: Next unmarked or stale, zh: 下一个未评或已失效的}
+key_nextStudent: {en: Next student, zh: 下一位学生}
+key_previousStudent: {en: Previous student, zh: 上一位学生}
+key_nextQuestion: {en: Next question, zh: 下一题}
+key_previousQuestion: {en: Previous question, zh: 上一题}
+key_editComment: {en: "Comment; Enter saves, Shift+Enter starts a line", zh: 写评语；Enter 保存，Shift+Enter 换行}
+key_findStudent: {en: Find a student; Enter opens, zh: 查找学生；Enter 打开}
+key_zeroUnanswered: {en: Give 0 to the student's unanswered questions, zh: 给该学生未作答的题记 0 分}
+key_toggleOrder: {en: By question or by student, zh: 切换逐题评或逐人评}
+key_nextSection: {en: Next section, zh: 切换到下一部分}
+key_toggleNames: {en: Hide or show names, zh: 隐藏或显示姓名}
+key_showHelp: {en: This list, zh: 显示本列表}

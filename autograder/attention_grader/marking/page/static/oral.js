@@ -1,0 +1,82 @@
+// Hearing an oral: every question with its checkpoints, on screen or on paper.
+
+import { giveAndMoveOn } from "./actions.js";
+import { button, byId, element, prose, redraw } from "./dom.js";
+import { checklist, markBadge, points, tone } from "./parts.js";
+
+// Rows for students who are not on the list.
+const SPARE_ROWS = 4;
+
+export function drawOral(session) {
+  const { student, section, question, settings } = session;
+  const marks = section.questions.map(({ key }) => session.mark(student, key));
+  redraw(byId("work"), [student.id, student.comments, question.key, marks, settings], () => {
+    const rows = section.questions.map((_, index) => oralRow(session, index, marks[index]));
+    const current = rows[section.questions.indexOf(question)];
+    requestAnimationFrame(() => current.scrollIntoView({ block: "nearest" }));
+    return element("ol.oral.card", {}, rows);
+  });
+}
+
+function oralRow(session, index, mark) {
+  const question = session.section.questions[index];
+  const select = () => session.go({ question: index });
+  const choice = (credit, selector, sign) => {
+    const give = (event) => {
+      event.stopPropagation();
+      select();
+      giveAndMoveOn(session, credit);
+    };
+    const state = { ariaPressed: mark?.credit === credit, ariaLabel: session.creditLabel(credit) };
+    return Object.assign(button(selector, give, sign), state);
+  };
+  const comment = session.student.comments[question.key];
+  return element(
+    question === session.question ? "li.current" : "li",
+    { onclick: select },
+    element(`span.number.${tone(mark)}`, {}, index + 1),
+    element("div.asked", {}, asked(session, question), comment && element("p.muted", {}, comment)),
+    mark && markBadge(session, mark),
+    element("div.choice", {}, choice(1, ".yes", "✓"), choice(0, ".no", "✗")),
+  );
+}
+
+function asked(session, question) {
+  return element("div", {}, prose(session.local(question.promptHtml)), checklist(session, question));
+}
+
+export function drawSheet(session) {
+  const sections = session.rubric.sections.filter(({ written }) => !written);
+  const questions = sections.flatMap((section) => section.questions);
+  const rows = session.classroom.students.map((student) => [
+    student.studentId || student.id,
+    student.name,
+    ...questions.map(({ key }) => student.marks[key]).map((mark) => mark && points(mark.credit)),
+    "",
+  ]);
+  const header = [
+    session.say("sheet_id"),
+    session.say("sheet_name"),
+    ...questions.map((_, index) => index + 1),
+    session.say("sheet_comment"),
+  ];
+  const line = (tag, cells) => element("tr", {}, cells.map((cell) => element(tag, {}, cell)));
+  const spare = Array(SPARE_ROWS).fill(header.map(() => ""));
+  redraw(byId("sheet"), [header, rows], () => [
+    element(
+      "header",
+      {},
+      element("h2", {}, `${session.local(session.rubric.title)} · ${session.say("sheet")}`),
+      element("span", {}, session.say("sheet_signature")),
+      button(".primary", () => print(), session.say("print")),
+    ),
+    element("ol", {}, questions.map((question) => element("li", {}, asked(session, question)))),
+    element("p.muted", {}, session.say("sheet_explained")),
+    element(
+      "table",
+      {},
+      element("thead", {}, line("th", header)),
+      element("tbody", {}, [...rows, ...spare].map((cells) => line("td", cells))),
+    ),
+  ]);
+}

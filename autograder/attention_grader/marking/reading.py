@@ -1,0 +1,41 @@
+"""Reading sheets of any kind: each table goes to the reader that knows its header."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from attention_grader.marking.gradescope_exports import GradescopeExport
+from attention_grader.marking.marks_sheet import MarksSheet, columns
+from attention_grader.marking.rows import Reading, column_key
+from attention_grader.scoring.rubric import Rubric
+from attention_grader.tables.cells import Table
+from attention_grader.tables.io import read_tables
+
+
+def read_sheets(sheets: Sequence[Path], rubric: Rubric) -> Reading:
+    reading = Reading()
+    for sheet in dict.fromkeys(sheets):
+        tables = read_tables(sheet)
+        others = [table for table in tables if not _read_table(table, rubric, reading)]
+        if len(others) == len(tables):
+            reading.problems.append(
+                f"{sheet} is not a marks sheet or a Gradescope export: no row has the headings "
+                f"{', '.join(columns(rubric)[:-1])}. `mark DIR --export` writes a sheet to fill in."
+            )
+            continue
+        reading.notes += [
+            f"{table.name}: ignored, because it has no `student` and mark columns."
+            for table in others
+            if any(map(any, table.rows))
+        ]
+    return reading
+
+
+def _read_table(table: Table, rubric: Rubric, reading: Reading) -> bool:
+    readers = (MarksSheet(table, rubric, reading), GradescopeExport(table, rubric, reading))
+    for index, cells in enumerate(table.rows):
+        keys = [column_key(cell) for cell in cells]
+        for reader in readers:
+            if reader.is_header(keys):
+                reader.read(index)
+                return True
+    return False
