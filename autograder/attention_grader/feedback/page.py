@@ -38,7 +38,8 @@ def feedback_page(feedback: Feedback, person: Person) -> str:
 def load_template(path: Path, **filters: Callable[..., str]) -> jinja2.Template:
     """A page in the house style: `base.css`, then the stylesheet named like the template."""
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(path.parent),
+        loader=jinja2.FileSystemLoader([path.parent, TEMPLATES]),
+        auto_reload=False,
         bytecode_cache=_bytecode_cache(),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
