@@ -45,6 +45,8 @@ class Score:
     # The most likely cause first.
     mistakes: tuple[RoutedMistake, ...]
     routes: tuple[str, ...]
+    # False when the automatic sections were never tried, so that their zeros say nothing.
+    assessed: bool = True
 
     @property
     def lab_passed(self) -> bool:
@@ -78,7 +80,7 @@ def score(rubric: Rubric, findings: Findings | None, marks: Marks) -> Score:
     else:
         verdict = "fail"
     routes = _routes(rubric, {} if not_assessed else sections, mistakes)
-    return Score(sections, total, verdict, mistakes, routes)
+    return Score(sections, total, verdict, mistakes, routes, assessed=not not_assessed)
 
 
 def _tested(section: Section, results: tuple[TestResult, ...]) -> SectionScore:

@@ -24,10 +24,10 @@ _BRIGHTSPACE = re.compile(
     r"(?P<upload>(?P<user>\d+)-\d+ - (?P<name>[^/]+?) ?- (?P<time>[^/]*?\d{4}[^/]*?))"
     r"(?:/| - )(?P<file>.*)"
 )
-# A date, as in `lee_2026_10_15.ipynb` or the name of an Otter export, is not two Canvas ids.
+# A file id has several digits, unlike the month in `lee_2026_10_15.ipynb`.
 _CANVAS = re.compile(
-    r"(?P<upload>(?P<name>[^/_ A-Z]*)(?:_(?:LATE|late))?(?:_anon)?"
-    r"_(?!20\d\d_\d\d?_\d)(?P<user>\d+))_(?P<number>\d+|text|link)[_.](?P<file>.+)"
+    r"(?P<upload>(?:(?P<name>[^\WA-Z]*?)_)??(?:(?:LATE|late)_)?"
+    r"(?P<user>anon_[A-Za-z0-9]+|(?<=_)\d+))_(?P<number>\d{3,}|text|link)[_.](?P<file>.+)"
 )
 _CANVAS_REPEAT = re.compile(r"-\d+(?=\.)")
 _RECEIPT_NAME = re.compile(
@@ -67,7 +67,7 @@ def download_attempts(
 
 def _attempt(lms: str, upload: _Upload, origin: str, time: float = 0) -> Attempt:
     match = upload[0][0]
-    name, user = match["name"].strip(), match["user"]
+    name, user = (match["name"] or "").strip(), match["user"]
     # Their numbers are the LMS's own, and must not be taken for student ids.
     person = Person(f"{lms}-{user}", name, lms_ids={lms: user})
     files = [file for _, file in upload]
