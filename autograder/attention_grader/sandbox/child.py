@@ -1,0 +1,104 @@
+"""The judge's end of one sandboxed process: requests out, callbacks served, replies checked."""
+
+import builtins
+import contextlib
+import select
+import socket
+import tempfile
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+
+from attention_grader.limits import RunLimits
+from attention_grader.sandbox import wire
+from attention_grader.sandbox.launch import ZygoteProcess
+from attention_grader.sandbox.progress import STARTING, write_step
+from attention_grader.sandbox.watchdog import Budget, Watchdog
+
+_CHUNK_BYTES = 1 << 16
+
+
+class Child:
+    def __init__(self, zygote: ZygoteProcess, limits: RunLimits, budget: Budget) -> None:
+        with contextlib.ExitStack() as resources:
+            self._progress = resources.enter_context(tempfile.TemporaryFile(buffering=0)).fileno()
+            self._socket, theirs = socket.socketpair()
+            resources.enter_context(self._socket)
+            with theirs:
+                pid, scratch = zygote.start_child(theirs.fileno(), self._progress)
+            resources.callback(zygote.end_child)
+            self._resources = resources.pop_all()
+        self._socket.setblocking(False)
+        self._received = bytearray()
+        self._poll = select.poll()
+        self._watchdog = Watchdog(pid, scratch, self._progress, limits, budget)
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def ask(self, request: list[Any], reply_type: Any) -> Any:
+        """Raises StoppedError, after which this process is of no more use."""
+        functions: list[Callable[..., Any]] = []
+
+        def export(function: Callable[..., Any]) -> int:
+            # A new number each time, so that repeats of one function do not show.
+            functions.append(function)
+            return len(functions) - 1
+
+        write_step(self._progress, STARTING)
+        self._watchdog.begin_request()
+        frame = wire.encode(request, export)
+        try:
+            while True:
+                self._write(frame)
+                match wire.receive(self._read):
+                    case [str(kind), reply] if kind == "done":
+                        return msgspec.convert(reply, reply_type)
+                    case [str(kind), str(reason)] if kind == "restart":
+                        raise self._watchdog.stop("plots" if reason == "plots" else "memory")
+                    case [str(), [int(number), tuple(args), dict(kwargs)]]:
+                        frame = _call_back(functions, number, args, kwargs)
+                    case _:
+                        raise wire.WireError("unknown message")
+        except (wire.WireError, msgspec.ValidationError, ConnectionError):
+            raise self._watchdog.stop("crashed") from None
+
+    def _write(self, frame: bytes) -> None:
+        unsent = memoryview(frame)
+        while unsent:
+            try:
+                unsent = unsent[self._socket.send(unsent) :]
+            except BlockingIOError:
+                self._wait(select.POLLOUT)
+
+    def _read(self, size: int) -> bytes:
+        while len(self._received) < size:
+            self._wait(select.POLLIN)
+            if not (chunk := self._socket.recv(_CHUNK_BYTES)):
+                raise ConnectionResetError
+            self._received += chunk
+        data = bytes(memoryview(self._received)[:size])
+        del self._received[:size]
+        return data
+
+    def _wait(self, event: int) -> None:
+        self._poll.register(self._socket, event)
+        if not self._watchdog.until_tick_s():
+            self._watchdog.tick(judge_is_waiting=False)
+        while not self._poll.poll(self._watchdog.until_tick_s() * 1000):
+            self._watchdog.tick(judge_is_waiting=True)
+
+
+def _call_back(
+    functions: list[Callable[..., Any]], number: int, args: tuple[Any, ...], kwargs: dict[Any, Any]
+) -> bytes:
+    try:
+        if not 0 <= number < len(functions):
+            raise RuntimeError("this function can be called only by the check that received it")
+        return wire.encode(["", functions[number](*args, **kwargs)])
+    except wire.TooLargeError:
+        return wire.encode(["ValueError", "this input is too large for the grader"])
+    except Exception as error:
+        nearest = next(kind for kind in type(error).__mro__ if kind.__module__ == builtins.__name__)
+        return wire.encode([nearest.__name__, str(error)[:1000]])

@@ -1,0 +1,120 @@
+"""Putting a forked process behind the strongest walls that this machine offers."""
+
+import ctypes
+import os
+import resource
+import signal
+import tempfile
+from pathlib import Path
+
+import landlock
+from landlock import FSAccess
+
+from attention_grader.limits import RunLimits
+from attention_grader.sandbox.confinement import jail, readable
+from attention_grader.sandbox.confinement.syscalls import LIBC, compile_filter, load_filter, prctl
+
+NOBODY = 65534
+
+_PR_SET_PDEATHSIG, _PR_SET_KEEPCAPS = 1, 8
+_CAPABILITY_VERSION, _CAP_DAC_OVERRIDE = 0x20080522, 1
+
+
+class Walls:
+    """Files are guarded by Landlock; failing that, for root, by a chroot or file modes alone.
+
+    Whether that is enough is for the probe to say. `home` is private to one zygote, which runs
+    one submission at a time; `kept_jail` is a folder where the chroot may stay between runs.
+    """
+
+    def __init__(
+        self, home: Path, hidden: list[Path], limits: RunLimits, kept_jail: Path | None
+    ) -> None:
+        self._limits = limits
+        self._is_root = os.geteuid() == 0
+        self._filter = compile_filter()
+        self._ruleset = self._jail = None
+        self._needs_to_pass_modes = False
+        self._home = home
+        python = readable.python_files(hidden)
+        if _has_landlock():
+            self._ruleset = _ruleset([*python, *readable.system_libraries(hidden)], home)
+            needed = (*readable.standard_paths(), *readable.site_paths(), home.parent)
+            self._needs_to_pass_modes = not all(_open_to_all(Path(path)) for path in needed)
+        elif self._is_root and jail.can_enter():
+            self._jail = kept_jail or home
+            jail.prepare(self._jail, python)
+            self._jail.chmod(0o711)
+        if self._is_root:
+            home.chmod(0o711)
+
+    def make_scratch(self) -> Path:
+        scratch = Path(tempfile.mkdtemp(prefix="scratch-", dir=self._jail or self._home))
+        if self._is_root:
+            os.chown(scratch, NOBODY, NOBODY)
+        return scratch
+
+    def enter(self, scratch: Path) -> None:
+        """Confine this process for good, with `scratch` as its working folder."""
+        os.chdir(scratch)
+        self._limit_resources()
+        if self._jail:
+            os.chroot(self._jail)
+        if self._is_root:
+            self._become_nobody()
+        # After the change of user, which clears it.
+        prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        if self._ruleset:
+            self._ruleset.apply()
+            os.close(self._ruleset._fd)
+        load_filter(self._filter)
+
+    def _limit_resources(self) -> None:
+        mapped_pages = int(Path("/proc/self/statm").read_bytes().split()[0])
+        for kind, most in (
+            (resource.RLIMIT_AS, mapped_pages * resource.getpagesize() + self._limits.memory_bytes),
+            (resource.RLIMIT_FSIZE, self._limits.file_bytes),
+            (resource.RLIMIT_NOFILE, self._limits.open_files),
+            (resource.RLIMIT_CORE, 0),
+        ):
+            ceiling = resource.getrlimit(kind)[1]
+            allowed = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)
+            resource.setrlimit(kind, (allowed, allowed))
+
+    def _become_nobody(self) -> None:
+        prctl(_PR_SET_KEEPCAPS, self._needs_to_pass_modes)
+        os.setgroups([])
+        os.setresgid(NOBODY, NOBODY, NOBODY)
+        os.setresuid(NOBODY, NOBODY, NOBODY)
+        if self._needs_to_pass_modes:
+            # Python is under a private home. Landlock alone then decides which files open.
+            kept = 1 << _CAP_DAC_OVERRIDE
+            header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0)
+            if LIBC.capset(header, (ctypes.c_uint32 * 6)(kept, kept)):
+                raise OSError(ctypes.get_errno(), "capset failed")
+
+
+def _has_landlock() -> bool:
+    try:
+        return landlock.landlock_abi_version() > 0
+    except landlock.LandlockError:
+        return False
+
+
+def _ruleset(readable_paths: list[Path], home: Path) -> landlock.Ruleset:
+    ruleset = landlock.Ruleset()
+    for path in readable_paths:
+        listing = FSAccess.READ_DIR if path.is_dir() else 0
+        ruleset.allow(path, rules=FSAccess.READ_FILE | listing)
+    # Importing lists these folders. That shows names, never contents.
+    ruleset.allow(*readable.standard_paths(), *readable.site_paths(), rules=FSAccess.READ_DIR)
+    ruleset.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
+    ruleset.allow(home)
+    return ruleset
+
+
+def _open_to_all(path: Path) -> bool:
+    real = path.resolve()
+    return bool(real.stat().st_mode & 0o004) and all(
+        up.stat().st_mode & 0o001 for up in real.parents
+    )

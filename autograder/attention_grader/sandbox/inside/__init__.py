@@ -1,0 +1,1 @@
+"""What runs beside student code. It never loads a key, and the judge trusts none of it."""

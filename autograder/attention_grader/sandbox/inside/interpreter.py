@@ -1,0 +1,102 @@
+"""The interpreter as student code finds it, and as it is put back between steps."""
+
+import builtins
+import contextlib
+import io
+import mmap
+import random
+import sys
+import warnings
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from attention_grader.limits import MB, RunLimits
+from attention_grader.sandbox.inside.magics import Shell
+from attention_grader.sandbox.inside.stand_ins import Imports
+from attention_grader.sandbox.progress import Step, write_step
+
+_RECURSION_LIMIT = 3000
+_HEADROOM_BYTES = 64 * MB
+
+
+class Output(io.TextIOBase):
+    """Keeps the start of what is printed and counts the rest."""
+
+    encoding = "utf-8"
+
+    def __init__(self, keep_chars: int) -> None:
+        self.text = ""
+        self.chars = 0
+        self._keep_chars = keep_chars
+
+    def write(self, text: str) -> int:
+        if self.chars < self._keep_chars:
+            self.text += text[: self._keep_chars - self.chars]
+        self.chars += len(text)
+        return len(text)
+
+    def close(self) -> None:
+        return None
+
+    def reconfigure(self, **options: Any) -> None:
+        return None
+
+
+class RestartError(BaseException):
+    """This process cannot go on. The reason is `memory` or `plots`."""
+
+
+class Interpreter:
+    def __init__(self, imports: Imports, progress: int, limits: RunLimits) -> None:
+        self.imports = imports
+        self.limits = limits
+        self._progress = progress
+        self._entropy = random.Random(0)
+        main = sys.modules["__main__"] = ModuleType("__main__")
+        self.namespace = vars(main)
+        shell = Shell(self.namespace)
+        # `np` and `grader` are here in case the set-up cells were deleted.
+        vars(builtins).update(
+            np=np,
+            grader=imports.silent,
+            get_ipython=lambda: shell,
+            display=lambda *values, **options: print(*values),
+            breakpoint=lambda *args, **options: None,
+            exit=sys.exit,
+            quit=sys.exit,
+        )
+        sys.meta_path.insert(0, imports)
+        # An unseeded generator must not make a regrade differ.
+        vars(np.random.bit_generator)["randbits"] = self._entropy.getrandbits
+        self.reseed()
+
+    def reseed(self) -> None:
+        random.seed(0)
+        np.random.seed(0)
+        self._entropy.seed(0)
+
+    def begin(self, step: Step) -> Output:
+        """Undo settings that earlier code left behind, and capture what this step prints."""
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+        write_step(self._progress, step)
+        np.seterr(all="warn", under="ignore")
+        warnings.resetwarnings()
+        self.imports.plot_was_read = False
+        output = sys.stdout = Output(self.limits.kept_output_chars)
+        sys.stderr = Output(0)
+        return output
+
+    def require_memory(self) -> None:
+        """Blame the step that took the memory, not the next one that needs some."""
+        with (
+            contextlib.suppress(OSError, MemoryError),
+            mmap.mmap(-1, _HEADROOM_BYTES, mmap.MAP_PRIVATE),
+        ):
+            return
+        raise RestartError("memory")
+
+    def require_no_plot_values(self) -> None:
+        if self.imports.plot_was_read:
+            raise RestartError("plots")

@@ -1,0 +1,115 @@
+"""Stand-ins for libraries that only show things. Nobody sees a figure during grading."""
+
+import dis
+import sys
+from collections.abc import Iterator
+from importlib.machinery import ModuleSpec, PathFinder
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from attention_grader.sandbox.confinement.readable import LIBRARIES
+
+_PLOTTING = frozenset({"matplotlib", "mpl_toolkits", "pylab"})
+_DISPLAY = frozenset(
+    {"otter", "IPython", "ipywidgets", "seaborn", "plotly", "pandas", "tqdm", "pdb", "ipdb"}
+)
+
+
+class Ghost:
+    """Takes any attribute, call or operation. `on_read` hears when its value is relied on."""
+
+    def __init__(self, on_read: Any) -> None:
+        self._on_read = on_read
+
+    def _same(self, *args: Any, **kwargs: Any) -> Any:
+        return self
+
+    __call__ = __getitem__ = __setitem__ = __enter__ = __neg__ = _same
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _same
+    __truediv__ = __rtruediv__ = __lt__ = __le__ = __gt__ = __ge__ = _same
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self._subplots if name == "subplots" else self
+
+    def _subplots(self, nrows: int = 1, ncols: int = 1, **options: Any) -> Any:
+        grid = np.empty((nrows, ncols), object)
+        grid.fill(self)
+        if not options.get("squeeze", True):
+            return self, grid
+        return self, self if grid.size == 1 else grid.squeeze()
+
+    def _read(self, value: Any) -> Any:
+        self._on_read()
+        return value
+
+    def __iter__(self) -> Iterator[Any]:
+        # `line, = ax.plot(...)`: give as many as the caller is unpacking.
+        caller = sys._getframe(1)
+        operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
+        unpacking = dis.opname[operation] == "UNPACK_SEQUENCE"
+        return iter([self] * count if unpacking else self._read([]))
+
+    def __eq__(self, other: object) -> Any:
+        return self._read(self is other)
+
+    def __hash__(self) -> int:
+        return id(self)
+
+    def __bool__(self) -> Any:
+        return self._read(True)
+
+    def __len__(self) -> Any:
+        return self._read(0)
+
+    def __index__(self) -> Any:
+        return self._read(0)
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
+        return self._read(np.array(np.nan))
+
+    def __format__(self, spec: str) -> str:
+        return ""
+
+    def __repr__(self) -> str:
+        return ""
+
+    def __exit__(self, *error: object) -> None:
+        return None
+
+
+class Imports:
+    """Finds the stand-ins, and keeps other packages to those that the Gradescope image holds.
+
+    A notebook therefore imports the same things through every door.
+    """
+
+    def __init__(self, site_paths: list[str], *, real_plots: bool) -> None:
+        self._site_paths = site_paths
+        self._standing_in = _DISPLAY if real_plots else _DISPLAY | _PLOTTING
+        # Set when code relies on a value that only the real matplotlib could give.
+        self.plot_was_read = False
+        self.silent = Ghost(lambda: None)
+        self._plot = Ghost(lambda: setattr(self, "plot_was_read", True))
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        if name.partition(".")[0] in self._standing_in:
+            return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
+        return PathFinder.find_spec(name, self._site_paths) if name in LIBRARIES else None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        ghost = self._plot if module.__name__.partition(".")[0] in _PLOTTING else self.silent
+        vars(module).update(
+            __getattr__=ghost.__getattr__,
+            __version__="0",
+            __all__=[],
+            get_ipython=lambda: sys.modules["builtins"].get_ipython(),
+            tqdm=lambda iterable=None, *args, **options: ghost if iterable is None else iterable,
+            trange=lambda *bounds, **options: range(*bounds),
+        )

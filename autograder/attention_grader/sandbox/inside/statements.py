@@ -1,0 +1,167 @@
+"""From a cell's text to its top-level statements, each compiled to run on its own."""
+
+import __future__
+
+import ast
+import functools
+import linecache
+import re
+from dataclasses import dataclass
+from types import CodeType
+
+from attention_grader.sandbox.inside.magics import to_python
+
+# Annotations stay unevaluated, so `x: torch.Tensor` cannot fail a definition.
+_FLAGS = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT | __future__.annotations.compiler_flag
+_STARTS_A_STATEMENT = re.compile(r"(?![\s#)\]}]|(?:else|elif|except|finally)\b).")
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_BINDINGS = (*_DEFINITIONS, ast.Assign, ast.AnnAssign, ast.Import, ast.ImportFrom)
+_SYNTAX_ERRORS_PER_CELL = 20
+
+
+@dataclass(frozen=True)
+class Statement:
+    # A SyntaxError stands for text that could not be compiled.
+    code: CodeType | SyntaxError
+    source: str
+    names: tuple[str, ...]
+    # A definition, an import or an assignment: what answers are made of.
+    essential: bool
+    # An untouched `...`.
+    placeholder: bool = False
+    # Saved from a cell that Jupyter would not have run, so it only fills gaps.
+    salvaged: bool = False
+
+
+def filename(source: str) -> str:
+    """Named by content, so that one compiled cell serves wherever it stands in a notebook."""
+    return f"<cell {hash(source):x}>"
+
+
+@functools.cache
+def statements(source: str) -> tuple[Statement, ...]:
+    name = filename(source)
+    try:
+        text, tree = source, _parse(source, name)
+    except SyntaxError:
+        text = to_python(source)
+        try:
+            tree = _parse(text, name)
+        except SyntaxError:
+            return _salvage(_remember(text, name), name)
+    lines = _remember(text, name)
+    return tuple(_compile(node, lines, name) for node in _split_imports(tree.body))
+
+
+def _parse(text: str, name: str) -> ast.Module:
+    try:
+        return ast.parse(text, name)
+    except (ValueError, RecursionError) as error:
+        raise SyntaxError(str(error)) from None
+
+
+def _remember(text: str, name: str) -> list[str]:
+    lines = [f"{line}\n" for line in text.split("\n")]
+    linecache.cache[name] = (len(text), None, lines, name)
+    return lines
+
+
+def _split_imports(nodes: list[ast.stmt]) -> list[ast.stmt]:
+    """`import torch, numpy as np` must still give `np`."""
+    return [
+        part
+        for node in nodes
+        for part in (
+            [ast.copy_location(ast.Import([alias]), node) for alias in node.names]
+            if isinstance(node, ast.Import)
+            else [node]
+        )
+    ]
+
+
+def _compile(node: ast.stmt, lines: list[str], name: str, *, salvaged: bool = False) -> Statement:
+    code: CodeType | SyntaxError
+    try:
+        code = compile(ast.Module([node], []), name, "exec", _FLAGS, dont_inherit=True)
+    except SyntaxError as error:
+        code = error
+    return Statement(
+        code=code,
+        source="".join(lines[node.lineno - 1 : node.end_lineno]).rstrip(),
+        names=_bound_names(node),
+        essential=isinstance(node, _BINDINGS),
+        placeholder=_is_placeholder(node),
+        salvaged=salvaged,
+    )
+
+
+def _salvage(lines: list[str], name: str) -> tuple[Statement, ...]:
+    """Set each broken statement aside, so that a typo in one answer spares its neighbours."""
+    lines = list(lines)
+    broken: list[Statement] = []
+    for _ in range(_SYNTAX_ERRORS_PER_CELL):
+        try:
+            tree = _parse("".join(lines), name)
+        except SyntaxError as error:
+            start, end = _statement_around(lines, error.lineno or 1)
+            source = "".join(lines[start:end]).rstrip()
+            if not source:
+                break
+            defined = re.match(r"(?:def\s+|class\s+)?(\w+)", source)
+            names = (defined[1],) if defined else ()
+            broken.append(Statement(error, source, names, essential=True))
+            lines[start:end] = ["\n"] * (end - start)
+        else:
+            saved = (_compile(node, lines, name, salvaged=True) for node in tree.body)
+            return (*broken, *(statement for statement in saved if statement.essential))
+    return tuple(broken)
+
+
+def _statement_around(lines: list[str], line_number: int) -> tuple[int, int]:
+    starts = [index for index, line in enumerate(lines) if _STARTS_A_STATEMENT.match(line)]
+    start = max((index for index in starts if index < line_number), default=0)
+    return start, min((index for index in starts if index >= line_number), default=len(lines))
+
+
+def _bound_names(node: ast.AST) -> tuple[str, ...]:
+    if isinstance(node, _DEFINITIONS):
+        return (node.name,)
+    if isinstance(node, ast.alias):
+        return (node.asname or node.name.partition(".")[0],)
+    if isinstance(node, ast.Name):
+        return (node.id,) if isinstance(node.ctx, ast.Store) else ()
+    if isinstance(node, ast.expr) and not isinstance(getattr(node, "ctx", None), ast.Store):
+        return ()
+    return tuple(name for child in ast.iter_child_nodes(node) for name in _bound_names(child))
+
+
+def _is_placeholder(node: ast.stmt) -> bool:
+    if isinstance(node, ast.FunctionDef):
+        return any(map(_holds_only_dots, node.body)) and all(
+            _holds_only_dots(line) or _does_nothing(line) for line in node.body
+        )
+    return isinstance(node, (ast.Assign, ast.AnnAssign)) and _holds_only_dots(node)
+
+
+def _holds_only_dots(node: ast.AST | None) -> bool:
+    match node:
+        case ast.Constant(value=value):
+            return value is ...
+        case ast.Assign() | ast.AnnAssign() | ast.Expr() | ast.Return() | ast.keyword():
+            return _holds_only_dots(node.value)
+        case ast.Assert(test=test):
+            return _holds_only_dots(test)
+        case ast.List(elts=parts) | ast.Tuple(elts=parts) | ast.Dict(values=parts):
+            return bool(parts) and all(map(_holds_only_dots, parts))
+        case ast.Call(args=args, keywords=keywords) if args or keywords:
+            return all(map(_holds_only_dots, [*args, *keywords]))
+    return False
+
+
+def _does_nothing(node: ast.stmt) -> bool:
+    match node:
+        case ast.Pass() | ast.Expr(ast.Constant()) | ast.Return(ast.Name() | None):
+            return True
+        case ast.Return(ast.Tuple(elts=parts)):
+            return all(isinstance(part, ast.Name) for part in parts)
+    return False

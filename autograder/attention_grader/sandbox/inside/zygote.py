@@ -1,0 +1,147 @@
+"""A clean process with NumPy loaded. Each submission is a fork of it, one at a time.
+
+It reads lines of JSON from the judge: its settings, then `start` (with two descriptors) and
+`end` in turn. When the judge goes away, however it does, the zygote cleans up and leaves.
+"""
+
+import contextlib
+import gc
+import importlib
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NoReturn, Protocol
+
+from attention_grader.limits import RunLimits
+from attention_grader.sandbox.confinement import readable
+from attention_grader.sandbox.inside.magics import transformer
+from attention_grader.sandbox.inside.server import Server
+from attention_grader.sandbox.inside.statements import statements
+
+# What notebooks commonly import, paid for once and not by each fork.
+_PRELOADED = "numpy.ma numpy.random numpy.testing copy itertools statistics".split()  # noqa: SIM905
+
+
+class Enclosure(Protocol):
+    def make_scratch(self) -> Path: ...
+
+    def enter(self, scratch: Path) -> None: ...
+
+
+class NoWalls:
+    """For trusted code: a scratch folder and nothing more."""
+
+    def __init__(self, home: Path) -> None:
+        self._home = home
+
+    def make_scratch(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self._home))
+
+    def enter(self, scratch: Path) -> None:
+        os.chdir(scratch)
+
+
+class Zygote:
+    def __init__(self, control: socket.socket, settings: dict[str, Any], home: Path) -> None:
+        self._control = control
+        self._limits = RunLimits(**settings["limits"])
+        self._enclosure: Enclosure = NoWalls(home)
+        if settings["confined"]:
+            # Imports Linux's bindings, which trusted runs on other systems do without.
+            from attention_grader.sandbox.confinement.walls import Walls
+
+            hidden = [Path(path) for path in settings["hidden"]]
+            jail = settings["jail"] and Path(settings["jail"])
+            self._enclosure = Walls(home, hidden, self._limits, jail)
+        self._site_paths = readable.site_paths()
+        self._standard_paths = readable.standard_paths()
+        for source in settings["familiar"]:
+            statements(source)
+
+    def serve(self) -> None:
+        for name in [name for name in sys.modules if name.startswith("attention_grader")]:
+            del sys.modules[name]
+        # Keeps the collector from touching, and so copying, inherited pages in every fork.
+        gc.freeze()
+        while descriptors := socket.recv_fds(self._control, 1, 2)[1]:
+            with self._child(*descriptors) as (pid, scratch):
+                _send(self._control, [pid, str(scratch)])
+                self._control.recv(1)
+            _send(self._control, None)
+
+    @contextlib.contextmanager
+    def _child(self, connection: int, progress: int) -> Iterator[tuple[int, Path]]:
+        scratch = self._enclosure.make_scratch()
+        try:
+            pid = os.fork() or self._become_submission(scratch, connection, progress)
+            os.close(connection)
+            os.close(progress)
+            try:
+                yield pid, scratch
+            finally:
+                os.kill(pid, signal.SIGKILL)
+                os.waitpid(pid, 0)
+        finally:
+            _remove(scratch)
+
+    def _become_submission(self, scratch: Path, connection: int, progress: int) -> NoReturn:
+        try:
+            self._control.close()
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+            os.dup2(1, 2)
+            self._enclosure.enter(scratch)
+            here = tempfile.tempdir = str(Path.cwd())
+            os.environ.pop("PYTHONPATH", None)
+            os.environ.pop("LD_LIBRARY_PATH", None)
+            os.environ.update(HOME=here, TMPDIR=here, MPLCONFIGDIR=here)
+            # The scratch folder comes last, so a student's `numpy.py` shadows nothing.
+            sys.path[:] = [*self._standard_paths, here]
+            sys.dont_write_bytecode = True
+            Server(
+                socket.socket(fileno=connection), progress, self._limits, self._site_paths
+            ).serve()
+        finally:
+            os._exit(1)
+
+
+def _remove(folder: Path) -> None:
+    try:
+        folder.rmdir()
+    except OSError:
+        # Unlike shutil, these cope with any depth and with folders made unreadable.
+        if os.geteuid() != 0:
+            subprocess.run(["chmod", "-R", "u+rwx", folder], check=False)
+        subprocess.run(["rm", "-rf", folder], check=False)
+
+
+def _send(control: socket.socket, message: Any) -> None:
+    control.sendall(json.dumps(message).encode() + b"\n")
+
+
+def main(control_descriptor: int, temporary_folder: str) -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    os.umask(0o022)
+    for name in _PRELOADED:
+        importlib.import_module(name)
+    transformer()
+    control = socket.socket(fileno=control_descriptor)
+    home = Path(tempfile.mkdtemp(prefix="attention-grader-", dir=temporary_folder))
+    try:
+        with contextlib.suppress(ConnectionError), control.makefile("rb") as lines:
+            if settings := lines.readline():
+                zygote = Zygote(control, json.loads(settings), home)
+                _send(control, None)
+                zygote.serve()
+    finally:
+        _remove(home)
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]), sys.argv[2])
+    os._exit(0)
