@@ -19,8 +19,8 @@ from attention_grader.text import LANGUAGES, Text
 # Shorter lines, such as `return output, weights`, are common property and tell nothing.
 # The length is in bytes without spaces, so that a Chinese character counts for three letters.
 _TELLING_BYTES = 24
-# An import, or a bare call of a named function, which a public test may need as well.
-_COMMONPLACE = re.compile(r"(import|from) .*|([\w, ]+= ?)?\w+\([\w, =]*\)")
+# An import, a conversion or a bare call, which a public test may need as well.
+_COMMONPLACE = re.compile(r"(import|from) .*|([\w, ]+= ?)?(np\.(as)?array|\w+)\([\w, =*()]*\)")
 
 
 class Secret(NamedTuple):
@@ -58,7 +58,7 @@ def check_no_leaks(student_files: Mapping[str, NotebookNode], secrets: list[Secr
         for form, secret in forms.items():
             if form in whole:
                 place = next(place for place, text in texts.items() if form in text)
-                shown = "" if SECRET in secret.what else f" (`{secret.text[:80]}`)"
+                shown = "" if SECRET in secret.what else f" (`{secret.text.splitlines()[0][:80]}`)"
                 raise UserError(
                     f"{name} would show students {secret.what}{shown} in {place}. "
                     f"Remove or reword that copy in {MASTER} or wherever it was written."
@@ -94,7 +94,7 @@ def _keys(given: Given) -> Iterator[Secret]:
     for name, source in keys(given).items():
         yield Secret(f"the key of {name}", f"{name} = {source}")
         # These are recognisable without their name. Small whole numbers and letters are not.
-        if source.startswith("dict(") or len(set(re.findall(r"\d\.\d{4}", source))) > 1:
+        if source.startswith("dict(") or len(set(re.findall(r"\d\.\d{3}", source))) > 1:
             yield Secret(f"the key of {name}", source)
 
 

@@ -10,8 +10,8 @@ from difflib import get_close_matches
 from attention_grader.text import LANGUAGES, Language
 
 _SWITCH = re.compile(r"^[ \t]*<!--\s*(en|zh|both)\s*-->[ \t]*$", re.MULTILINE | re.IGNORECASE)
-_WORDS = r"(?:(?!>>|<<(?:en|zh):).)"
-_PAIR = re.compile(rf"<<en:\s*(?P<en>{_WORDS}+?)\s*\|\s*zh:\s*(?P<zh>{_WORDS}+?)\s*>>", re.DOTALL)
+_WORDS = r"(?=\S)(?:(?!>>|<<(?:en|zh):).)+?"
+_PAIR = re.compile(rf"<<en:\s*(?P<en>{_WORDS})\s*\|\s*zh:\s*(?P<zh>{_WORDS})\s*>>", re.DOTALL)
 _HALF_A_PAIR = re.compile(r"<<(?:en|zh):.*")
 _FIELD = re.compile(r"\bFILL\.(\w+)", re.ASCII)
 
@@ -21,7 +21,7 @@ class MarkupError(Exception):
 
 
 def in_language(source: str, language: Language) -> str:
-    source = _PAIR.sub(lambda pair: _side(pair, language), _keep_parts(source, language))
+    source = _PAIR.sub(lambda pair: pair[language], _keep_parts(source, language))
     if half := _HALF_A_PAIR.search(source):
         raise MarkupError(
             f"`{half[0][:40]}` lacks a translation. Write `<<en: English | zh: Chinese>>`."
@@ -37,11 +37,6 @@ def fill(source: str, fields: Mapping[str, str]) -> str:
         return fields[field[1]]
 
     return _FIELD.sub(value, source)
-
-
-def _side(pair: re.Match[str], language: Language) -> str:
-    """An empty side is left as it is, to be reported."""
-    return pair[language] if pair[language].strip() else pair[0]
 
 
 def _keep_parts(source: str, language: Language) -> str:

@@ -1,6 +1,5 @@
 """The master in one language, with each cell's place in it and its mistakes named by cell."""
 
-import ast
 import hashlib
 import json
 import re
@@ -10,20 +9,25 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-import yaml
-from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
+from otter.assign import Assignment
 from otter.assign.blocks import (
     BlockType,
     extract_all_fenced_otter_cells,
-    get_cell_config,
     is_assignment_config_cell,
     is_block_boundary_cell,
 )
 from otter.assign.question_config import QuestionConfig
-from otter.assign.solutions import replace_solutions
 from otter.assign.utils import AssignNotebookFormatException, is_ignore_cell
 
+from attention_grader.build.cells import (
+    FUNCTION_TESTS,
+    check_assignment_settings,
+    check_cell,
+    function_in_test,
+    read_settings,
+    with_safe_messages,
+)
 from attention_grader.build.course import MASTER, read_text
 from attention_grader.build.markup import MarkupError, fill, in_language
 from attention_grader.errors import UserError
@@ -31,8 +35,6 @@ from attention_grader.text import Language
 
 _CELL_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
 _QUESTION_NAME = re.compile(r"[\w-]+")
-_SECRET_MARKER = re.compile(r"# ?(BEGIN )?SOLUTION\b|^# HIDDEN\s*$|# BEGIN TEST CONFIG", re.M)
-_DATA_FILE_KEYS = ("files", "autograder_files", "student_files", "config_file")
 
 
 @dataclass
@@ -41,8 +43,10 @@ class MasterQuestion:
     # Its first cell, counted from 1 as Jupyter's status bar does.
     number: int
     manual: bool
-    # As the master states them, in any of Otter's forms.
-    points: object
+    # As its first cell states them, if it does.
+    points: float | None
+    # The source of each test function, by name.
+    tests: dict[str, str] = field(default_factory=dict)
     # The cells in each block. Those in no inner block are under `BlockType.QUESTION`.
     cells: dict[BlockType, list[NotebookNode]] = field(
         default_factory=lambda: {block: [] for block in BlockType}
@@ -65,8 +69,17 @@ def read_master(course: Path) -> list[dict[str, Any]]:
     """The master's cells as saved. nbformat would make up random ids for those that have none."""
     try:
         cells = json.loads(read_text(course, MASTER))["cells"]
-        return [{**cell, "source": "".join(cell["source"])} for cell in cells]
-    except (ValueError, KeyError, TypeError) as error:
+        return [
+            {
+                "id": cell.get("id", ""),
+                "cell_type": cell["cell_type"],
+                "source": "".join(cell["source"]).replace("\r\n", "\n"),
+                "metadata": cell.get("metadata", {}),
+                **({"attachments": cell["attachments"]} if cell.get("attachments") else {}),
+            }
+            for cell in cells
+        ]
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise UserError(
             f"{MASTER} is not a notebook ({error}). Save it from Jupyter again, or restore it."
         ) from None
@@ -83,6 +96,11 @@ def render(saved: list[dict[str, Any]], language: Language, fields: Mapping[str,
             raise UserError(f"{MASTER}, cell {number}{within}: {error}") from None
     if reader.question:
         raise reader.question.error("it never ends. Add a raw cell `# END QUESTION`.")
+    if not reader.configured:
+        raise UserError(
+            f"{MASTER} has lost its first cell. Restore the raw cell `# ASSIGNMENT CONFIG`, with "
+            f"`init_cell: false`, `export_cell: false` and `{FUNCTION_TESTS}` on lines below."
+        )
     return reader.master
 
 
@@ -90,11 +108,11 @@ def _rendered(
     original: dict[str, Any], language: Language, fields: Mapping[str, str]
 ) -> Iterator[NotebookNode]:
     """A fresh cell without outputs; several, if Otter's blocks are fenced inside Markdown."""
-    cell = nbformat.from_dict({**original, "metadata": original.get("metadata", {})})
+    cell = nbformat.from_dict(original)
     if is_ignore_cell(cell):
         return
     cell.source = fill(in_language(cell.source, language), fields)
-    cell_id = str(original.get("id", ""))
+    cell_id = str(original["id"])
     if not _CELL_ID.fullmatch(cell_id):
         cell_id = hashlib.sha256(original["source"].encode()).hexdigest()[:8]
     for part in extract_all_fenced_otter_cells([cell]):
@@ -110,6 +128,7 @@ class _Reader:
     def __init__(self) -> None:
         self.master = Master()
         self.question: MasterQuestion | None = None
+        self.configured = False
         self._open: list[BlockType] = []
         self._ids: set[str] = set()
 
@@ -121,13 +140,16 @@ class _Reader:
         self.master.cells.append(cell)
         if cell.cell_type == "raw" and self._read_marker(cell, number):
             return
-        _check_cell(cell, block)
-        if self.question:
+        check_cell(cell, block)
+        if self.question and block:
             self.question.cells[block].append(cell)
+            if block is BlockType.TESTS:
+                _add_test(self.question, cell)
 
     def _read_marker(self, cell: NotebookNode, number: int) -> bool:
         if is_assignment_config_cell(cell):
-            _check_config(_config(cell))
+            check_assignment_settings(read_settings(cell.source, Assignment.__annotations__))
+            self.configured = True
             return True
         for block in BlockType:
             if is_block_boundary_cell(cell, block):
@@ -146,7 +168,7 @@ class _Reader:
             raise MarkupError("add a raw cell `# BEGIN QUESTION`, with a name, above this one.")
         self._open.append(block)
         if block is BlockType.QUESTION:
-            self.question = _question(_config(cell), number)
+            self.question = _question(cell.source, number)
             first = self.master.questions.setdefault(self.question.name, self.question)
             if first is not self.question:
                 raise MarkupError(f"cell {first.number} has a question of this name. Rename one.")
@@ -170,84 +192,17 @@ def unique_id(wanted: str, taken: set[str]) -> str:
     return cell_id
 
 
-def _config(cell: NotebookNode) -> dict[str, Any]:
-    try:
-        config = get_cell_config(cell)
-    except yaml.YAMLError:
-        config = None
-    if not isinstance(config, dict):
-        raise MarkupError("write each setting below the first line as `key: value`.")
-    return config
+def _add_test(question: MasterQuestion, cell: NotebookNode) -> None:
+    name, source = function_in_test(cell.source)
+    if name in question.tests:
+        raise MarkupError(f"two tests share the name {name}, so one would be lost. Rename one.")
+    question.tests[name] = source
+    cell.source = with_safe_messages(cell.source)
 
 
-def _question(config: dict[str, Any], number: int) -> MasterQuestion:
-    name = config.get("name")
+def _question(source: str, number: int) -> MasterQuestion:
+    settings = read_settings(source, QuestionConfig.__annotations__)
+    name = settings.get("name")
     if not (isinstance(name, str) and _QUESTION_NAME.fullmatch(name)):
         raise MarkupError("add a line such as `name: my_question`, of letters, digits and `_`.")
-    known = QuestionConfig.__annotations__
-    if unknown := [key for key in config if key not in known]:
-        raise MarkupError(f"Otter has no setting `{unknown[0]}`. Use: {', '.join(known)}.")
-    return MasterQuestion(name, number, bool(config.get("manual")), config.get("points"))
-
-
-def _check_config(config: dict[str, Any]) -> None:
-    if config.get("tests") != {"ok_format": False}:
-        raise MarkupError("tests must be functions. Restore `tests: {ok_format: false}`.")
-    for key in _DATA_FILE_KEYS:
-        if config.get(key):
-            raise MarkupError(f"`{key}` is not supported. Put the data in a code cell instead.")
-
-
-def _check_cell(cell: NotebookNode, block: BlockType | None) -> None:
-    if cell.cell_type != "code":
-        if re.match(r"# (BEGIN|END) (QUESTION|PROMPT|SOLUTION|TESTS)\s*$", cell.source, re.M):
-            raise MarkupError("Otter reads its markers from raw cells. Make this a raw cell.")
-        if block is BlockType.TESTS:
-            raise MarkupError("only code cells can be tests. Move this cell, or make it code.")
-        return
-    if re.match(r"# (BEGIN|END) (QUESTION|TESTS)\s*$", cell.source, re.M):
-        raise MarkupError("Otter reads its markers from raw cells. Make this a raw cell.")
-    tree = _parse(cell.source)
-    if block is BlockType.TESTS:
-        _check_test(tree)
-    elif block is BlockType.SOLUTION:
-        _check_solution(cell.source)
-    elif marker := _SECRET_MARKER.search(cell.source):
-        raise MarkupError(
-            f"`{marker[0].strip()}` has no effect here, so students would see this cell. Put it "
-            "between raw cells `# BEGIN SOLUTION` and `# END SOLUTION`, or those of the tests."
-        )
-
-
-def _parse(source: str) -> ast.Module:
-    try:
-        return ast.parse(source)
-    except SyntaxError:
-        python = TransformerManager().transform_cell(source)
-    try:
-        return ast.parse(python)
-    except SyntaxError as error:
-        line = (error.text or "").strip()
-        raise MarkupError(f"{error.msg} in `{line}`. Mend that line.") from None
-
-
-def _check_test(tree: ast.Module) -> None:
-    statements = [node for node in tree.body if not _is_text(node)]
-    if not (1 <= len(statements) <= 2 and isinstance(statements[0], ast.FunctionDef)):
-        raise MarkupError(
-            "a test cell holds one function, such as `def test_total(total):`, and at most one "
-            "call of it. Move imports and assertions into the function."
-        )
-
-
-def _is_text(node: ast.stmt) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-
-
-def _check_solution(source: str) -> None:
-    try:
-        replace_solutions(source.splitlines(), "python")
-    except AssertionError:
-        raise MarkupError(
-            "give each `# BEGIN SOLUTION` line in this cell its own `# END SOLUTION` line."
-        ) from None
+    return MasterQuestion(name, number, bool(settings.get("manual")), settings.get("points"))

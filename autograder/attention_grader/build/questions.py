@@ -1,6 +1,6 @@
 """The master's questions, matched with the rubric and compiled into plain data."""
 
-import ast
+import inspect
 import math
 from decimal import Decimal
 
@@ -34,9 +34,9 @@ def check_against_rubric(master: Master, rubric: Rubric) -> None:
                     f"{POINTS} has it scored by the {section.scored_by}. Set `manual: "
                     f"{str(not question.manual).lower()}`, or move it to another section."
                 )
-            if not question.manual and not question.cells[BlockType.TESTS]:
+            if not question.manual and not question.tests:
                 raise question.error("it has no tests, so nobody could earn its points. Add one.")
-            if isinstance(question.points, int | float):
+            if question.points is not None:
                 _check_points(question, question.points, points)
     marked = questions_scored_by(rubric, "rubric")
     for question in master.questions.values():
@@ -73,40 +73,29 @@ def probe_names(files: RubricFiles, answer_names: tuple[str, ...]) -> dict[str, 
 
 def _compile(question: MasterQuestion, test_file: str, points: Decimal | None) -> Question:
     try:
-        functions = [
-            node for node in ast.parse(test_file).body if isinstance(node, ast.FunctionDef)
-        ]
         compiled = ExceptionTestFile.from_string(test_file)
-    except Exception as error:
-        raise question.error(
-            f"Otter cannot load its tests ({error}). Keep each test's messages on one line "
-            "(`>-` in YAML) and free of double quotes, and its points a number."
-        ) from None
-    if len(compiled.test_cases) < len(functions):
-        raise question.error("two of its tests share a name, so one would be lost. Rename one.")
+    except NameError as error:
+        raise question.error(f"{error} where a test is defined. Use it inside the test.") from None
     _check_weights(question, compiled, points)
     cases = tuple(
         Case(
-            function=function.name,
+            function=name,
             hidden=case.hidden,
             weight=float(case.points),
-            title=ast.get_docstring(function) or "",
+            title=inspect.getdoc(case.body.test_func) or "",
             success_message=case.success_message or "",
             failure_message=case.failure_message or "",
         )
-        for function, case in zip(functions, compiled.test_cases, strict=True)
+        for name, case in zip(question.tests, compiled.test_cases, strict=True)
     )
-    for function in functions:
-        function.decorator_list.pop(0)
-    return Question(question.name, "\n\n".join(map(ast.unparse, functions)), cases)
+    # The instructor's own text, since what Otter unparses on a new Python may not run on 3.10.
+    return Question(question.name, "\n\n".join(question.tests.values()), cases)
 
 
 def _check_weights(
     question: MasterQuestion, compiled: ExceptionTestFile, points: Decimal | None
 ) -> None:
     total = compiled.possible
-    if any(case.points < 0 for case in compiled.test_cases):
-        raise question.error("a test has negative points. Use 0 or more.")
     if points is None:
         if total and question.manual:
             raise question.error("it is marked by hand, so give each of its tests `points: 0`.")

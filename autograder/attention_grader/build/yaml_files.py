@@ -1,7 +1,7 @@
 """Reading a course's YAML into typed records, with errors that name the file and the field."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,6 +10,7 @@ import yaml
 
 from attention_grader.build.course import read_text
 from attention_grader.errors import UserError
+from attention_grader.text import LANGUAGES
 
 _Record = TypeVar("_Record")
 
@@ -42,6 +43,8 @@ def read_yaml(course: Path, name: str, kind: type[_Record]) -> _Record:
         data = yaml.load(read_text(course, name), _Loader)
     except (yaml.YAMLError, ValueError) as error:
         raise UserError(_syntax_message(name, error)) from None
+    for field in _empty_translations(data, ""):
+        raise field_error(name, field.lstrip("."), "it is empty. Write it in both languages.")
     try:
         return msgspec.convert(data, kind)
     except msgspec.ValidationError as error:
@@ -61,6 +64,17 @@ def read_yaml(course: Path, name: str, kind: type[_Record]) -> _Record:
 
 def field_error(name: str, field: str, problem: str) -> UserError:
     return UserError(f"{name}, field {field}: {problem}" if field else f"{name}: {problem}")
+
+
+def _empty_translations(data: Any, field: str) -> Iterator[str]:
+    if isinstance(data, list):
+        for index, entry in enumerate(data):
+            yield from _empty_translations(entry, f"{field}[{index}]")
+    elif isinstance(data, dict):
+        for key, entry in data.items():
+            if key in LANGUAGES and (entry is None or not str(entry).strip()):
+                yield f"{field}.{key}"
+            yield from _empty_translations(entry, f"{field}.{key}")
 
 
 def _syntax_message(name: str, error: Exception) -> str:
