@@ -11,6 +11,8 @@ FILE_COUNT = 2000
 ARCHIVE_NESTING = 3
 CELL_COUNT = 5000
 SOURCE_BYTES = 4 * MB
+# Of all the notebooks in one submission.
+ALL_SOURCE_BYTES = 8 * MB
 # Also counts what FILE_COUNT passes over, such as `.git` and a virtual environment.
 ARCHIVE_ENTRIES = 50_000
 # Of a notebook that is not strict JSON, and so has to be parsed with its outputs.

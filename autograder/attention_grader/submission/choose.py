@@ -1,9 +1,9 @@
 """Which of a submission's notebooks is the one to grade."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from attention_grader import limits
 from attention_grader.submission import filenames
 from attention_grader.submission.ipynb import read_cells
 from attention_grader.submission.messages import say, unreadable
@@ -14,8 +14,8 @@ from attention_grader.submission.upload import Contents, starts_with
 from attention_grader.submission.written import written_answers
 from attention_grader.text import Text
 
-# Otter names an export after the notebook and the time, so the later one sorts last.
-_OTTER_EXPORT = re.compile(r"_(\d{4}_\d\d_\d\dT[\d_]+)[^/]*\.zip/")
+# So that empty cells count towards the limit too.
+_CELL_OVERHEAD = 50
 
 
 class Candidate(NamedTuple):
@@ -48,7 +48,7 @@ def choose(contents: Contents, handout: Handout) -> Choice:
     problems = [*failures, *contents.problems]
     if not candidates:
         raise problems[0] if problems else _nothing_to_grade(contents.files)
-    if len(candidates) == 1 and not problems:
+    if len(files) == 1 and not problems:
         return Choice(candidates[0])
 
     ranked = [(_rank(candidate, handout), candidate) for candidate in candidates]
@@ -83,6 +83,7 @@ def _read_all(
 ) -> tuple[list[Candidate], list[RefusalError]]:
     """The notebooks of this assignment, and why the others fail, the likeliest cause first."""
     candidates, failures = [], []
+    room = limits.ALL_SOURCE_BYTES
     for file in files:
         cells: tuple[Cell, ...] = ()
         try:
@@ -91,6 +92,9 @@ def _read_all(
         except RefusalError as failure:
             unrelated = bool(cells) and not answered_names(cells, handout)
             failures.append((unrelated or filenames.is_checkpoint(file.name), failure))
+        room -= sum(len(cell.source) + _CELL_OVERHEAD for cell in cells)
+        if room < 0:
+            raise unreadable("too_many_notebooks", limit=limits.ALL_SOURCE_BYTES // limits.MB)
     failures.sort(key=lambda pair: pair[0])
     return candidates, [failure for minor, failure in failures if not (minor and candidates)]
 
@@ -98,13 +102,13 @@ def _read_all(
 def _rank(candidate: Candidate, handout: Handout) -> _Rank:
     written = written_answers(candidate.cells, handout).answers
     answers = len(answered_names(candidate.cells, handout)) + len(written)
-    export = _OTTER_EXPORT.search(candidate.file.name)
+    export = filenames.EXPORT_TIME.search(candidate.file.name.rpartition("/")[0])
     return _Rank(
         answered=answers > 0,
         saved_by_student=not filenames.is_checkpoint(candidate.file.name),
         answers=answers,
         not_exported=not export,
-        exported_at=export[1] if export else "",
+        exported_at=export[0] if export else "",
     )
 
 

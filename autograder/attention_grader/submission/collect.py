@@ -16,8 +16,8 @@ from attention_grader.submission.identity import Attempt, settle
 from attention_grader.submission.layout import (
     Entry,
     is_class,
-    is_personal,
     names_a_collection,
+    names_a_student,
     top_entries,
 )
 from attention_grader.submission.models import Person, RefusalError
@@ -41,8 +41,7 @@ def collect(paths: Sequence[Path], *, skip: Sequence[Path] = ()) -> Collection:
     """Find the submissions in notebooks, folders and zips, passing over the folders in `skip`."""
     search = _Search()
     skipped = {path.resolve() for path in skip}
-    # A path named twice is one submission.
-    for path in {_existing(path).resolve(): path for path in sorted(paths)}.values():
+    for path in map(_existing, paths):
         if path.resolve() in skipped:
             raise UserError(f"{path} is also the results folder. Give --out a folder of its own.")
         search.add(path, skipped)
@@ -52,13 +51,13 @@ def collect(paths: Sequence[Path], *, skip: Sequence[Path] = ()) -> Collection:
             "Name a notebook, a folder of notebooks, or the zip that your LMS gave you."
         )
     submissions = settle(search.attempts, search.warnings)
-    return Collection(submissions, sorted(search.warnings))
+    return Collection(submissions, sorted(set(search.warnings)))
 
 
 def single(path: Path) -> Submission:
     """One student's file or folder, whatever it holds."""
     if _existing(path).is_dir():
-        attempt = Attempt(Person(_folder_name(path)), shown(path), capped(list_folder(path)))
+        attempt = Attempt(Person(_name(path)), _origin(path), capped(list_folder(path)))
     else:
         attempt = _loose_file(path)
     return settle([attempt], [])[0]
@@ -71,20 +70,17 @@ class _Search:
 
     def add(self, path: Path, skip: set[Path]) -> None:
         if path.is_dir():
-            self._add_folder(_folder_name(path), list(list_folder(path, skip)), shown(path))
+            self._add_folder(_name(path), list(list_folder(path, skip)), _origin(path))
         elif filenames.is_zip(path.name):
-            self._add_zip(given_file(path), shown(path))
+            self._add_zip(given_file(path), _origin(path))
         else:
             self.attempts.append(_loose_file(path))
 
     def _add_folder(self, name: str, files: list[File], origin: str) -> None:
-        if self._add_many(files, origin, zipped=False):
+        # In doubt a folder is a class, so that every notebook in it gets a result.
+        if self._add_many(files, origin, likely=True):
             return
-        work = [entry for entry in top_entries(files) if entry.is_work]
-        has_scripts = any(filenames.is_script(f.name) and "/" not in f.name for f in files)
-        if len(work) == 1 and not has_scripts and _stands_alone(work[0]):
-            self._add_class(top_entries(files), origin)
-        elif work or has_scripts:
+        if any(entry.is_work or filenames.is_script(entry.name) for entry in top_entries(files)):
             self.attempts.append(Attempt(Person(name), origin, files))
         else:
             self.warnings.append(f"{origin} holds no notebook or zip, and is left out.")
@@ -95,30 +91,28 @@ class _Search:
             raise UserError(
                 f"{origin} is an autograder zip, not a submission. Name it with --autograder."
             )
-        if self._add_many(members, origin, zipped=True):
-            return
-        entries = top_entries(members)
-        work = [entry for entry in entries if entry.is_work]
-        if names_a_collection(name) and len(work) == 1 and _stands_alone(work[0]):
-            self._add_class(entries, origin)
-        else:
+        if not self._add_many(members, origin, likely=names_a_collection(name)):
             self.attempts.append(Attempt(Person(name), origin, [file]))
 
-    def _add_many(self, files: list[File], origin: str, zipped: bool) -> bool:
+    def _add_many(self, files: list[File], origin: str, likely: bool, depth: int = 0) -> bool:
         """Add an LMS download or a class, inside any outer folders. False if it is neither."""
-        for _ in range(_MOST_WRAPPERS):
-            entries = top_entries(files)
-            if self._add_gradescope_export(entries, origin) or self._add_download(files, origin):
+        entries = top_entries(files)
+        if self._add_gradescope_export(entries, origin) or self._add_download(files, origin):
+            return True
+        work = [entry for entry in entries if entry.is_work]
+        if len(work) == 1 and depth < _MOST_WRAPPERS:
+            [only] = work
+            inside = _inside(only), f"{origin}/{only.name}", names_a_collection(only.stem)
+            if self._add_many(*inside, depth + 1):
                 return True
-            if is_class(entries, zipped):
-                self._add_class(entries, origin)
-                return True
-            work = [entry for entry in entries if entry.is_work]
-            if len(work) != 1:
-                break
-            files, origin = _inside(work[0]), f"{origin}/{work[0].name}"
-            zipped = zipped or not work[0].is_folder
-        return False
+            # Scripts beside a lone notebook make the folder that student's own.
+            has_scripts = any(filenames.is_script(entry.name) for entry in entries)
+            found = likely and names_a_student(only) and (only.is_folder or not has_scripts)
+        else:
+            found = is_class(entries, likely)
+        if found:
+            self._add_class(entries, origin, depth)
+        return found
 
     def _add_gradescope_export(self, entries: Sequence[Entry], origin: str) -> bool:
         metadata = [file for e in entries if e.name == EXPORT_METADATA for file in e.files]
@@ -146,26 +140,20 @@ class _Search:
         ]
         self._add_class(entries, origin)
 
-    def _add_class(self, entries: Sequence[Entry], origin: str) -> None:
+    def _add_class(self, entries: Sequence[Entry], origin: str, depth: int = 0) -> None:
         left_out = []
         for entry in entries:
             own = f"{origin}/{entry.name}"
+            is_section = names_a_collection(entry.stem) and depth < _MOST_WRAPPERS
             if not (entry.is_folder or entry.is_work):
                 left_out.append(entry.name)
-            elif not (
-                names_a_collection(entry.stem) and self._add_many(_inside(entry), own, False)
-            ):
+            elif not (is_section and self._add_many(_inside(entry), own, True, depth + 1)):
                 self.attempts.append(Attempt(Person(entry.stem), own, entry.files))
         if left_out:
             self.warnings.append(
                 f"Left out of {origin}, being neither a notebook nor in a student's own folder or "
                 f"zip: {filenames.listing(left_out)}"
             )
-
-
-def _stands_alone(entry: Entry) -> bool:
-    """Whether the only work in a folder is the first of a class, and goes by its own name."""
-    return is_personal(entry.stem) or filenames.is_zip(entry.name)
 
 
 def _inside(entry: Entry) -> list[File]:
@@ -186,7 +174,7 @@ def _loose_file(path: Path) -> Attempt:
     file = given_file(path)
     scripts = _scripts_beside(path) if filenames.is_notebook(file.name) else []
     person = Person(filenames.stem(file.name))
-    return Attempt(person, shown(path), [file, *scripts], own_folder=not scripts)
+    return Attempt(person, _origin(path), [file, *scripts], own_folder=not scripts)
 
 
 def _scripts_beside(notebook: Path) -> list[File]:
@@ -203,8 +191,13 @@ def _scripts_beside(notebook: Path) -> list[File]:
     return [file for file in scripts if file.size <= limits.HELPER_BYTES][: limits.HELPER_COUNT]
 
 
-def _folder_name(path: Path) -> str:
-    return shown(path.resolve().name if path.name in ("", "..") else path.name)
+def _name(path: Path) -> str:
+    return _origin(path).rpartition("/")[2]
+
+
+def _origin(path: Path) -> str:
+    """The same however the path is spelled. A link keeps its own name, which is the student's."""
+    return shown(path.resolve() if path.name in ("", "..") else path.parent.resolve() / path.name)
 
 
 def _existing(path: Path) -> Path:

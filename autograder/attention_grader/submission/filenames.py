@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 CHECKPOINTS = ".ipynb_checkpoints"
+# Otter names an export after the notebook and the time, so a later one sorts last.
+EXPORT_TIME = re.compile(r"_\d{4}_\d\d_\d\dT[\d_]+")
 
 # Browsers, mail and chat programs add to the end: `a.ipynb.txt`, `a.ipynb (1)`, `a.ipynb-1.json`.
 _NOTEBOOK = re.compile(r"(\.ipynb)+(\s?\(\d+\)|[-.]\d+)?(\.(txt|json|bin))?\s*$", re.I)

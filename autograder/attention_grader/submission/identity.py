@@ -44,6 +44,7 @@ def safe_id(wanted: str) -> str:
 def settle(attempts: Iterable[Attempt], warnings: list[str]) -> list[Submission]:
     """The result does not depend on the order of `attempts`."""
     by_account = defaultdict(list)
+    # A path that was named twice is one attempt.
     once = {(attempt.origin, attempt.account): attempt for attempt in attempts}
     for (origin, account), attempt in sorted(once.items()):
         by_account[account or (origin,)].append(attempt)

@@ -1,4 +1,4 @@
-"""Whether a plain folder or zip holds a class or one student's work, going by the names in it."""
+"""Whether a plain folder or zip holds a class or one student's work."""
 
 import re
 from collections import defaultdict
@@ -6,19 +6,22 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from attention_grader.submission import filenames
+from attention_grader.submission.ipynb import read_cells
+from attention_grader.submission.models import RefusalError
+from attention_grader.submission.stamp import find_stamps
 from attention_grader.submission.storage import File
 
-# The assignment's own name, as editors and browsers change it. It says nothing of who wrote it.
-_ASSIGNMENT = re.compile(
-    r"(copy of )?(chapter[ _-]?\d{1,2}|第.{1,4}章|hw\d?|homework|作业"
-    r"|notebooks?|submission|work|src)"
-    r"([ _.-]*(zh|en|copy\d*|副本|的副本|final|new|old|v\d|\(\d+\)|\d\b))*",
+_EDITS = r"([ _.-]*(zh|en|copy\d*|的?副本|final|new|old|blank|v\d|\(\d+\)|-\d\b))*"
+# The handout's name, as editors and browsers change it. It says nothing of who filled it in.
+_HANDOUT = re.compile(rf"(copy of )?(chapter[ _-]?\d\d?|第.{{1,4}}章){_EDITS}", re.I)
+_PLAIN = re.compile(
+    rf"(hw\d?|homework|作业|notebooks?|submission|answers|work|src|blank|template|handout){_EDITS}",
     re.I,
 )
 # What a student keeps beside the notebook: side work, and Otter's exports.
 _SIDE_WORK = re.compile(
     r"(practice|untitled|scratch|draft|backup|old|notes|练习|未命名|草稿|备份)(?![a-z]).*"
-    r"|.*_\d{4}_\d\d_\d\dT[\d_]+",
+    rf"|.*{filenames.EXPORT_TIME.pattern}",
     re.I,
 )
 # What an instructor or an LMS calls a folder of many students' work.
@@ -70,22 +73,40 @@ def top_entries(files: Sequence[File]) -> list[Entry]:
     return kept
 
 
-def is_class(entries: Sequence[Entry], zipped: bool) -> bool:
-    """In doubt a folder is a class, so that every notebook in it gets a result."""
+def is_class(entries: Sequence[Entry], likely: bool) -> bool:
+    """`likely` settles the doubtful cases, such as two notebooks with the handout's name."""
     work = [entry for entry in entries if entry.is_work]
     main = [entry for entry in work if not _SIDE_WORK.fullmatch(entry.stem)]
     notebooks = [entry for entry in main if entry.may_hold_notebook]
-    if len(notebooks) == 1 and not is_personal(notebooks[0].stem):
+    if len(notebooks) == 1 and not _is_personal(notebooks[0].stem):
         return False
-    if zipped and notebooks and len(notebooks) <= _MOST_DRAFTS:
-        return sum(is_personal(entry.stem) for entry in main) > 1
-    return len(work) > 1
+    if likely or not 0 < len(notebooks) <= _MOST_DRAFTS:
+        return len(work) > 1
+    personal = [entry for entry in main if _is_personal(entry.stem)]
+    return len(personal) > 1 and sum(not _is_unrelated_notebook(entry) for entry in personal) > 1
 
 
-def is_personal(name: str) -> bool:
-    """Whether a name may say whose work it is."""
-    return not any(kind.fullmatch(name) for kind in (_ASSIGNMENT, _SIDE_WORK, _COLLECTION))
+def names_a_student(entry: Entry) -> bool:
+    """Whether the only work in a folder is the first of a class, and goes by its own name."""
+    if entry.is_folder:
+        return _is_personal(entry.name)
+    return not _HANDOUT.fullmatch(filenames.EXPORT_TIME.sub("", entry.stem))
 
 
 def names_a_collection(name: str) -> bool:
     return bool(_COLLECTION.fullmatch(name))
+
+
+def _is_personal(name: str) -> bool:
+    """Whether a name may say whose work it is."""
+    return not any(kind.fullmatch(name) for kind in (_HANDOUT, _PLAIN, _SIDE_WORK, _COLLECTION))
+
+
+def _is_unrelated_notebook(entry: Entry) -> bool:
+    """A sound notebook that no build of ours handed out, such as the notes of a lecture."""
+    if entry.is_folder or not filenames.is_notebook(entry.name):
+        return False
+    try:
+        return not any(find_stamps(cell.source) for cell in read_cells(entry.files[0]))
+    except RefusalError:
+        return False

@@ -52,6 +52,9 @@ too_many_cells:
 too_much_source:
   en: "The code and text in {file} are larger than the limit of {limit} MB. Remove pasted data, and upload the .ipynb file again."
   zh: "{file} 中的代码和文字超过了 {limit} MB 的上限。请删除粘贴进去的数据，再重新上传 .ipynb 文件。"
+too_many_notebooks:
+  en: The notebooks in the submission hold more code and text than the limit of {limit} MB. Upload only this assignment's .ipynb file.
+  zh: 提交中各个 notebook 的代码和文字合计超过了 {limit} MB 的上限。请只上传本次作业的 .ipynb 文件。
 upload_too_big:
   en: Unpacked, the submission is larger than the limit of {limit} MB. Upload only the .ipynb file and any .py file that it imports.
   zh: 提交解压后超过了 {limit} MB 的大小上限。请只上传 .ipynb 文件和它导入的 .py 文件。

@@ -27,6 +27,8 @@ _LOCAL_HEADER = struct.Struct("<26xHH")
 # zipfile cannot bound what one read of any other method unpacks to.
 _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, ValueError, OverflowError)
+# No real path is longer, and patterns are matched against every name.
+_PATH_CHARS = 1024
 _LEADING_DOTS = re.compile(r"^([A-Za-z]:/)?(\.{0,2}/)*")
 
 
@@ -120,11 +122,11 @@ def list_zip(source: Path | bytes, name: str) -> list[File]:
         )
         for member in members
     )
-    return [
-        file
-        for file in files
-        if file.name and not any(map(filenames.is_clutter, file.name.split("/")))
-    ]
+    return [file for file in files if _is_listed(file.name)]
+
+
+def _is_listed(name: str) -> bool:
+    return 0 < len(name) <= _PATH_CHARS and not any(map(filenames.is_clutter, name.split("/")))
 
 
 def _member_name(member: zipfile.ZipInfo) -> str:
