@@ -67,6 +67,11 @@ class ZygoteProcess:
     def end_child(self) -> None:
         self._ask(b"e")
 
+    def abandon(self) -> None:
+        """End a zygote that was never configured, without waiting for its imports."""
+        self._process.terminate()
+        self.close()
+
     def close(self) -> str:
         """Wait for the zygote to clean up and leave. Returns its last words, if any."""
         if self._control.fileno() < 0:

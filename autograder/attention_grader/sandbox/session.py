@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox.calls import Binding, Call, Failure, FailureKind, Opaque, Reply
@@ -197,5 +198,5 @@ def _kind(stop: StoppedError) -> str:
     return "crashed" if stop.reason == "plots" else stop.reason
 
 
-def _bytes_array(content: bytes) -> np.ndarray:
+def _bytes_array(content: bytes) -> NDArray[Any]:
     return np.frombuffer(content, np.uint8)

@@ -14,6 +14,7 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from attention_grader.limits import (
     WIRE_ARRAY_BYTES,
@@ -111,7 +112,7 @@ class Packer:
             return "converted", np.asarray(value)
         return "opaque", [type(value).__name__, callable(value)]
 
-    def _pack_array(self, array: np.ndarray, depth: int) -> Any:
+    def _pack_array(self, array: NDArray[Any], depth: int) -> Any:
         self._spend(_BYTES_PER_NODE * array.ndim)
         if array.dtype.kind not in "biufc":
             self._spend(array.size)
@@ -131,7 +132,7 @@ class Packer:
             raise TooLargeError
 
 
-def _portable(array: np.ndarray) -> np.ndarray:
+def _portable(array: NDArray[Any]) -> NDArray[Any]:
     """Native byte order, and extended precision cut to double."""
     code = {"g": "d", "G": "D"}.get(array.dtype.char, array.dtype.char)
     return array.astype(_DTYPES[code], copy=False)
@@ -184,7 +185,7 @@ class _Unpacker:
             raise WireError("integer past the limit")
         return node
 
-    def _array(self, shape: Any, code: Any) -> np.ndarray:
+    def _array(self, shape: Any, code: Any) -> NDArray[Any]:
         dtype = _DTYPES[code]
         size = math.prod(_checked(shape)) * dtype.itemsize
         # Bytes are used up as they are read, so a small frame cannot become many large arrays.

@@ -95,6 +95,8 @@ class Findings(Struct, frozen=True, omit_defaults=True):
     notebook: str | None = None
     # Why the status is not `graded`.
     problem: Text | None = None
+    # For `grader-fault`: what broke. It may quote a key, so students never see it.
+    fault: str = ""
     # Always visible: which cell failed, which file was chosen.
     notes: tuple[Text, ...] = ()
     tests: tuple[TestResult, ...] = ()

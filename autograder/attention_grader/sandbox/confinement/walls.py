@@ -39,7 +39,7 @@ class Walls:
         python = readable.python_files(hidden)
         if _has_landlock():
             self._ruleset = _ruleset([*python, *readable.system_libraries(hidden)], home)
-            needed = (*readable.standard_paths(), *readable.site_paths(), home.parent)
+            needed = (*readable.standard_paths(), *readable.site_paths(), str(home.parent))
             self._needs_to_pass_modes = not all(_open_to_all(Path(path)) for path in needed)
         elif self._is_root and jail.can_enter():
             self._jail = kept_jail or home
@@ -96,7 +96,7 @@ class Walls:
 
 def _has_landlock() -> bool:
     try:
-        return landlock.landlock_abi_version() > 0
+        return bool(landlock.landlock_abi_version() > 0)
     except landlock.LandlockError:
         return False
 

@@ -34,7 +34,7 @@ class Server:
         handlers: dict[str, Callable[..., Any]] = {
             "probe": lambda packer, *targets: packer.pack(breaches(*targets)),
             "run": self._run_notebook,
-            "read": lambda packer, index, name: self._run.pack_binding(packer, index, name),
+            "read": lambda *request: self._run.pack_binding(*request),
             "call": lambda packer, *request: call_each(self._run, packer, *request),
         }
         while True:

@@ -125,21 +125,22 @@ def _send(control: socket.socket, message: Any) -> None:
 
 
 def main(control_descriptor: int, temporary_folder: str) -> None:
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     os.umask(0o022)
     for name in _PRELOADED:
         importlib.import_module(name)
     transformer()
     control = socket.socket(fileno=control_descriptor)
-    home = Path(tempfile.mkdtemp(prefix="attention-grader-", dir=temporary_folder))
-    try:
-        with contextlib.suppress(ConnectionError), control.makefile("rb") as lines:
-            if settings := lines.readline():
-                zygote = Zygote(control, json.loads(settings), home)
-                _send(control, None)
-                zygote.serve()
-    finally:
-        _remove(home)
+    with contextlib.suppress(ConnectionError), control.makefile("rb") as lines:
+        if not (settings := lines.readline()):
+            return
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+        home = Path(tempfile.mkdtemp(prefix="attention-grader-", dir=temporary_folder))
+        try:
+            zygote = Zygote(control, json.loads(settings), home)
+            _send(control, None)
+            zygote.serve()
+        finally:
+            _remove(home)
 
 
 if __name__ == "__main__":

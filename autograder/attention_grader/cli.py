@@ -1,0 +1,175 @@
+"""The command line: arguments in, one call each. Imports wait, so that `--help` is instant."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from attention_grader.errors import UserError
+
+_DIST = Path("dist")
+_AUTOGRADER = _DIST / "autograder.zip"
+_INTERRUPTED = 130
+
+
+def _init(arguments: argparse.Namespace) -> Iterable[str]:
+    from attention_grader.build.course import init
+
+    init(arguments.dir)
+    return [f"Made a course folder in {arguments.dir}. Run `attention-grader dist` there."]
+
+
+def _dist(arguments: argparse.Namespace) -> Iterable[str]:
+    if arguments.marks:
+        from attention_grader.build.marks import add_marks
+
+        return add_marks(_AUTOGRADER, arguments.marks, arguments.variant)
+    from attention_grader.build.dist import build, instructions
+
+    return [instructions(build(Path(), _DIST, arguments.variant or 0), _DIST)]
+
+
+def _grade(arguments: argparse.Namespace) -> Iterable[str]:
+    from attention_grader.sandbox.launch import ZygoteProcess
+
+    # Started before the slow imports, so that its own run beside them.
+    zygote = ZygoteProcess()
+    from attention_grader.grading.batch import Batch
+    from attention_grader.grading.console import show_batch
+
+    confined = not arguments.trust_submissions
+    batch = Batch(arguments.paths, arguments.out, arguments.autograder, confined=confined)
+    show_batch(batch, batch.run(arguments.jobs, zygote), arguments.out)
+    return []
+
+
+def _mark(arguments: argparse.Namespace) -> Iterable[str]:
+    if arguments.export:
+        from attention_grader.marking.sheets import export_sheet
+
+        return export_sheet(arguments.dir, arguments.export)
+    if arguments.sheets:
+        from attention_grader.marking.sheets import import_sheets
+
+        return import_sheets(arguments.dir, arguments.sheets, marker=arguments.marker)
+    from attention_grader.marking.server import serve
+
+    serve(arguments.dir, arguments.port, arguments.marker)
+    return []
+
+
+def _gradebook(arguments: argparse.Namespace) -> Iterable[str]:
+    from attention_grader.gradebook.export import write_gradebook
+
+    return write_gradebook(arguments.dir, arguments.out, arguments.lms, arguments.column)
+
+
+def _report(arguments: argparse.Namespace) -> Iterable[str]:
+    from attention_grader.gradebook.report import write_report
+
+    return write_report(arguments.dir, arguments.out)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}\nSee `{self.prog} --help`.\n")
+
+
+def _whole_number(text: str, least: int, most: int) -> int:
+    if not (text.isdecimal() and least <= int(text) <= most):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from {least} to {most}")
+    return int(text)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="attention-grader", description="Grade the attention chapter.")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(run: object, name: str, purpose: str, folder: str = "") -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=purpose, description=purpose)
+        added.set_defaults(run=run)
+        if folder:
+            added.add_argument("dir", type=Path, metavar="DIR", help=folder)
+        return added
+
+    results = "the folder that `grade --out` wrote"
+    command(_init, "init", "make an editable course folder", "the new course folder")
+
+    option = command(_dist, "dist", "build the notebooks and the autograder zip").add_argument
+    option(
+        "--variant",
+        type=lambda text: _whole_number(text, 0, 999_999_999),
+        metavar="n",
+        help="0, the default, has the chapter's own numbers; any other has fresh ones",
+    )
+    option("--marks", type=Path, metavar="SHEET", help="add manual marks to the built zip")
+
+    option = command(_grade, "grade", "grade notebooks, folders or an LMS download").add_argument
+    option("paths", nargs="+", type=Path, metavar="PATH", help="a notebook, a folder or a zip")
+    option("--out", type=Path, required=True, metavar="DIR", help="where the results go")
+    option("--autograder", type=Path, default=_AUTOGRADER, metavar="ZIP", help="(%(default)s)")
+    option(
+        "--jobs",
+        type=lambda text: _whole_number(text, 1, 256),
+        default=_cores(),
+        metavar="N",
+        help="submissions at a time (one for each core)",
+    )
+    option("--trust-submissions", action="store_true", help="run student code unconfined")
+
+    mark = command(_mark, "mark", "mark diagnosis and oral, on a page or by sheet", results)
+    option = mark.add_mutually_exclusive_group().add_argument
+    option("--export", type=Path, metavar="SHEET", help="write a .csv or .xlsx marks sheet")
+    option(
+        "--import",
+        dest="sheets",
+        action="extend",
+        nargs="+",
+        type=Path,
+        metavar="SHEET",
+        help="read marks sheets, or Gradescope's grades or evaluations export",
+    )
+    option = mark.add_argument
+    option("--marker", metavar="NAME", help="who is marking (your user name)")
+    option(
+        "--port",
+        type=lambda text: _whole_number(text, 0, 65535),
+        default=0,
+        metavar="N",
+        help="the page's port (any free one)",
+    )
+
+    option = command(_gradebook, "gradebook", "write the combined scores", results).add_argument
+    option("--out", type=Path, required=True, metavar="FILE", help="a .csv or .xlsx file")
+    option("--lms", type=Path, metavar="EXPORT", help="an LMS gradebook export to fill in")
+    option("--column", metavar="NAME", help="its column to fill (the assignment's title)")
+
+    option = command(_report, "report", "write the class report", results).add_argument
+    option("--out", type=Path, required=True, metavar="FILE.html", help="the page to write")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _parser().parse_args(argv)
+    # The arrays are tiny, and BLAS threads only slow start-up and forks.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        for line in arguments.run(arguments):
+            print(line)
+    except UserError as error:
+        print(error, file=sys.stderr)
+        return 1
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(f"{place}{error.strerror or error}. Mend that and run this again.", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("Stopped. Nothing is half written; run this again to finish.", file=sys.stderr)
+        return _INTERRUPTED
+    return 0

@@ -1,0 +1,145 @@
+"""One submission from file to findings: read it, run it in the sandbox, test what it defined."""
+
+import hmac
+import inspect
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from attention_grader.checks.chapter import Chapter, Material
+from attention_grader.grading.bundle import Bundle, Case
+from attention_grader.grading.messages import say
+from attention_grader.grading.notes import run_notes, was_stopped
+from attention_grader.grading.ordinary import run_ordinary_test
+from attention_grader.limits import RunLimits
+from attention_grader.sandbox.launch import ZygoteProcess
+from attention_grader.sandbox.pool import Sandbox
+from attention_grader.sandbox.session import Session
+from attention_grader.scoring.findings import Findings, TestResult
+from attention_grader.submission.collect import Submission
+from attention_grader.submission.models import Notebook, RefusalError
+from attention_grader.submission.read import read
+from attention_grader.text import Language
+
+
+class _Test(NamedTuple):
+    question: str
+    case: Case
+    function: Callable[..., Any]
+    takes_chapter: bool
+
+
+class Engine:
+    """Grades any number of submissions, one at a time. The options are the `Sandbox`'s."""
+
+    def __init__(
+        self,
+        bundle: Bundle,
+        *,
+        confined: bool = True,
+        hidden: Sequence[Path] = (),
+        limits: RunLimits = RunLimits(),  # noqa: B008
+        zygote: ZygoteProcess | None = None,
+        jail: Path | None = None,
+    ) -> None:
+        self.bundle = bundle
+        self._material = Material(bundle.given, bundle.seed, bundle.solutions)
+        self._tests = list(_scored_tests(bundle))
+        handed_out = [cell for cells in bundle.handout.cells.values() for cell in cells]
+        self._sandbox = Sandbox(
+            confined=confined,
+            hidden=hidden,
+            familiar=[cell.source for cell in handed_out if cell.kind == "code"],
+            limits=limits,
+            zygote=zygote,
+            jail=jail,
+        )
+
+    def __enter__(self) -> "Engine":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._sandbox.close()
+
+    def grade_submission(self, submission: Submission) -> Findings:
+        handout = self.bundle.handout
+        try:
+            notebook = read(submission, handout)
+        except RefusalError as refusal:
+            language = refusal.language or "en"
+            return Findings(refusal.status, language, handout.variant, problem=refusal.message)
+        except Exception as error:
+            return fault(self.bundle, _explain(error))
+        return self.grade(notebook)
+
+    def grade(self, notebook: Notebook) -> Findings:
+        cells = enumerate(notebook.cells, start=1)
+        code = {number: cell.source for number, cell in cells if cell.kind == "code"}
+        try:
+            names = self.bundle.handout.answer_names
+            with self._sandbox.run(code, notebook.helpers, names) as session:
+                return self._examine(notebook, session, self._shuffle_seed(code))
+        except Exception as error:
+            return fault(self.bundle, _explain(error), notebook)
+
+    def _examine(self, notebook: Notebook, session: Session, shuffle_seed: bytes) -> Findings:
+        chapter = self._material.chapter(session, shuffle_seed)
+        tests = tuple(_run(test, chapter, session) for test in self._tests)
+        probes = {question: chapter.probe(name) for question, name in self.bundle.probes.items()}
+        return Findings(
+            status="graded",
+            language=notebook.language,
+            variant=self.bundle.handout.variant,
+            notebook=notebook.filename,
+            notes=(*notebook.notes, *run_notes(session, self.bundle.handout.answer_names)),
+            tests=tests,
+            written=notebook.written,
+            probes=probes,
+            needs_a_look=notebook.needs_a_look or was_stopped(session),
+        )
+
+    def _shuffle_seed(self, code: dict[int, str]) -> bytes:
+        """The same on a regrade, but new after any edit, so resubmitting cannot learn the order."""
+        text = "\0".join(code.values()).encode(errors="replace")
+        return hmac.digest(self.bundle.seed.encode(), text, "sha256")
+
+
+def fault(bundle: Bundle, cause: str, notebook: Notebook | None = None) -> Findings:
+    """The findings when the grader itself failed."""
+    language: Language = notebook.language if notebook else "en"
+    return Findings(
+        status="grader-fault",
+        language=language,
+        variant=bundle.handout.variant,
+        notebook=notebook.filename if notebook else None,
+        problem=say("fault"),
+        fault=cause,
+        written=notebook.written if notebook else {},
+        needs_a_look=True,
+    )
+
+
+def _explain(error: Exception) -> str:
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    cause = f"{type(error).__name__}: {error} ({Path(place.filename).name}, line {place.lineno})"
+    return cause.encode(errors="replace").decode()
+
+
+def _scored_tests(bundle: Bundle) -> Iterator[_Test]:
+    for question in bundle.questions:
+        if cases := [case for case in question.cases if case.weight]:
+            namespace: dict[str, Any] = {}
+            exec(compile(question.source, f"tests of {question.name}", "exec"), namespace)
+            for case in cases:
+                function = namespace[case.function]
+                takes_chapter = "chapter" in inspect.signature(function).parameters
+                yield _Test(question.name, case, function, takes_chapter)
+
+
+def _run(test: _Test, chapter: Chapter, session: Session) -> TestResult:
+    question, case, function, takes_chapter = test
+    if takes_chapter:
+        return TestResult(question, case.function, case.weight, function(chapter))
+    outcome = run_ordinary_test(function, question, case, session)
+    return TestResult(question, case.function, case.weight, outcome, withheld=case.hidden)

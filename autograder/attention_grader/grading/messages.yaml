@@ -1,0 +1,85 @@
+fault:
+  en: >-
+    The grader failed while marking this submission. That is not your fault, and this score is not
+    final. Please tell your instructor.
+  zh: 评分程序在批改这份提交时出了故障。这不是你的问题，当前分数也不是最终成绩，请告知老师。
+
+raised:
+  en: "Cell {cell}, `{line}`: {exception}: {message}. The statements after it still ran."
+  zh: "第 {cell} 个单元格的 `{line}` 出错：{exception}: {message}。其后的语句仍照常运行。"
+syntax:
+  en: >-
+    Cell {cell}, `{line}`: syntax error: {message}. Mend that line and run the notebook again.
+  zh: "第 {cell} 个单元格的 `{line}` 有语法错误：{message}。请改正这一行后重新运行。"
+wide-character:
+  en: >-
+    Cell {cell}, `{line}`: syntax error: {message}. Python needs ASCII punctuation: switch your
+    input method to English and type “{character}” again.
+  zh: >-
+    第 {cell} 个单元格的 `{line}` 有语法错误：{message}。代码中只能用半角符号，请切换到英文输入法，重新输入“{character}”。
+undefined:
+  en: >-
+    Cell {cell}, `{line}`: the name `{name}` is not defined at that point. Was its cell deleted,
+    moved below, or turned into Markdown? Restart the kernel and run all cells to check.
+  zh: >-
+    第 {cell} 个单元格的 `{line}` 用到了此时尚未定义的 `{name}`。定义它的单元格是否被删除、移到了后面或改成了 Markdown？请重启内核并从头运行一遍。
+no-module:
+  en: >-
+    Cell {cell}, `{line}`: {message}. Grading offers only Python's standard library, NumPy and
+    matplotlib. The statements after it still ran.
+  zh: 第 {cell} 个单元格的 `{line}`：{message}。评分环境只提供 Python 标准库、NumPy 和 matplotlib。其后的语句仍照常运行。
+timeout:
+  en: >-
+    Cell {cell}, `{line}`: stopped because it ran too long. Look for a loop that never ends.
+    Everything else was graded without it.
+  zh: 第 {cell} 个单元格的 `{line}` 运行超时，已被终止，请检查是否有死循环。其余内容照常评分。
+memory:
+  en: >-
+    Cell {cell}, `{line}`: stopped because it used too much memory. Everything else was graded
+    without it.
+  zh: 第 {cell} 个单元格的 `{line}` 占用内存过多，已被终止。其余内容照常评分。
+too-large:
+  en: >-
+    Cell {cell}, `{line}`: stopped because it made too many files or threads, or files too large.
+    Everything else was graded without it.
+  zh: 第 {cell} 个单元格的 `{line}` 创建的文件或线程超出限制，已被终止。其余内容照常评分。
+crashed:
+  en: "Cell {cell}, `{line}`: it ended or crashed Python. Everything else was graded without it."
+  zh: 第 {cell} 个单元格的 `{line}` 使 Python 退出或崩溃。其余内容照常评分。
+more-failures:
+  en: "{count} more statements failed. Restart the kernel and run all cells to see them."
+  zh: 另有 {count} 条语句出错。请重启内核并从头运行以查看。
+noisy:
+  en: Cell {cell} printed a great deal, so its output was cut. This does not affect your score.
+  zh: 第 {cell} 个单元格输出过多，输出已被截断。这不影响得分。
+reassigned:
+  en: "{names}: assigned in several cells. The last value counts, from cell {cell}."
+  zh: "{names} 在多个单元格中被赋值，以最后一次（第 {cell} 个单元格）为准。"
+hurried:
+  en: >-
+    The notebook used up its time, so only its imports, definitions and assignments were run.
+    Remove long experiments before you submit.
+  zh: notebook 用完了运行时间，因此只运行了其中的导入、定义和赋值语句。提交前请删去耗时的实验。
+gave-up:
+  en: >-
+    The notebook reached the limit of time or of stopped statements for one submission. Points
+    earned until then are kept. Remove what does not finish and submit again.
+  zh: notebook 达到了单次提交的时间或终止次数上限，此前已得的分数保留。请删去无法结束的代码后重新提交。
+
+test-title:
+  en: "{question}: {test}"
+  zh: "{question}：{test}"
+unanswered:
+  en: "`{name}` has no answer: it is not defined, or is still `...`."
+  zh: "`{name}` 尚未作答：它没有定义，或者仍是 `...`。"
+not-data:
+  en: >-
+    `{name}` is a {type_name}, which the grader cannot read. Use numbers, strings, lists, tuples,
+    sets, dicts or NumPy arrays of moderate size, or a function that takes and returns them.
+  zh: "`{name}` 的类型是 {type_name}，评分程序无法读取。请使用大小适中的数字、字符串、列表、元组、集合、字典或 NumPy 数组，或以它们为参数和返回值的函数。"
+call-stopped:
+  en: "`{name}` gave no result ({kind})."
+  zh: "`{name}` 没有返回结果（{kind}）。"
+test-failed:
+  en: "The test {test} of {question} failed. {reason}"
+  zh: "{question} 的测试 {test} 未通过。{reason}"

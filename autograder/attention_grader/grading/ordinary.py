@@ -1,0 +1,126 @@
+"""An ordinary Otter test, run by the judge on a student's data and proxies for their functions."""
+
+import builtins
+import contextlib
+import inspect
+import io
+import math
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from attention_grader.grading.bundle import Case
+from attention_grader.grading.messages import say
+from attention_grader.sandbox.calls import Call, Opaque, Student
+from attention_grader.sandbox.launch import SandboxError
+from attention_grader.scoring.findings import UNKNOWN_FAMILY, Mistake, Outcome
+from attention_grader.text import Text
+
+# Tests name these as parameters. They get the judge's own, which a student cannot replace.
+_MODULES = {"np": np, "numpy": np, "math": math}
+_TEST_CPU_S = 30
+_REASON_CHARS = 500
+_UNKNOWN_CAUSE_RANK = 9
+
+
+class _NoEvidence(BaseException):
+    """Not an Exception, so that a test which expects an error is not passed by a crash."""
+
+    def __init__(self, reason: Text, *, of_form: bool = False) -> None:
+        self.reason = reason
+        self.of_form = of_form
+
+
+class _Environment(dict[str, Any]):
+    """The student's names, fetched as a test asks for them."""
+
+    def __init__(self, student: Student) -> None:
+        super().__init__(_MODULES)
+        self._student = student
+
+    def __contains__(self, name: object) -> bool:
+        return name in _MODULES or self._student.binding(str(name)) is not None
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401
+
+    def __missing__(self, name: str) -> Any:
+        binding = self._student.binding(name)
+        if binding is None or binding.value is ...:
+            raise _NoEvidence(say("unanswered", name=name), of_form=True)
+        if isinstance(binding.value, Opaque) and binding.value.is_callable:
+            return lambda *args, **kwargs: self._call(name, Call(args, kwargs))
+        return _data(name, binding.value, of_form=True)
+
+    def _call(self, name: str, call: Call) -> Any:
+        (reply,) = self._student.call(name, [call])
+        print(reply.printed, end="")
+        if not reply.failure:
+            return _data(f"{name}(...)", reply.value, of_form=False)
+        if reply.failure.kind != "raised":
+            raise _NoEvidence(say("call-stopped", name=name, kind=reply.failure.kind))
+        kinds = (getattr(builtins, base, None) for base in reply.failure.bases)
+        known = (kind for kind in kinds if isinstance(kind, type) and issubclass(kind, Exception))
+        raise next(known, RuntimeError)(reply.failure.message)
+
+
+def _data(name: str, value: Any, *, of_form: bool) -> Any:
+    if isinstance(value, Opaque):
+        raise _NoEvidence(say("not-data", name=name, type_name=value.type_name), of_form=of_form)
+    return value
+
+
+def run_ordinary_test(
+    test: Callable[..., Any], question: str, case: Case, student: Student
+) -> Outcome:
+    label = case.title or case.function
+    title = say("test-title", question=question, test=label)
+    environment = _Environment(student)
+    try:
+        parameters = inspect.signature(test).parameters
+        arguments = {
+            name: environment if name == "env" else environment[name] for name in parameters
+        }
+        with (
+            _time_limit(label),
+            contextlib.redirect_stdout(io.StringIO()),
+            np.errstate(all="ignore"),
+        ):
+            test(**arguments)
+    except SandboxError:
+        raise
+    except _NoEvidence as failure:
+        if failure.of_form:
+            return Outcome(0, title, form_problem=failure.reason)
+        reason: Text | str = failure.reason
+    except Exception as error:
+        # Never the failing line, as Otter shows it: that may hold the answer.
+        detail = str(error) if isinstance(error, AssertionError) else repr(error)
+        reason = case.failure_message or detail[:_REASON_CHARS]
+    else:
+        praise = (Text(case.success_message, case.success_message),)
+        return Outcome(1, title, remarks=praise if case.success_message else ())
+    message = say("test-failed", question=question, test=label, reason=reason)
+    return Outcome(0, title, (Mistake(UNKNOWN_FAMILY, message, rank=_UNKNOWN_CAUSE_RANK),))
+
+
+@contextlib.contextmanager
+def _time_limit(label: str) -> Iterator[None]:
+    """A student's value can send a test into an endless loop, outside the sandbox's watch."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def stop(*_: object) -> None:
+        raise _NoEvidence(say("call-stopped", name=label, kind="timeout"))
+
+    previous = signal.signal(signal.SIGVTALRM, stop)
+    signal.setitimer(signal.ITIMER_VIRTUAL, _TEST_CPU_S)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, previous)

@@ -1,0 +1,49 @@
+"""The `otter run` door: a plugin that grades with this engine in place of Otter's kernel."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+from otter.plugins import AbstractOtterPlugin
+from otter.run.run_autograder.runners import python_runner
+from otter.test_files import GradingResults
+
+from attention_grader.grading.unpacked import grade_unpacked
+
+
+class Results(GradingResults):  # type: ignore[misc]
+    """Hands Otter a finished `results.json`."""
+
+    def __init__(self, results: dict[str, Any]) -> None:
+        super().__init__([])
+        self._finished = results
+
+    @property
+    def total(self) -> float:
+        return float(self._finished["score"])
+
+    @property
+    def possible(self) -> float:
+        return float(sum(test.get("max_score", 0) for test in self._finished["tests"]))
+
+    def to_gradescope_dict(self, config: Any) -> dict[str, Any]:
+        return self._finished
+
+
+class AttentionGrader(AbstractOtterPlugin):  # type: ignore[misc]
+    def before_grading(self, config: Any) -> None:
+        submission = Path(self.submission_path).parent
+        # Otter is about to unpickle the student's log, which would run their code unconfined.
+        if (log := submission / ".OTTER_LOG").is_file():
+            log.unlink()
+        # Otter copied the hidden tests here, where they would pass for the student's own files.
+        shutil.rmtree(submission / "tests", ignore_errors=True)
+
+        # No plugin event can replace the kernel, so its caller is redirected for one call.
+        stock = python_runner.grade_notebook
+
+        def grade(*args: Any, **options: Any) -> Results:
+            python_runner.grade_notebook = stock
+            return Results(grade_unpacked(submission.parent))
+
+        python_runner.grade_notebook = grade
