@@ -2,7 +2,7 @@
 
 import hmac
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, count, product
+from itertools import combinations, count, permutations, product
 from string import ascii_uppercase
 from typing import Literal, TypeVar
 
@@ -28,6 +28,7 @@ T = TypeVar("T")
 
 # Over twice the tolerance, so that no answer is near two of the numbers to tell apart.
 SEPARATION = 2.5 * TOLERANCE
+SIZE_RANGE = range(2, 10)
 MOST_ELEMENTS = 1000
 # Its question is fixed by the task, so a retake only shuffles its options.
 COUNTERFACTUAL = "hand_counterfactual"
@@ -84,10 +85,8 @@ class Dice:
     def shuffled(self, values: Iterable[T]) -> list[T]:
         return sorted(values, key=lambda _: next(self._rolls))
 
-    def matrix(self, largest: int) -> Matrix:
-        """Two different rows of two whole numbers, neither of them all zeros."""
-        rows = [row for row in product(range(largest + 1), repeat=2) if any(row)]
-        return tuple(self.shuffled(rows)[:2])
+    def pick(self, values: Sequence[T]) -> T:
+        return values[int.from_bytes(next(self._rolls), "big") % len(values)]
 
 
 def draw(bank: Bank, variant: int, secret: bytes) -> Given:
@@ -119,7 +118,7 @@ def _draw_item(name: str, items: Sequence[Item], variant: int, secret: bytes) ->
 
 def _draw_sizes(dice: Dice) -> Sizes:
     while True:
-        sizes = Sizes(*dice.shuffled(range(2, 10))[:5])
+        sizes = Sizes(*dice.shuffled(SIZE_RANGE)[:5])
         size = axis_sizes(sizes)
         if (
             len(set(size.values())) == len(size)
@@ -131,26 +130,39 @@ def _draw_sizes(dice: Dice) -> Sizes:
             return sizes
 
 
+def _matrices(largest: int) -> list[Matrix]:
+    """Each matrix of two different rows of two whole numbers, neither row all zeros."""
+    rows = (row for row in product(range(largest + 1), repeat=2) if any(row))
+    return list(permutations(rows, 2))
+
+
 def _draw_tokens(dice: Dice) -> TwoTokens:
+    queries, keys = _matrices(3), _matrices(2)
+    # Values that are far apart make any change in the weights show in the output.
+    values = [v for v in _matrices(5) if all(abs(a - b) >= 2 for a, b in zip(*v, strict=True))]
     while True:
-        tokens = TwoTokens(Q=dice.matrix(3), K=dice.matrix(2), V=dice.matrix(5))
+        tokens = TwoTokens(dice.pick(queries), dice.pick(keys), dice.pick(values))
         inputs = Inputs.of(tokens)
-        if _shows_the_mask(inputs) and _differs_from_the_page(inputs) and tells_slips_apart(inputs):
+        if all(suits(inputs) for suits in (_shows_bugs, _unlike_a_non_attempt, tells_slips_apart)):
             return tokens
 
 
-def _shows_the_mask(inputs: Inputs) -> bool:
-    """Both rows mix both values, each in its own way, so a wrong mask or axis is plain to see."""
+def _shows_bugs(inputs: Inputs) -> bool:
+    """No weight is near 0, 1 or another, so a wrong mask or softmax axis is plain to see."""
     scores = inputs.Q @ inputs.K.T
-    gaps = set(np.abs(scores[:, 0] - scores[:, 1]).tolist())
-    return gaps == {1, 2} and bool(np.abs(inputs.V[0] - inputs.V[1]).min() >= 2)
+    gaps = {abs(first - second) for first, second in scores}
+    return gaps == {1, 2} and bool(scores[0, 0] - scores[1, 0] <= 2)
 
 
-def _differs_from_the_page(inputs: Inputs) -> bool:
+def _unlike_a_non_attempt(inputs: Inputs) -> bool:
+    """Neither the page's answers nor zeros can pass for work on these matrices."""
     right, page = work_out(inputs), work_out(Inputs.of(PAGE_TOKENS))
-    # With three entries apart, the page's scores cannot pass for a slip in these.
-    return np.count_nonzero(right["hand_qk"] != page["hand_qk"]) >= 3 and not any(
-        close(step.asked(right[name]), page[name], SEPARATION) for name, step in STEPS.items()
+    if any(close(step.asked(right[name]), page[name], SEPARATION) for name, step in STEPS.items()):
+        return False
+    identity = page["hand_qk"]
+    slipped = [slip(inputs.Q, inputs) for slip in STEPS["hand_qk"].slips]
+    return np.count_nonzero(right["hand_qk"] != identity) >= 3 and all(
+        scores.any() and not close(scores, identity) for scores in slipped
     )
 
 
@@ -159,6 +171,8 @@ def tells_slips_apart(inputs: Inputs) -> bool:
     right = work_out(inputs)
     for step in STEPS.values():
         results = [step.asked(move(right[move.source], inputs)) for move in (step, *step.slips)]
-        if any(close(one, other, SEPARATION) for one, other in combinations(results, 2)):
+        if np.isnan(results).any() or any(
+            close(one, other, SEPARATION) for one, other in combinations(results, 2)
+        ):
             return False
     return True

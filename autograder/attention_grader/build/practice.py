@@ -1,0 +1,189 @@
+"""The ungraded practice notebook, assembled from assignment/practice.yaml."""
+
+import html
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from markdown_it import MarkdownIt
+from msgspec import Struct
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from attention_grader.build.course import BANK, REMEDIATION, read_text
+from attention_grader.build.variant import read_bank, variant_fields
+from attention_grader.build.yaml_files import field_error, read_yaml
+from attention_grader.checks.given import Given, Item, Option
+from attention_grader.checks.paper import drills
+from attention_grader.checks.paper.variants import Bank, check_items
+from attention_grader.scoring.rubric import Rubric
+from attention_grader.text import Language, Text, join
+
+CONTENT = "assignment/practice.yaml"
+CHECKS = "assignment/practice_checks.py"
+
+# `@title` and `cellView` fold the cell on Colab, as `source_hidden` does elsewhere.
+SET_UP = """\
+# @title {title}
+{checks}
+
+import json
+
+from jupytercards import display_flashcards
+from jupyterquiz import display_quiz
+
+data = json.loads({data!r})
+checks = Checks(data["tables"], data["words"])
+check_flow, check_shapes, check_numbers = checks.flow, checks.shapes, checks.numbers
+"""
+SHOW_SELF_TEST = 'display_quiz(data["self_test"], max_width=760)'
+SHOW_CARDS = (
+    'display_flashcards(data["cards"], front_colors=["#345995"], back_colors=["#2f6b4f"], '
+    "known_widgets=False)"
+)
+
+
+class Pages(Struct, frozen=True, forbid_unknown_fields=True):
+    """The notebook's Markdown, in order."""
+
+    introduction: Text
+    self_test: Text
+    cards: Text
+    day_1: Text
+    day_7_shapes: Text
+    day_7_numbers: Text
+    cheat_sheet: Text
+
+
+class Words(Struct, frozen=True, forbid_unknown_fields=True):
+    set_up: Text
+    reread: Text
+    # The back of a card whose oral question has no hint of its own.
+    any_hint: Text
+    # What the instant checks print.
+    checks: dict[str, Text]
+
+
+class Practice(Struct, frozen=True, forbid_unknown_fields=True):
+    format: Literal[1]
+    pages: Pages
+    words: Words
+    self_test: tuple[Item, ...]
+    # By oral question.
+    hints: dict[str, Text]
+    drills: drills.Drills
+
+    def __post_init__(self) -> None:
+        check_items(self.self_test)
+
+
+def practice_notebook(course: Path, rubric: Rubric, language: Language) -> NotebookNode:
+    practice = read_yaml(course, CONTENT, Practice)
+    _check_self_test(practice.self_test, read_bank(course, rubric), rubric)
+    pages = practice.pages
+    cells = [
+        _page(pages.introduction, language),
+        _set_up_cell(practice, read_text(course, CHECKS), rubric, language),
+        _page(pages.self_test, language),
+        new_code_cell(SHOW_SELF_TEST),
+        _page(pages.cards, language),
+        new_code_cell(SHOW_CARDS),
+        _page(pages.day_1, language),
+        new_code_cell(drills.flow_exercise(practice.drills, language)),
+        *_day_7_cells(practice, language),
+        _page(pages.cheat_sheet, language),
+    ]
+    # Fixed ids make a rebuild give the same file.
+    for number, cell in enumerate(cells, start=1):
+        cell.id = f"practice-{number}"
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    notebook: NotebookNode = new_notebook(cells=cells, metadata={"kernelspec": kernel})
+    return notebook
+
+
+def _check_self_test(items: Sequence[Item], bank: Bank, rubric: Rubric) -> None:
+    graded = [item for asked in bank.questions.values() for item in asked]
+    for position, item in enumerate(items):
+        for other in graded:
+            if item.prompt.en == other.prompt.en or item.prompt.zh == other.prompt.zh:
+                raise field_error(
+                    CONTENT,
+                    f"self_test[{position}].prompt",
+                    f"this would give away the graded item `{other.id}` of {BANK}. Replace one.",
+                )
+        for index, option in enumerate(item.options):
+            if option.family is not None and option.family not in rubric.families:
+                raise field_error(
+                    CONTENT,
+                    f"self_test[{position}].options[{index}].family",
+                    f"{REMEDIATION} has no family `{option.family}`. Correct it or add it.",
+                )
+
+
+def _page(text: Text, language: Language) -> NotebookNode:
+    cell: NotebookNode = new_markdown_cell(text[language].strip())
+    return cell
+
+
+def _day_7_cells(practice: Practice, language: Language) -> Iterator[NotebookNode]:
+    shown = [
+        variant_fields(Given(each.sizes, each.tokens, items={}), language)
+        for each in practice.drills.rounds
+    ]
+    yield _page(practice.pages.day_7_shapes, language)
+    for number, fields in enumerate(shown, start=1):
+        yield new_markdown_cell(f"**{fields['sizes']}**")
+        yield new_code_cell(drills.shape_exercise(number, language))
+    yield _page(practice.pages.day_7_numbers, language)
+    for number, fields in enumerate(shown, start=1):
+        yield new_markdown_cell(f"$${fields['matrices']}$$")
+        yield new_code_cell(drills.number_exercise(number, language))
+
+
+def _set_up_cell(
+    practice: Practice, checks: str, rubric: Rubric, language: Language
+) -> NotebookNode:
+    words = practice.words
+    data = {
+        "self_test": [_question(item, words, rubric, language) for item in practice.self_test],
+        "cards": [
+            {
+                "front": MarkdownIt().renderInline(item.prompt[language].strip()),
+                "back": html.escape(practice.hints.get(name, words.any_hint)[language]),
+            }
+            for name, item in rubric.manual.items()
+            if not item.written
+        ],
+        "tables": drills.tables(practice.drills, language),
+        "words": {key: text[language] for key, text in words.checks.items()},
+    }
+    source = SET_UP.format(
+        title=words.set_up[language], checks=checks, data=json.dumps(data, ensure_ascii=False)
+    )
+    cell: NotebookNode = new_code_cell(source)
+    cell.metadata.update(jupyter={"source_hidden": True}, cellView="form")
+    return cell
+
+
+def _question(item: Item, words: Words, rubric: Rubric, language: Language) -> dict[str, Any]:
+    """An item in jupyterquiz's format, whose strings are HTML."""
+
+    def feedback(option: Option) -> Text:
+        route = rubric.families[option.family].route if option.family else None
+        if route is None:
+            return option.explanation
+        return join(option.explanation, words.reread, rubric.routes[route].title)
+
+    return {
+        "type": "multiple_choice",
+        "question": html.escape(item.prompt[language]),
+        "answers": [
+            {
+                "answer": html.escape(option.text[language]),
+                "correct": option.family is None,
+                "feedback": html.escape(feedback(option)[language]),
+            }
+            for option in item.options
+        ],
+    }
