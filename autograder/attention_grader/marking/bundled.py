@@ -104,7 +104,8 @@ def _packed(row: Row) -> _Row:
 
 
 def _instructions(rubric: Rubric, on_gradescope: bool) -> list[str]:
-    automatic = rubric.points - sum(rubric.manual_points.values())
+    total = float(rubric.points)
+    automatic = float(rubric.points - sum(rubric.manual_points.values()))
     if on_gradescope:
         outline = (
             "These marks were given on Gradescope, which adds their points itself, so the zip "
@@ -113,8 +114,8 @@ def _instructions(rubric: Rubric, on_gradescope: bool) -> list[str]:
         )
     else:
         outline = (
-            f"The autograder now awards all {rubric.points:g} points. On Gradescope set Autograder "
-            f"Points to {rubric.points:g} and delete any manual questions from the outline, or "
+            f"The autograder now awards all {total:g} points. On Gradescope set Autograder "
+            f"Points to {total:g} and delete any manual questions from the outline, or "
             "their points would count twice."
         )
     return [outline, "Then upload the zip, choose Regrade All Submissions, and publish the grades."]

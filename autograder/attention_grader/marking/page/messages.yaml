@@ -12,9 +12,9 @@ not_saved: {en: "Not saved: {count}", zh: "{count} 项未保存"}
 offline: {en: Not connected, zh: 连接已断开}
 server_gone:
   en: >-
-    The server does not answer. Start `attention-grader mark` again with --port {port}, then open
+    The server does not answer. Run “attention-grader mark DIR --port {port}”, then open
     its new address in this tab.
-  zh: 服务器没有响应。请带上 --port {port} 重新运行 `attention-grader mark`，并在本标签页打开新地址。
+  zh: 服务器没有响应。请运行“attention-grader mark DIR --port {port}”，并在本标签页打开新地址。
 waiting_edits:
   en: "These changes are NOT saved. This tab keeps them and will try again:"
   zh: 以下修改尚未保存。本标签页会保留它们并自动重试：
@@ -25,7 +25,7 @@ conflict:
 keep_theirs: {en: Keep theirs, zh: 保留对方的}
 use_mine: {en: Use mine, zh: 改用我的}
 
-search: {en: "Name or id  ( / )", zh: "姓名或学号  ( / )"}
+search: {en: "Name or id (/)", zh: 姓名或学号（/）}
 progress: {en: "{done} of {all} marked", zh: "已评 {done} / {all}"}
 nobody: {en: No student matches., zh: 没有匹配的学生。}
 empty_class:
@@ -88,11 +88,12 @@ stale: {en: Stale, zh: 已失效}
 clear: {en: Clear, zh: 清除}
 undo: {en: Undo, zh: 撤销}
 next_unmarked: {en: Next unmarked, zh: 下一个未评}
+hint: {en: "A mark is saved at once, and moves you on.", zh: 评分会立即保存，并自动进入下一项。}
 all_marked: {en: Everything in this section is marked., zh: 这一部分已全部评完。}
 undone: {en: "Undone: {edit}", zh: "已撤销：{edit}"}
 comment: {en: comment, zh: 评语}
-comment_question: {en: "Comment on this answer, for the student  ( C )", zh: "对这题的评语，学生可见  ( C )"}
-comment_whole: {en: "Overall comment, for the student  ( C )", zh: "总评语，学生可见  ( C )"}
+comment_question: {en: "Comment for the student (C)", zh: 本题评语，学生可见（C）}
+comment_whole: {en: "Overall comment (C)", zh: 总评语，学生可见（C）}
 
 sheet: {en: Oral sheet, zh: 口答记录表}
 print: {en: Print, zh: 打印}

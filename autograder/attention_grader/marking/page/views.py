@@ -1,5 +1,6 @@
 """What the browser is told about the rubric, a student and an answer, as plain data."""
 
+import re
 from typing import Any
 
 from attention_grader.marking.history import answer_fingerprints
@@ -12,6 +13,9 @@ from attention_grader.scoring.score import score
 from attention_grader.text import Text
 
 Json = dict[str, Any]
+
+# "**6.1** " before a prompt. The page numbers questions itself, as a sheet does.
+_NOTEBOOK_NUMBER = re.compile(r"\A\*\*[\d.]+\*\*\s*")
 
 
 def rubric_view(rubric: Rubric, markup: Markup) -> Json:
@@ -79,7 +83,8 @@ def answer_view(findings: Findings | None, question: str, markup: Markup) -> Jso
 
 def _question(name: str, item: ManualItem, markup: Markup) -> Json:
     def rendered(text: Text) -> Text:
-        return Text(en=markup.render(text.en), zh=markup.render(text.zh))
+        en, zh = (markup.render(_NOTEBOOK_NUMBER.sub("", side)) for side in (text.en, text.zh))
+        return Text(en=en, zh=zh)
 
     return {
         "key": name,

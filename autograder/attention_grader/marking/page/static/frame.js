@@ -130,44 +130,48 @@ function listItem(session, student, isCurrent) {
 }
 
 export function drawStudent(session) {
-  const { student, classroom, rubric } = session;
+  const { student, classroom } = session;
   const position = { number: classroom.position(student.id) + 1, all: classroom.students.length };
-  redraw(byId("student"), [student, position, session.settings], () => {
-    const arrow = (action, word, sign) => {
-      const node = button(".arrow", () => MARKING_ACTIONS[action](session), sign);
-      return Object.assign(node, { title: session.say(word), ariaLabel: session.say(word) });
-    };
-    const flags = student.unmet.map((title) => session.say("unmet", { section: session.local(title) }));
-    if (student.status !== "graded") flags.splice(0, flags.length, session.say(`status_${student.status}`));
-    const details = [session.idOf(student), session.say("position", position)].filter(Boolean);
-    const parts = rubric.sections.map(
-      ({ key, title, points: most }) =>
-        `${session.local(title)} ${points(student.sections[key])} / ${points(most)}`,
-    );
-    return [
-      arrow("previousStudent", "previous_student", "‹"),
-      arrow("nextStudent", "next_student", "›"),
-      element(
-        "div.identity",
-        {},
-        element("h2", {}, session.nameOf(student)),
-        element("span.muted", {}, details.join(" · ")),
-        flags.map((flag) => element("span.badge.no", {}, flag)),
-      ),
-      element("span.muted.parts", {}, parts.join(" · ")),
-      element(
-        "span.total",
-        {},
-        element("b", { id: "total" }, points(student.total)),
-        ` / ${points(rubric.points)}`,
-      ),
-      element(
-        `span.verdict.${student.verdict}`,
-        { id: "verdict" },
-        session.say(`verdict_${student.verdict}`),
-      ),
-    ];
-  });
+  const arrow = (action, word, sign) => {
+    const node = button(".arrow", () => MARKING_ACTIONS[action](session), sign);
+    return Object.assign(node, { title: session.say(word), ariaLabel: session.say(word) });
+  };
+  redraw(byId("student"), [student, position, session.settings], () => [
+    arrow("previousStudent", "previous_student", "‹"),
+    arrow("nextStudent", "next_student", "›"),
+    identity(session, position),
+    ...standing(session),
+  ]);
+}
+
+function identity(session, position) {
+  const { student } = session;
+  const flags =
+    student.status === "graded"
+      ? student.unmet.map((title) => session.say("unmet", { section: session.local(title) }))
+      : [session.say(`status_${student.status}`)];
+  return element(
+    "div.identity",
+    {},
+    element("h2", {}, session.nameOf(student)),
+    element("span.muted", {}, session.idOf(student)),
+    element("span.muted.position", {}, session.say("position", position)),
+    flags.map((flag) => element("span.badge.no", {}, flag)),
+  );
+}
+
+function standing(session) {
+  const { sections, total, verdict } = session.student;
+  const parts = session.rubric.sections.map(
+    ({ key, title, points: most }) =>
+      `${session.local(title)} ${points(sections[key])} / ${points(most)}`,
+  );
+  const sum = element("b", { id: "total" }, points(total));
+  return [
+    element("span.muted.parts", {}, parts.join(" · ")),
+    element("span.total", {}, sum, ` / ${points(session.rubric.points)}`),
+    element(`span.verdict.${verdict}`, { id: "verdict" }, session.say(`verdict_${verdict}`)),
+  ];
 }
 
 export function drawBar(session) {
@@ -175,5 +179,6 @@ export function drawBar(session) {
   byId("give-1").ariaPressed = credit === 1;
   byId("give-0").ariaPressed = credit === 0;
   byId("undo").disabled = !session.undoStack.length;
-  redraw(byId("flash"), session.flash, () => session.flash);
+  const flash = session.flash || session.say("hint");
+  redraw(byId("flash"), flash, () => flash);
 }

@@ -30,19 +30,30 @@ function oralRow(session, index, mark) {
     const state = { ariaPressed: mark?.credit === credit, ariaLabel: session.creditLabel(credit) };
     return Object.assign(button(selector, give, sign), state);
   };
+  const isCurrent = question === session.question;
   const comment = session.student.comments[question.key];
+  const model = isCurrent && question.modelHtml && prose(session.local(question.modelHtml));
+  const extras = [
+    model && element("div.model", {}, element("b", {}, session.say("model_answer")), model),
+    comment && element("p.muted", {}, comment),
+  ];
   return element(
-    question === session.question ? "li.current" : "li",
+    isCurrent ? "li.current" : "li",
     { onclick: select },
     element(`span.number.${tone(mark)}`, {}, index + 1),
-    element("div.asked", {}, asked(session, question), comment && element("p.muted", {}, comment)),
+    element("div.asked", {}, asked(session, question), extras),
     mark && markBadge(session, mark),
     element("div.choice", {}, choice(1, ".yes", "✓"), choice(0, ".no", "✗")),
   );
 }
 
 function asked(session, question) {
-  return element("div", {}, prose(session.local(question.promptHtml)), checklist(session, question));
+  return element(
+    "div.prompt",
+    {},
+    prose(session.local(question.promptHtml)),
+    checklist(session, question),
+  );
 }
 
 export function drawSheet(session) {
@@ -60,7 +71,12 @@ export function drawSheet(session) {
     ...questions.map((_, index) => index + 1),
     session.say("sheet_comment"),
   ];
-  const line = (tag, cells) => element("tr", {}, cells.map((cell) => element(tag, {}, cell)));
+  const line = (tag, cells) =>
+    element(
+      "tr",
+      {},
+      cells.map((cell) => element(tag, {}, cell)),
+    );
   const spare = Array(SPARE_ROWS).fill(header.map(() => ""));
   redraw(byId("sheet"), [header, rows], () => [
     element(
@@ -70,13 +86,21 @@ export function drawSheet(session) {
       element("span", {}, session.say("sheet_signature")),
       button(".primary", () => print(), session.say("print")),
     ),
-    element("ol", {}, questions.map((question) => element("li", {}, asked(session, question)))),
+    element(
+      "ol",
+      {},
+      questions.map((question) => element("li", {}, asked(session, question))),
+    ),
     element("p.muted", {}, session.say("sheet_explained")),
     element(
       "table",
       {},
       element("thead", {}, line("th", header)),
-      element("tbody", {}, [...rows, ...spare].map((cells) => line("td", cells))),
+      element(
+        "tbody",
+        {},
+        [...rows, ...spare].map((cells) => line("td", cells)),
+      ),
     ),
   ]);
 }

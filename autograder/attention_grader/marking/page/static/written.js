@@ -38,7 +38,11 @@ export function drawWritten(session) {
 
 function skeleton() {
   const part = (selector, id) => element(selector, { id });
-  const answerParts = [part("header", "answer-mark"), part("div", "answer-notices"), part("div", "answer")];
+  const answerParts = [
+    part("header", "answer-mark"),
+    part("div", "answer-notices"),
+    part("div", "answer"),
+  ];
   return [
     part("div", "questions"),
     element(
@@ -102,7 +106,11 @@ function probeCard(session, probe) {
   return [
     heading,
     element("p", {}, session.local(probe.summary)),
-    element("div.runs", {}, runs.map((run) => probeRun(session, run))),
+    element(
+      "div.runs",
+      {},
+      runs.map((run) => probeRun(session, run)),
+    ),
     probe.code && element("pre", {}, probe.code),
     printed && element("h3", {}, session.say("printed")),
     printed && element("pre", {}, printed),

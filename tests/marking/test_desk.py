@@ -1,0 +1,121 @@
+"""The page's server, through its routes."""
+
+import http.client
+import signal
+
+import pytest
+
+from attention_grader.errors import UserError
+from attention_grader.marking.page import desk as desk_module
+from attention_grader.marking.page.app import create_app
+from attention_grader.marking.page.desk import Desk, Edit
+from attention_grader.marking.server import serve
+from tests import records
+from tests.marking.classes import ANN, answering
+
+
+class Client:
+    def __init__(self, results):
+        self.desk = Desk(results, "tester")
+        self.http = create_app(self.desk, "secret").test_client()
+
+    def save(self, student="ann", question="oral_1", **fields):
+        edit = {"student": student, "question": question, **fields}
+        return self.http.post("/secret/api/edits", json=edit)
+
+    def students(self):
+        feed, students = {"next": 0, "more": True}, {}
+        while feed["more"]:
+            feed = self.http.get(f"/secret/api/students?since={feed['next']}").json
+            students |= feed["students"]
+        return {key: student for key, student in students.items() if student}
+
+
+@pytest.fixture
+def client(course):
+    client = Client(course.results)
+    yield client
+    client.desk.close()
+
+
+def test_a_mark_that_its_marker_has_not_seen_is_not_replaced(client, course):
+    assert client.save(credit=1, marker="First").json["saved"]
+    reply = client.save(credit=0).json
+    assert (reply["saved"], reply["student"]["marks"]["oral_1"]["marker"]) == (False, "First")
+    assert client.save(credit=0, previous=1).json["saved"]
+    assert course.credits() == {"ann": {"oral_1": 0}}
+
+
+def test_two_markers_comments_are_both_kept(client, course):
+    client.save(question="", comment="Flu")
+    client.save(question="", comment="Late.")
+    client.save(question="", comment="Fluent.", previous="Flu")
+    assert course.marks("ann").comments == {"": "Fluent.\nLate."}
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"credit": 2},
+        {"question": "oral_9", "credit": 1},
+        {"question": "diagnosis_1", "credit": 1},
+        {"student": "../结果 folder/ann", "credit": 1},
+        {"student": "nobody", "credit": 1},
+    ],
+)
+def test_an_impossible_edit_is_refused(client, course, edit):
+    assert client.save(**edit).status_code == 400
+    assert course.credits() == {}
+
+
+def test_regrades_and_imports_show_up_without_a_restart(client, course, monkeypatch):
+    monkeypatch.setattr(desk_module, "FEED_SLICE", 2)
+    course.give("ann", diagnosis_1=1)
+    client.http.post("/secret/api/students", json={"identifier": "20260104"})
+    client.save("20260104", credit=1)
+    client.desk.refresh()
+    assert list(client.students()) == ["ann", "bo", "cy", "20260104"]
+    assert client.students()["ann"]["total"] == 6.4
+
+    course.folder.write_record(answering(ANN, diagnosis_1="changed"))
+    course.folder.write_record(records.record("dee", student_id="20260104"))
+    (course.results / "cy" / "findings.json").unlink()
+    client.desk.refresh()
+    students = client.students()
+    assert list(students) == ["ann", "bo", "dee"]
+    assert students["ann"]["marks"]["diagnosis_1"]["stale"]
+    assert students["dee"]["total"] == 6.25
+
+
+def test_marks_that_a_killed_server_left_unpublished_are_published_by_the_next(client, course):
+    client.desk.save(Edit("ann", "oral_1", 1))
+    assert not (course.results / "ann" / "results.json").exists()
+    Desk(course.results, "tester").close()
+    assert course.summary("ann")["total"] == 6.25
+
+
+def test_strangers_are_refused_and_stopping_publishes(course, start_server):
+    server = start_server()
+
+    def status(path, body=None, **headers):
+        connection = http.client.HTTPConnection("127.0.0.1", server.port)
+        connection.request("POST" if body else "GET", path, body, headers)
+        with connection.getresponse() as response:
+            assert "default-src 'none'" in response.headers["Content-Security-Policy"]
+            connection.close()
+            return response.status
+
+    edits, edit = f"/{server.token}/api/edits", '{"student":"ann","question":"oral_1","credit":1}'
+    for path in ("/", "/?token=wrong", "/?token=%E6%9D%8E", "/api/students", "/x/static/main.js"):
+        assert status(path) == 403
+    assert status(f"/?token={server.token}", Host=f"example.org:{server.port}") == 403
+    for origin in ("http://example.org", "null", "http://127.0.0.1:1"):
+        assert status(edits, edit, Origin=origin) == 403
+    assert course.credits() == {}
+
+    assert status(edits, edit, Origin=f"http://127.0.0.1:{server.port}") == 200
+    with pytest.raises(UserError, match="Choose another --port"):
+        serve(course.results, server.port)
+    server.process.send_signal(signal.SIGTERM)
+    assert server.process.wait() == 0
+    assert course.summary("ann")["total"] == 6.25
