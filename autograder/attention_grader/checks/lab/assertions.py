@@ -1,0 +1,99 @@
+"""Grading a student's `check_*` function by what it accepts and what it rejects."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import cycle, islice
+
+from attention_grader.checks.lab.causes import EVIDENCE_RANK
+from attention_grader.checks.lab.functions import Functions
+from attention_grader.checks.lab.observe import STOPS
+from attention_grader.checks.lab.solutions import Function, Suite
+from attention_grader.checks.lab.trials import Run, try_versions
+from attention_grader.checks.lab.wording import describe, describe_missing, say
+from attention_grader.sandbox.calls import Student
+from attention_grader.scoring.findings import Mistake
+from attention_grader.text import Text, join
+
+# Five of each come in 252 orders, so a check that guesses is right once in 252 times.
+RUNS_OF_EACH_KIND = 5
+
+
+@dataclass(frozen=True)
+class Shortfall:
+    """What keeps the student's own evidence from counting."""
+
+    mistake: Mistake | None = None
+    form_problem: Text | None = None
+    # Set in place of a mistake when one of the student's functions is to blame.
+    remark: Text | None = None
+
+
+@dataclass(frozen=True)
+class Check:
+    student: Student
+    name: str
+    suite: Suite
+    shuffle_seed: bytes
+
+    def shortfall(self, functions: Functions) -> Shortfall | None:
+        runs = self._try()
+        if _convincing(runs):
+            return None
+        failures = [run.reply.failure for run in runs if run.reply.failure]
+        if failures and failures[0].kind == "missing":
+            return Shortfall(form_problem=describe_missing(self.student, self.name))
+
+        complaint = self._complaint(runs)
+        if not any(run.called for run in runs) and len(functions.unwritten) > 1:
+            return Shortfall(form_problem=complaint)
+        if functions.faulty and self._is_echo(runs, functions):
+            return Shortfall(remark=say("check.own_function", name=self.name))
+        return Shortfall(Mistake("weak-assertion", complaint, rank=EVIDENCE_RANK))
+
+    def _try(self, replacing: Mapping[str, Function] | None = None) -> list[Run]:
+        kinds = self.suite.right, self.suite.bugs
+        versions = [
+            version
+            for kind in kinds
+            for version in islice(cycle(kind), max(RUNS_OF_EACH_KIND, len(kind)))
+        ]
+        return try_versions(
+            self.student, self.name, self.suite, versions, self.shuffle_seed, replacing
+        )
+
+    def _is_echo(self, runs: Sequence[Run], functions: Functions) -> bool:
+        """Whether the check fails only through the student's functions or what they computed."""
+        if any(run.reply.failure and run.reply.failure.kind in STOPS for run in runs):
+            return functions.stopped
+        repaired = self._try(functions.repairs)
+        if _convincing(repaired):
+            return True
+        # What a wrong function left in a variable cannot be repaired, so the doubt stays.
+        failures = [run.reply.failure for run in repaired if not run.buggy and run.reply.failure]
+        if not failures:
+            return False
+        failure = failures[0]
+        return not failure.deliberate or any(run.called for run in repaired)
+
+    def _complaint(self, runs: Sequence[Run]) -> Text:
+        failures = [(run, run.reply.failure) for run in runs if run.reply.failure]
+        for _, failure in failures:
+            if failure.kind not in ("raised", "skipped"):
+                return describe(self.name, failure)
+        for run, failure in failures:
+            if not run.buggy and (run.called or not failure.deliberate):
+                return join(
+                    say("check.rejects_right", name=self.name), describe(self.name, failure)
+                )
+        if not all(run.called for run in runs):
+            return say("check.never_calls", name=self.name)
+
+        slipped = dict.fromkeys(run.version.__name__ for run in runs if run.buggy and run.accepted)
+        sentences = [say("check.slipped", bug=say(f"bug.{bug}")) for bug in slipped]
+        if not failures:
+            sentences.append(say("check.never_objects"))
+        return join(say("check.too_weak", name=self.name), *sentences)
+
+
+def _convincing(runs: Sequence[Run]) -> bool:
+    return all(run.objected if run.buggy else run.accepted for run in runs)

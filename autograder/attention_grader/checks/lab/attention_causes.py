@@ -1,0 +1,160 @@
+"""Why `single_head_attention` is wrong: each stage of the pipeline is examined by itself."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from attention_grader.checks.lab import contract
+from attention_grader.checks.lab.arrays import close, finite, same
+from attention_grader.checks.lab.cases import Case
+from attention_grader.checks.lab.causes import Cause, only
+from attention_grader.checks.lab.masking_causes import diagnose_masking, extreme_masking
+from attention_grader.checks.lab.mixing_causes import diagnose_mixing
+from attention_grader.checks.lab.observe import Seen, Subject
+from attention_grader.checks.lab.scenes import Scene, scenes_of
+from attention_grader.checks.lab.softmax_causes import instability
+from attention_grader.checks.lab.weighting_causes import diagnose_weighting
+
+UNSOUND_SOFTMAX = ("softmax-axis", "softmax-formula", "unknown")
+# Mistakes of these families make NumPy refuse inputs whose sizes differ.
+SIZE_DEPENDENT = ("qkv-roles", "softmax-axis", "mask-shape", "value-mix", "unknown")
+# The example is typed to a few digits, and a nudge of it moves honest results far less than this.
+EXAMPLE_TOLERANCE = 0.02
+NUDGE = 1e-4
+
+
+def diagnose_attention(seen: Sequence[Seen], subject: Subject, example: Case) -> list[Cause]:
+    scenes = scenes_of(seen)
+    plain, default = scenes[0], seen[-1]
+    effects = contract.side_effects(seen)
+    if all(one.right for one in seen):
+        return effects
+    if cause := _fitted_to_example(plain, subject, example):
+        return [cause]
+    if _is_swapped(plain.unmasked):
+        in_order = [_swap(one) for one in seen]
+        further = [cause for cause in _stages(in_order, subject) if cause.family != "unknown"]
+        return [Cause("interface.swapped", plain.masked), *further, *effects]
+    if plain.unmasked.weights is None or plain.unmasked.parts[0] is None:
+        cause = contract.unusable(plain.unmasked)
+        return [replace(cause, key="interface.flag") if default.usable else cause, *effects]
+    return _stages(seen, subject) + _default(plain, default) + effects
+
+
+def _stages(seen: Sequence[Seen], subject: Subject) -> list[Cause]:
+    scenes = scenes_of(seen)
+    plain = scenes[0]
+    if all(close(one.output, one.case.expected[0]) for one in plain.both) and not (
+        plain.unmasked.weights_right
+    ):
+        return [Cause("interface.not_the_weights", plain.unmasked)]
+
+    extreme = [scene for scene in scenes if scene.feature == "extreme"]
+    if lossy := contract.lost_digits(plain.unmasked, seen[:-1], subject):
+        return [lossy, *_on_extreme_scores(extreme, [lossy])]
+
+    ordinary = [scene for scene in scenes if scene.feature not in ("extreme", "integers")]
+    causes = diagnose_weighting(ordinary, subject)
+    sound = not any(cause.family in UNSOUND_SOFTMAX for cause in causes)
+    masking = diagnose_masking(ordinary, sound)
+    causes += filter(None, (masking, diagnose_mixing(ordinary)))
+    causes = _without_consequences(causes)
+    causes += _unsupported_input(seen, causes)
+    return causes + _on_extreme_scores(extreme, causes)
+
+
+def _without_consequences(causes: list[Cause]) -> list[Cause]:
+    """Drop an output that is wrong only because the scale or the mask was applied to it."""
+    keys = {cause.key for cause in causes}
+    if "mask-application.elsewhere" in keys:
+        return [
+            cause for cause in causes if cause.family != "value-mix" or not cause.seen.case.causal
+        ]
+    if "scale.divisor" in keys:
+        return [cause for cause in causes if cause.key != "value-mix.scaled"]
+    return causes
+
+
+def _unsupported_input(seen: Sequence[Seen], known: Sequence[Cause]) -> list[Cause]:
+    """The first wrong result that the known causes do not explain."""
+    wrong = [
+        one for one in seen if not one.right and one.case.feature not in ("extreme", "default")
+    ]
+    if any(one.reply.changed_arguments for one in seen):
+        # Writing into an integer input fails too, and that is the same mistake.
+        wrong = [one for one in wrong if one.case.feature != "integers"]
+    if known:
+        explained = any(cause.family in SIZE_DEPENDENT or not cause.seen.usable for cause in known)
+        wrong = [
+            one
+            for one in wrong
+            if (
+                contract.mishandles_integers(one, seen[one.case.causal])
+                if one.case.feature == "integers"
+                else not one.usable and not one.overflowed and not explained
+            )
+        ]
+    return [contract.unsupported(one) for one in wrong[:1]]
+
+
+def _on_extreme_scores(scenes: Sequence[Scene], known: Sequence[Cause]) -> list[Cause]:
+    families = {cause.family for cause in known}
+    if families.intersection(UNSOUND_SOFTMAX):
+        return []
+    for scene in scenes:
+        seen = scene.unmasked
+        if seen.overflowed or (not known and seen.usable and not seen.weights_right):
+            return [instability(seen)]
+    masks_rightly = not any(family.startswith("mask-") for family in families)
+    if masks_rightly and (cause := next(filter(None, map(extreme_masking, scenes)), None)):
+        return [cause]
+    wrong = [seen for scene in scenes for seen in scene.both if not seen.right]
+    if known or not wrong:
+        return []
+    if wrong[0].case.causal and wrong[0].usable:
+        return [Cause("mask-application.too_late", wrong[0])]
+    return [contract.unsupported(wrong[0])]
+
+
+def _default(plain: Scene, default: Seen) -> list[Cause]:
+    if plain.masked.weights is None or same(default.weights, plain.masked.weights):
+        return []
+    return [] if default.right else [Cause("interface.default_causal", default)]
+
+
+def _is_swapped(seen: Seen) -> bool:
+    first, second = seen.output, seen.weights
+    if first is None or second is None or not finite(first):
+        return False
+    values = seen.case.call.args[2]
+    return close(second, first @ values) and not close(first, second @ values)
+
+
+def _swap(seen: Seen) -> Seen:
+    return Seen(seen.case, replace(seen.reply, value=seen.parts[::-1]))
+
+
+def _fitted_to_example(plain: Scene, subject: Subject, example: Case) -> Cause | None:
+    """Recognise code that gives the example's answer without being a function of its input."""
+    if plain.masked.right:
+        return None
+    Q, K, V = example.call.args
+    ramp = np.arange(1, Q.size + 1).reshape(Q.shape) / Q.size
+    nudged_case = subject.oracle.case("plain", Q + NUDGE * ramp, K + NUDGE * ramp, V + NUDGE)
+    other_case = subject.oracle.case("plain", Q + 3 * ramp, K - 2 * ramp[::-1], V + 1)
+    on_example, nudged, other = subject.observe([example, nudged_case, other_case])
+
+    def roughly_right(seen: Seen) -> bool:
+        pairs = zip(seen.parts, seen.case.expected, strict=True)
+        return all(close(found, wanted, EXAMPLE_TOLERANCE) for found, wanted in pairs)
+
+    # What is shown must not be the example, nor near it: its answer is the derivation's.
+    shown = Cause("hard-coded.example", plain.masked, shows=only(plain.masked))
+    if same(plain.masked.parts[1], on_example.parts[1]):
+        return shown
+    repeats = same(other.weights, on_example.weights) or same(other.output, on_example.output)
+    only_at_its_size = plain.masked.weights is None and other.right
+    if roughly_right(on_example) and (repeats or only_at_its_size or not roughly_right(nudged)):
+        return shown
+    return None

@@ -1,0 +1,103 @@
+"""How attention uses the mask, recovered from which weights `causal=True` turns to zero."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from attention_grader.checks.lab.arrays import Array, close, finite, last_matrix, same, sums_to_one
+from attention_grader.checks.lab.causes import Cause
+from attention_grader.checks.lab.mask_causes import pattern_key
+from attention_grader.checks.lab.observe import Seen
+from attention_grader.checks.lab.scenes import Scene, past, reads_future
+
+# Below this a weight was masked. Ordinary scores never come near it.
+ZERO = 1e-30
+
+
+def diagnose_masking(scenes: Sequence[Scene], softmax_is_sound: bool) -> Cause | None:
+    """What a faulty softmax makes of masked scores says little, so then less is concluded."""
+    if cause := _flag_cause(scenes[0]):
+        return cause
+    if softmax_is_sound:
+        return next(filter(None, map(_scene_cause, scenes)), None)
+    cause = _scene_cause(scenes[0]) if finite(scenes[0].masked.weights) else None
+    return cause if cause and cause.family == "mask-shape" else None
+
+
+def _flag_cause(plain: Scene) -> Cause | None:
+    unmasked, masked = plain.both
+    if not finite(unmasked.weights) or masked.weights is None:
+        return None
+    if not reads_future(unmasked):
+        key = "reversed_flag" if reads_future(masked) else "always"
+        return Cause(f"mask-application.{key}", unmasked, shows=_hides_future)
+    if not same(masked.weights, unmasked.weights):
+        return None
+    if masked.usable and not same(masked.output, unmasked.output):
+        return Cause("mask-application.elsewhere", masked, shows=reads_future)
+    return Cause("mask-missing.none", masked, shows=reads_future)
+
+
+def _hides_future(seen: Seen) -> bool:
+    return finite(seen.weights) and not reads_future(seen) and not past(seen).all()
+
+
+def _scene_cause(scene: Scene) -> Cause | None:
+    seen = scene.masked
+    if scene.unmasked.weights is None or seen.weights_right:
+        return None
+    if seen.weights is None:
+        if scene.feature == "batch":
+            return None
+        return Cause(
+            "mask-application.fails" if scene.feature == "plain" else "mask-shape.sizes", seen
+        )
+
+    unmasked, masked = last_matrix(scene.unmasked.weights), last_matrix(seen.weights)
+    if not finite(unmasked):
+        return None
+    allowed = np.abs(masked) > ZERO
+    if (allowed != past(seen))[np.abs(unmasked) > ZERO].any():
+        return Cause(_misdrawn_key(scene, masked, unmasked), seen, shows=_is_misdrawn)
+    if close(masked, unmasked * past(seen)) and not close(masked, unmasked):
+        return Cause("mask-application.after_softmax", seen, shows=_loses_weight)
+    if sums_to_one(unmasked) and not sums_to_one(masked):
+        return Cause("mask-application.rows", seen, shows=_loses_weight)
+    return None
+
+
+def _misdrawn_key(scene: Scene, masked: Array, unmasked: Array) -> str:
+    """Tell a wrong pattern from the right one written into the scores in the wrong way."""
+    causal = past(scene.masked)
+    allowed = np.abs(masked) > ZERO
+    lost_rows = np.isnan(masked).any(axis=-1)
+    if scene.feature == "ties":
+        return "mask-application.zero_scores"
+    if np.isinf(masked).any() or (masked < 0).any():
+        return "mask-application.after_softmax"
+    if (lost_rows.all() or lost_rows[:-1].all()) and scene.feature == "plain":
+        return "mask-application.not_a_number"
+    if allowed.all():
+        return "mask-shape.sizes" if close(masked, unmasked) else "mask-application.not_excluded"
+    if not causal.all() and (allowed == ~causal)[~causal.all(axis=-1)].all():
+        return "mask-application.inverted"
+    return pattern_key(allowed)
+
+
+def _is_misdrawn(seen: Seen) -> bool:
+    return seen.weights is not None and bool(((np.abs(seen.weights) > ZERO) != past(seen)).any())
+
+
+def _loses_weight(seen: Seen) -> bool:
+    return seen.weights is not None and not sums_to_one(seen.weights)
+
+
+def extreme_masking(scene: Scene) -> Cause | None:
+    """For a mask that works on ordinary scores, beside a softmax that copes with these."""
+    if not sums_to_one(scene.unmasked.weights):
+        return None
+    if reads_future(scene.masked):
+        return Cause("mask-application.weak_fill", scene.masked, shows=reads_future)
+    if scene.masked.overflowed or _loses_weight(scene.masked):
+        return Cause("mask-application.too_late", scene.masked)
+    return None

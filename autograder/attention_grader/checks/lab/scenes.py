@@ -1,0 +1,42 @@
+"""Attention seen on one input both ways: the difference between the two is the mask."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from attention_grader.checks.lab.arrays import TOLERANCE, Array
+from attention_grader.checks.lab.cases import Feature
+from attention_grader.checks.lab.observe import Seen
+
+
+@dataclass(frozen=True)
+class Scene:
+    unmasked: Seen
+    masked: Seen
+
+    @property
+    def feature(self) -> Feature:
+        return self.masked.case.feature
+
+    @property
+    def both(self) -> tuple[Seen, Seen]:
+        return self.unmasked, self.masked
+
+
+def scenes_of(seen: Sequence[Seen]) -> list[Scene]:
+    """The first is the plain scene, in which all sizes are equal."""
+    return [Scene(*pair) for pair in zip(seen[0::2], seen[1::2], strict=False)]
+
+
+def past(seen: Seen) -> Array:
+    """True where a query may read a key under the causal mask."""
+    tq, tk = seen.case.expected[-1].shape[-2:]
+    return np.tri(tq, tk, dtype=bool)
+
+
+def reads_future(seen: Seen) -> bool:
+    """True when a future key has weight. NaN is not weight: it is a fault of another kind."""
+    return seen.weights is not None and bool(
+        ((np.abs(seen.weights) > TOLERANCE) & ~past(seen)).any()
+    )
