@@ -62,7 +62,7 @@ def _scoring_row(section: Section) -> Text:
     count = len(section.questions)
     wording = "all" if section.minimum == "all" else section.scored_by
     points = plain(section.points)
-    if count > 1 and len(each := set(section.questions.values())) == 1:
+    if section.minimum != "all" and len(each := set(section.questions.values())) == 1:
         points += f" ({count} × {plain(each.pop())})"
     return MESSAGES(
         "scoring-row",
