@@ -66,6 +66,23 @@ def score(rubric: Rubric, findings: Findings | None, marks: Marks) -> Score:
         key: _marked(section, marks) if section.scored_by == "rubric" else _tested(section, tests)
         for key, section in rubric.sections.items()
     }
+    return _combined(rubric, sections, findings)
+
+
+def with_marks(
+    rubric: Rubric, before: dict[str, SectionScore], findings: Findings | None, marks: Marks
+) -> Score:
+    """As `score`, but much faster, given the sections of an earlier score of these findings."""
+    sections = {
+        key: _marked(section, marks) if section.scored_by == "rubric" else before[key]
+        for key, section in rubric.sections.items()
+    }
+    return _combined(rubric, sections, findings)
+
+
+def _combined(
+    rubric: Rubric, sections: dict[str, SectionScore], findings: Findings | None
+) -> Score:
     total = sum((part.score or Fraction() for part in sections.values()), Fraction())
     mistakes = _mistakes(rubric, sections)
     not_assessed = findings is not None and findings.status in ("grader-fault", "wrong-variant")
