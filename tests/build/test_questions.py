@@ -16,20 +16,20 @@ def total(compiled):
     return next(each for each in compiled.bundle.questions if each.name == "total")
 
 
-def test_the_chapters_public_tests_weigh_nothing_and_its_hidden_ones_share_alike(compiled):
+def test_only_the_chapters_hidden_tests_carry_points_and_they_share_alike(compiled):
     questions = {each.name: each for each in compiled.bundle.questions}
-    assert [c.weight for c in questions["shapes"].cases if c.hidden] == [0.125] * 8
+    assert [c.weight for c in questions["shapes"].cases] == [0.125] * 8
     for each in questions.values():
         assert "otter" not in each.source
-        assert all(bool(c.weight) == c.hidden for c in each.cases)
+        assert all(c.hidden for c in each.cases)
 
 
 @pytest.mark.parametrize(
     ("settings", "tests", "weights"),
     [
         ("", [case("a"), case("b")], [0.5, 0.5]),
-        ("", [case("a", "points: 0"), case("b")], [0, 1]),
-        ("", [case("a", "points: 0.25"), case("b", "points: 0.75"), case("c")], [0.25, 0.75, 0]),
+        ("", [case("a", "points: 0"), case("b")], [1]),
+        ("", [case("a", "points: 0.25"), case("b", "points: 0.75"), case("c")], [0.25, 0.75]),
         ("points: 1", [case("a", "points: 0.5"), case("b"), case("c")], [0.5, 0.25, 0.25]),
     ],
 )

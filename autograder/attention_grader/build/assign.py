@@ -50,6 +50,14 @@ class Edition:
         )
         return tuple(dict.fromkeys(re.findall(r"\w+", " ".join(found))))
 
+    def numbered(self, notebook: NotebookNode) -> tuple[Cell, ...]:
+        """Its cells, padded so that "cell 42" in a grader's message is cell 42 of the master."""
+        cells: list[Cell] = []
+        for cell in plain_cells(notebook):
+            cells += [Cell("raw", "")] * (self.master.numbers.get(cell.id, 0) - len(cells) - 1)
+            cells.append(cell)
+        return tuple(cells)
+
 
 def assign(master: Master, language: Language) -> Edition:
     student, solution, otter_files = _run_otter(master, f"{notebook_stem(language)}.ipynb")

@@ -67,7 +67,7 @@ def compile_course(course: Path, variant: int) -> Compiled:
         format=BUNDLE_FORMAT,
         handout=Handout(NAME, variant, drawn, english.answer_names, cells, english.written_cells),
         rubric=msgspec.structs.replace(files.rubric, manual=manual_items(editions, files)),
-        questions=compile_questions(english, files.rubric),
+        questions=compile_questions(editions, files.rubric),
         seed=hmac.digest(secret, f"hidden inputs/{variant}".encode(), "sha256").hex(),
         given=msgspec.to_builtins(given),
         solutions=read_solutions(course),

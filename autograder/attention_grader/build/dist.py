@@ -16,6 +16,7 @@ from attention_grader.build.leaks import check_no_leaks, secrets_of
 from attention_grader.build.practice import practice_notebook
 from attention_grader.build.proof import prove_scores
 from attention_grader.build.rubric_files import plain, questions_scored_by
+from attention_grader.build.trial import try_solutions
 from attention_grader.files import write_atomically
 from attention_grader.grading.bundle import Bundle
 
@@ -36,6 +37,7 @@ def build(course: Path, out: Path, variant: int = 0) -> Bundle:
 
     secrets = secrets_of(bundle, compiled.given, editions.values(), read_secret(course))
     check_no_leaks(handed_out, secrets)
+    try_solutions(bundle, editions.values())
     prove_scores(bundle, editions)
 
     files = {name: _as_bytes(notebook) for name, notebook in (handed_out | solutions).items()}

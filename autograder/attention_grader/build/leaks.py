@@ -3,10 +3,11 @@
 import ast
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from nbformat import NotebookNode
+from otter.test_files import ExceptionTestFile
 
 from attention_grader.build.assign import Edition
 from attention_grader.build.course import BANK, MASTER, SECRET
@@ -29,14 +30,14 @@ class Secret(NamedTuple):
 
 
 def secrets_of(
-    bundle: Bundle, given: Given, editions: Iterable[Edition], course_secret: bytes
+    bundle: Bundle, given: Given, editions: Collection[Edition], course_secret: bytes
 ) -> list[Secret]:
     return [
         Secret(f"the content of {SECRET}", course_secret.decode(errors="replace")),
         Secret("the seed of the hidden inputs", bundle.seed),
         *_keys(given),
         *(secret for edition in editions for secret in _solution_lines(edition)),
-        *_hidden_tests(bundle),
+        *(secret for edition in editions for secret in _hidden_tests(edition)),
         *_explanations(given),
         *_marking_guides(bundle),
     ]
@@ -107,12 +108,14 @@ def _solution_lines(edition: Edition) -> Iterator[Secret]:
             yield from _telling("a line of a solution", code)
 
 
-def _hidden_tests(bundle: Bundle) -> Iterator[Secret]:
-    for question in bundle.questions:
-        hidden = {case.function for case in question.cases if case.hidden}
-        for function in ast.parse(question.source).body:
-            if isinstance(function, ast.FunctionDef) and function.name in hidden:
-                yield Secret(f"a hidden test of {question.name}", ast.unparse(function))
+def _hidden_tests(edition: Edition) -> Iterator[Secret]:
+    for name, test_file in edition.tests.items():
+        cases = ExceptionTestFile.from_string(test_file).test_cases
+        for source, case in zip(edition.master.questions[name].tests.values(), cases, strict=True):
+            if case.hidden:
+                # As it was written, and as Otter rewrites it.
+                for form in (source, ast.unparse(ast.parse(source))):
+                    yield Secret(f"a hidden test of {name}", form)
 
 
 def _explanations(given: Given) -> Iterator[Secret]:

@@ -63,6 +63,8 @@ class MasterQuestion:
 class Master:
     cells: list[NotebookNode] = field(default_factory=list)
     questions: dict[str, MasterQuestion] = field(default_factory=dict)
+    # Each cell's number in the saved master, by id.
+    numbers: dict[str, int] = field(default_factory=dict)
 
 
 def read_master(course: Path) -> list[dict[str, Any]]:
@@ -138,6 +140,7 @@ class _Reader:
             return
         cell.id = unique_id(cell.id, self._ids)
         self.master.cells.append(cell)
+        self.master.numbers[cell.id] = number
         if cell.cell_type == "raw" and self._read_marker(cell, number):
             return
         check_cell(cell, block)

@@ -1,6 +1,6 @@
 """The proof that a build grades as it should: solutions earn everything, blanks nothing."""
 
-from attention_grader.build.assign import Edition, plain_cells
+from attention_grader.build.assign import Edition
 from attention_grader.build.course import MASTER
 from attention_grader.errors import UserError
 from attention_grader.grading.bundle import Bundle
@@ -14,9 +14,11 @@ def prove_scores(bundle: Bundle, editions: dict[Language, Edition]) -> None:
     # Only the instructor's own code runs, so this needs no confinement and works on macOS.
     with Engine(bundle, confined=False) as engine:
         for language, edition in editions.items():
-            solved = engine.grade(Notebook("solution", language, plain_cells(edition.solution)))
+            solved = engine.grade(
+                Notebook("solution", language, edition.numbered(edition.solution))
+            )
             _check_solution(solved, edition)
-            blank = engine.grade(Notebook("blank", language, plain_cells(edition.student)))
+            blank = engine.grade(Notebook("blank", language, edition.numbered(edition.student)))
             _check_blank(blank, edition)
 
 
@@ -38,7 +40,7 @@ def _check_solution(findings: Findings, edition: Edition) -> None:
 def _check_blank(findings: Findings, edition: Edition) -> None:
     _check_graded(findings)
     for test in findings.tests:
-        if test.weight and test.outcome.credit > 0:
+        if test.outcome.credit > 0:
             raise edition.master.questions[test.question].error(
                 f"the blank notebook passes {test.name}. Mark the answer with `# SOLUTION`, "
                 "make the test stricter, or give the test `points: 0`."
@@ -47,8 +49,8 @@ def _check_blank(findings: Findings, edition: Edition) -> None:
 
 def _check_graded(findings: Findings) -> None:
     if findings.status != "graded":
-        reason = findings.problem.en if findings.problem else findings.status
-        raise UserError(f"The tests in {MASTER}, or the code in solutions/, broke: {reason}")
+        reason = findings.fault or findings.status
+        raise UserError(f"The tests in {MASTER}, or the code in solutions/, broke: {reason}.")
 
 
 def _reason(test: TestResult, findings: Findings) -> str:

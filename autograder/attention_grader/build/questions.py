@@ -4,8 +4,9 @@ import inspect
 import math
 from decimal import Decimal
 
+from msgspec.structs import replace
 from otter.assign.blocks import BlockType
-from otter.test_files import ExceptionTestFile
+from otter.test_files import ExceptionTestFile, TestCase
 
 from attention_grader.build.assign import Edition
 from attention_grader.build.course import GUIDES, MASTER, POINTS
@@ -44,13 +45,18 @@ def check_against_rubric(master: Master, rubric: Rubric) -> None:
             raise question.error(f"no section of {POINTS} lists it. Add it to one, with points.")
 
 
-def compile_questions(edition: Edition, rubric: Rubric) -> tuple[Question, ...]:
+def compile_questions(editions: dict[Language, Edition], rubric: Rubric) -> tuple[Question, ...]:
+    """The tests that carry points. The rest run only in the student's own notebook."""
     points = questions_scored_by(rubric, "autograder")
-    return tuple(
-        _compile(question, edition.tests[name], points.get(name))
-        for name, question in edition.master.questions.items()
-        if name in edition.tests
-    )
+    questions = []
+    for name in editions["en"].tests:
+        english, chinese = (
+            _compile(edition.master.questions[name], edition.tests[name], points.get(name))
+            for edition in (editions["en"], editions["zh"])
+        )
+        if english.cases:
+            questions.append(replace(english, chinese=None if chinese == english else chinese))
+    return tuple(questions)
 
 
 def manual_items(editions: dict[Language, Edition], files: RubricFiles) -> dict[str, ManualItem]:
@@ -77,19 +83,42 @@ def _compile(question: MasterQuestion, test_file: str, points: Decimal | None) -
     except NameError as error:
         raise question.error(f"{error} where a test is defined. Use it inside the test.") from None
     _check_weights(question, compiled, points)
+    tests = dict(zip(question.tests, compiled.test_cases, strict=True))
+    if compiled.all_or_nothing and points:
+        return _as_one_test(question, tests)
     cases = tuple(
         Case(
             function=name,
-            hidden=case.hidden,
-            weight=float(case.points),
-            title=inspect.getdoc(case.body.test_func) or "",
-            success_message=case.success_message or "",
-            failure_message=case.failure_message or "",
+            hidden=test.hidden,
+            weight=float(test.points),
+            title=inspect.getdoc(test.body.test_func) or "",
+            success_message=test.success_message or "",
+            failure_message=test.failure_message or "",
         )
-        for name, case in zip(question.tests, compiled.test_cases, strict=True)
+        for name, test in tests.items()
+        if test.points
     )
     # The instructor's own text, since what Otter unparses on a new Python may not run on 3.10.
-    return Question(question.name, "\n\n".join(question.tests.values()), cases)
+    source = "\n\n".join(question.tests[case.function] for case in cases)
+    return Question(question.name, source, cases)
+
+
+def _as_one_test(question: MasterQuestion, tests: dict[str, TestCase]) -> Question:
+    """Otter's `all_or_nothing`: one test that calls all the others."""
+    takes = {
+        name: inspect.signature(test.body.test_func).parameters for name, test in tests.items()
+    }
+    parameters = dict.fromkeys(name for names in takes.values() for name in names)
+    if "chapter" in parameters:
+        raise question.error(
+            "tests that take `chapter` give credit one by one. Remove `all_or_nothing`."
+        )
+    calls = "".join(f"\n    {name}({', '.join(names)})" for name, names in takes.items())
+    source = "\n\n".join(
+        (*question.tests.values(), f"def all_tests({', '.join(parameters)}):{calls}")
+    )
+    hidden = any(test.hidden for test in tests.values())
+    return Question(question.name, source, (Case("all_tests", hidden, weight=1),))
 
 
 def _check_weights(

@@ -37,6 +37,8 @@ class Question(Struct, frozen=True):
     name: str
     source: str
     cases: tuple[Case, ...]
+    # The same question for Chinese notebooks, where its tests or their messages differ.
+    chinese: "Question | None" = None
 
 
 class Bundle(Struct, frozen=True):

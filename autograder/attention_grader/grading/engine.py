@@ -17,10 +17,10 @@ from attention_grader.sandbox.launch import ZygoteProcess
 from attention_grader.sandbox.pool import Sandbox
 from attention_grader.sandbox.session import Session
 from attention_grader.scoring.findings import Findings, TestResult
-from attention_grader.submission.collect import Submission
+from attention_grader.submission.upload import Submission
 from attention_grader.submission.models import Notebook, RefusalError
 from attention_grader.submission.read import read
-from attention_grader.text import Language
+from attention_grader.text import LANGUAGES, Language
 
 
 class _Test(NamedTuple):
@@ -45,7 +45,7 @@ class Engine:
     ) -> None:
         self.bundle = bundle
         self._material = Material(bundle.given, bundle.seed, bundle.solutions)
-        self._tests = list(_scored_tests(bundle))
+        self._tests = {language: list(_scored_tests(bundle, language)) for language in LANGUAGES}
         handed_out = [cell for cells in bundle.handout.cells.values() for cell in cells]
         self._sandbox = Sandbox(
             confined=confined,
@@ -85,7 +85,7 @@ class Engine:
 
     def _examine(self, notebook: Notebook, session: Session, shuffle_seed: bytes) -> Findings:
         chapter = self._material.chapter(session, shuffle_seed)
-        tests = tuple(_run(test, chapter, session) for test in self._tests)
+        tests = tuple(_run(test, chapter, session) for test in self._tests[notebook.language])
         probes = {question: chapter.probe(name) for question, name in self.bundle.probes.items()}
         return Findings(
             status="graded",
@@ -126,8 +126,9 @@ def _explain(error: Exception) -> str:
     return cause.encode(errors="replace").decode()
 
 
-def _scored_tests(bundle: Bundle) -> Iterator[_Test]:
-    for question in bundle.questions:
+def _scored_tests(bundle: Bundle, language: Language) -> Iterator[_Test]:
+    for english in bundle.questions:
+        question = english.chinese if english.chinese and language == "zh" else english
         if cases := [case for case in question.cases if case.weight]:
             namespace: dict[str, Any] = {}
             exec(compile(question.source, f"tests of {question.name}", "exec"), namespace)
