@@ -215,6 +215,7 @@ def test_the_column_can_be_named(mara, name):
         (edited(CANVAS, ("Chapter 3 (", "Essay ("), ("r 30", "r 3 quiz")), "already holds"),
         (edited(BLACKBOARD, ("10 Score] |73", "10 Letter] |73")), "does not take points"),
         (replace(CANVAS, template="name,mark\nMara,1\n"), "not a gradebook export"),
+        (replace(CANVAS, template=CANVAS.template.split("\n")[0]), "no students"),
         (replace(CANVAS, template=""), "not a gradebook export"),
         (replace(CANVAS, template="Name,SID,Email,Total Score\n"), "Gradescope"),
     ],
@@ -283,6 +284,11 @@ def test_a_changed_grade_is_listed(mara):
 )
 def test_other_forms_of_an_export_are_filled_too(mara, export):
     assert fill(mara, export)[0] == export.render("9.6")
+
+
+def test_a_row_of_totals_is_no_missing_student(mara):
+    export = replace(CANVAS, template=CANVAS.template + "Total,,,,,49.50,,\n\nChecked on Monday\n")
+    assert "1 of 5 students" in fill(mara, export)[1]
 
 
 def test_a_workbook_is_filled_as_a_workbook(mara, tmp_path):

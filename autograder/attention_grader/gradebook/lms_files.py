@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property
 from pathlib import Path
 
 from attention_grader.errors import UserError
 from attention_grader.marking.identity import typed_key
+from attention_grader.marking.rows import column_key
 from attention_grader.tables.cells import Table, fold, number
 from attention_grader.tables.io import read_tables
 
@@ -15,13 +17,14 @@ from attention_grader.tables.io import read_tables
 _HEADER_ROWS = 30
 
 # Moodle and Blackboard write headings in the teacher's language.
-_FIRST_NAME = ("first name", "firstname", "名", "名字")
-_LAST_NAME = ("last name", "lastname", "surname", "姓", "姓氏")
+_FIRST_NAME = ("first name", "名", "名字")
+_LAST_NAME = ("last name", "surname", "姓", "姓氏")
 _EMAIL = ("email", "email address", "电子邮件", "电子邮件地址", "电子邮箱", "email地址", "邮箱")
 _USERNAME = ("username", "用户名")
 _ID_NUMBER = ("id number", "学号", "id号", "编号")
+_TOTAL_ROW = ("total", "average", "合计", "总计", "平均")
 
-_CANVAS_ITEM = re.compile(r"(?P<title>.*) \(\d+\)", re.S)
+_CANVAS_ITEM = re.compile(r"(?P<title>.*?) ?[(（]\d+[)）]", re.S)
 _MOODLE_ITEM = re.compile(
     r"(?:[^:：]*[:：])?(?P<title>.*)[(（](?:real|实数|分数)[)）]", re.I | re.S
 )
@@ -76,9 +79,13 @@ class _Header:
     table: Table
     row: int
 
+    @cached_property
+    def _keys(self) -> list[str]:
+        return [column_key(cell) for cell in self.table.rows[self.row]]
+
     def find(self, *names: str) -> int | None:
-        cells = self.table.rows[self.row]
-        return next((index for index, cell in enumerate(cells) if fold(cell) in names), None)
+        wanted = set(map(column_key, names))
+        return next((index for index, key in enumerate(self._keys) if key in wanted), None)
 
     def has(self, *names: str) -> bool:
         return self.find(*names) is not None
@@ -87,8 +94,12 @@ class _Header:
         cells = enumerate(self.table.rows[self.row])
         return [(index, match) for index, cell in cells if (match := pattern.fullmatch(cell))]
 
-    def below(self) -> range:
-        return range(self.row + 1, len(self.table.rows))
+    def below(self) -> Iterator[int]:
+        """Without the notes and totals that people add under a table."""
+        for row in range(self.row + 1, len(self.table.rows)):
+            cells = self.table.rows[row]
+            if any(cells[1:]) and fold(cells[0]) not in _TOTAL_ROW:
+                yield row
 
     def students(
         self, name: Iterable[int | None], lock: int | None = None, **keys: int | None
@@ -118,6 +129,8 @@ def read_lms_file(path: Path) -> LmsFile:
             f"{path} is not a gradebook export of Canvas, Moodle, Blackboard or Brightspace. "
             "Export the grades from the LMS, with headings in English, and name that file."
         )
+    if not found[0].students:
+        raise UserError(f"{path} lists no students. Export the grades of the whole class.")
     return found[0]
 
 
@@ -164,7 +177,7 @@ def _brightspace(header: _Header) -> LmsFile | None:
         return None
     students = header.students(
         header.split_name(),
-        student_id=header.find("orgdefinedid", "org defined id"),
+        student_id=header.find("orgdefinedid"),
         login=header.find(*_USERNAME),
         email=header.find(*_EMAIL),
     )
@@ -182,7 +195,7 @@ def _blackboard(header: _Header) -> LmsFile | None:
     # In any language the first columns are last name, first name, username and student id.
     named = header.has(*_USERNAME)
     username = header.find(*_USERNAME) if named else 2
-    student_id = header.find("student id", "学生 id", "学生id", "学号") if named else 3
+    student_id = header.find("student id", "学生 id", "学号") if named else 3
     name = header.split_name() if named else (1, 0)
     students = header.students(name, lms_id=username, login=username, student_id=student_id)
     columns = []
