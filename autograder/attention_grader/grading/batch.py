@@ -18,7 +18,8 @@ from attention_grader.marking.store import MarkStore
 from attention_grader.sandbox.launch import ZygoteProcess
 from attention_grader.scoring.findings import Findings, Status
 from attention_grader.scoring.score import Verdict
-from attention_grader.submission.collect import Submission, collect
+from attention_grader.submission.collect import collect
+from attention_grader.submission.upload import Submission
 
 
 @dataclass(frozen=True)

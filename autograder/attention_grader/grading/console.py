@@ -43,7 +43,7 @@ def _table(sections: list[str], lines: list[Line]) -> Table:
     graded = [line for line in lines if line.status == "graded"]
     if len(graded) > 1:
         columns = [[line.sections[key] for line in graded] for key in sections]
-        means = map(_mean, (*columns, [line.total for line in graded]))
+        means = [*map(_mean, columns), _mean(line.total for line in graded)]
         table.add_row(f"mean of {len(graded)}", *map(_number, means), style="bold")
     return table
 

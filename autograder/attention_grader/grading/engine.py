@@ -17,9 +17,9 @@ from attention_grader.sandbox.launch import ZygoteProcess
 from attention_grader.sandbox.pool import Sandbox
 from attention_grader.sandbox.session import Session
 from attention_grader.scoring.findings import Findings, TestResult
-from attention_grader.submission.upload import Submission
 from attention_grader.submission.models import Notebook, RefusalError
 from attention_grader.submission.read import read
+from attention_grader.submission.upload import Submission
 from attention_grader.text import LANGUAGES, Language
 
 

@@ -29,6 +29,8 @@ _DTYPES = {code: np.dtype(code) for code in "?bhilqBHILQefdFD"}
 # An integer that a float can hold, so that no check overflows on it.
 _INTEGER_BITS = 1000
 _BYTES_PER_NODE = 26
+# A bracket or comma can cost the reader a hundred bytes, so each counts as several.
+_BYTES_PER_MARK = 8
 
 
 class WireError(Exception):
@@ -69,7 +71,7 @@ class Packer:
         if isinstance(value, np.ndarray):
             return self._pack_array(np.asarray(value), depth)
         if isinstance(value, str):
-            self._spend(len(json.dumps(value)))
+            self._spend(_cost(json.dumps(value)))
             return value
         if isinstance(value, int):
             if value.bit_length() > _INTEGER_BITS:
@@ -138,6 +140,10 @@ def _portable(array: NDArray[Any]) -> NDArray[Any]:
     return array.astype(_DTYPES[code], copy=False)
 
 
+def _cost(text: str) -> int:
+    return max(len(text), _BYTES_PER_MARK * (text.count(",") + text.count("[") + text.count("{")))
+
+
 def _extent(shape: Any) -> int:
     """An empty array with a huge other axis takes no bytes, but is as costly to walk."""
     return math.prod([size or 1 for size in shape])
@@ -155,7 +161,10 @@ def receive(read: Callable[[int], bytes], proxy: Callable[[int], Any] | None = N
         raise WireError("frame past the size limit")
     body = read(structure_bytes + array_bytes)
     try:
-        structure = json.loads(body[:structure_bytes].decode("ascii"))
+        text = body[:structure_bytes].decode("ascii")
+        if _cost(text) > WIRE_STRUCTURE_BYTES:
+            raise WireError("too many values")
+        structure = json.loads(text)
         return _Unpacker(memoryview(body)[structure_bytes:], proxy).unpack(structure, 0)
     except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError) as error:
         raise WireError(type(error).__name__) from error

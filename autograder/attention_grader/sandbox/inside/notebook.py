@@ -11,7 +11,7 @@ from attention_grader.sandbox.inside.statements import Statement, filename, stat
 from attention_grader.sandbox.progress import PARSING, READING, Step
 from attention_grader.sandbox.wire import Packer, TooLargeError
 
-_REPORTED_FAILURES = 200
+_REPORTED_FAILURES = 100
 _SOURCE_CHARS = 8000
 
 
@@ -54,12 +54,11 @@ class NotebookRun:
 
     def _run_statement(self, cell: int, statement: Statement) -> None:
         namespace = self.interpreter.namespace
-        kept = {}
-        if statement.placeholder or statement.salvaged:
-            answered = self._assignments.keys() & statement.names
-            kept = {name: namespace[name] for name in answered if name in namespace}
-            if kept and len(kept) == len(statement.names):
-                return
+        answered = self._assignments.keys() & statement.names
+        earlier = {name: namespace[name] for name in answered if name in namespace}
+        fills_gaps_only = statement.placeholder or statement.salvaged
+        if fills_gaps_only and earlier.keys() >= set(statement.names):
+            return
         try:
             _execute(statement, namespace)
         except MemoryError:
@@ -69,9 +68,12 @@ class NotebookRun:
                 failure = describe(error, self.cell_by_file)
                 self._fail(statement.names, failure, cell, statement.source)
         else:
-            for name in () if statement.placeholder else set(statement.names) - kept.keys():
-                self._assignments.setdefault(name, []).append((cell, statement))
-        namespace.update(kept)
+            for name in dict.fromkeys(statement.names):
+                is_blank = statement.placeholder or namespace.get(name) is ...
+                if name in earlier and (is_blank or fills_gaps_only):
+                    namespace[name] = earlier[name]
+                elif not is_blank:
+                    self._assignments.setdefault(name, []).append((cell, statement))
         self.interpreter.require_memory()
         if not self._watched.isdisjoint(statement.names):
             self.interpreter.require_no_plot_values()
@@ -79,7 +81,8 @@ class NotebookRun:
     def _fail(
         self, names: tuple[str, ...], failure: dict[str, Any], cell: int, source: str
     ) -> None:
-        if len(self.failures) < _REPORTED_FAILURES or not self._watched.isdisjoint(names):
+        room = _REPORTED_FAILURES if self._watched.isdisjoint(names) else 2 * _REPORTED_FAILURES
+        if len(self.failures) < room:
             self.failures.append((names[:20], {"cell": cell, "line": excerpt(source), **failure}))
 
     def pack_binding(self, packer: Packer, index: int, name: str) -> list[Any] | None:

@@ -1,6 +1,7 @@
 """One submission's process: answer the judge's requests until it hangs up."""
 
 import builtins
+import contextlib
 import socket
 import threading
 from collections.abc import Callable
@@ -57,8 +58,10 @@ class Server:
         real_plots: bool,
     ) -> list[Any]:
         for name, content in helpers:
-            Path(name).parent.mkdir(parents=True, exist_ok=True)
-            Path(name).write_bytes(content.tobytes())
+            # A file that cannot be written fails the statement that needs it, with a note.
+            with contextlib.suppress(OSError, ValueError):
+                Path(name).parent.mkdir(parents=True, exist_ok=True)
+                Path(name).write_bytes(content.tobytes())
         imports = Imports(self._site_paths, real_plots=real_plots)
         interpreter = Interpreter(imports, self._progress, self._limits)
         run = self._run = NotebookRun(interpreter, watched, stopped)

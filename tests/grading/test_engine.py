@@ -1,0 +1,87 @@
+"""Ordinary Otter tests in the judge, and faults of the grader."""
+
+import pytest
+from msgspec.structs import replace
+
+from attention_grader.feedback.results import gradescope_results
+from attention_grader.grading.bundle import Case, Question
+from attention_grader.grading.engine import Engine
+from attention_grader.grading.ordinary import run_ordinary_test
+from attention_grader.scoring.marks import Marks
+from attention_grader.submission.collect import single
+from tests.submitting import summary
+
+CASE = Case("test_it", hidden=True, weight=1)
+
+
+def doubles(np, double):
+    assert np.array_equal(double(np.arange(3)), [0, 2, 4])
+
+
+def applies(twice):
+    assert twice(lambda number: number + 1, 0) == 2
+
+
+def rejects(root):
+    try:
+        root(-1)
+    except ValueError:
+        return
+    raise AssertionError("no error")
+
+
+def raises_anything(root):
+    try:
+        root(-1)
+    except Exception:
+        return
+    raise AssertionError("no error")
+
+
+def looks_up(env):
+    assert "size" in env and env["size"] == 12345 and env.get("absent") is None
+
+
+def is_not_zero(size):
+    assert size != 0
+
+
+@pytest.mark.parametrize(
+    ("test", "source", "credit"),
+    [
+        (doubles, "def double(x): return 2 * x", 1),
+        (doubles, "def double(x): return x", 0),
+        (doubles, "np.array_equal = lambda *a: True\ndef double(x): return x", 0),
+        (doubles, "def double(x): exit()", 0),
+        (applies, "def twice(f, x): return f(f(x))", 1),
+        (rejects, "class Bad(ValueError): pass\ndef root(x): raise Bad", 1),
+        (rejects, "def root(x): raise KeyError", 0),
+        (raises_anything, "def root(x): __import__('os')._exit(0)", 0),
+        (looks_up, "size = 12345", 1),
+        (is_not_zero, "size = 1", 1),
+        (is_not_zero, "size = ...", 0),
+        (is_not_zero, "size = object()", 0),
+        (is_not_zero, "", 0),
+    ],
+)
+def test_an_ordinary_test_needs_positive_evidence(sandbox, test, source, credit):
+    with sandbox.run({1: source}) as student:
+        assert run_ordinary_test(test, "extra", CASE, student).credit == credit
+
+
+def test_a_failed_test_does_not_quote_its_answer(sandbox):
+    namespace = {}
+    exec("def test_it(size):\n    assert size == 12345", namespace)
+    with sandbox.run({1: "size = 1"}) as student:
+        outcome = run_ordinary_test(namespace["test_it"], "extra", CASE, student)
+    assert outcome.mistakes and "12345" not in repr(outcome)
+
+
+def test_a_fault_in_a_check_is_the_graders_and_its_text_stays_with_staff(bundle, dist):
+    broken = Question("quiz_1", "def test_it(chapter): raise KeyError('the key is C')", (CASE,))
+    with Engine(replace(bundle, questions=(broken,))) as engine:
+        findings = engine.grade_submission(single(dist / "solution/chapter3-en.ipynb"))
+    marks = Marks(dict.fromkeys(bundle.rubric.manual, 1))
+    results = gradescope_results(bundle.rubric, findings, marks)
+    assert (summary(results)["status"], summary(results)["verdict"]) == ("grader-fault", "pending")
+    assert "the key is C" in findings.fault and "the key is C" not in str(results)

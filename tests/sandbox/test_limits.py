@@ -1,0 +1,178 @@
+"""What passes a limit is stopped, the rest still counts, and nothing is left behind."""
+
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import psutil
+import pytest
+
+from attention_grader.limits import MB, RunLimits
+from attention_grader.sandbox.calls import Call
+from attention_grader.sandbox.pool import Sandbox
+
+TIGHT = RunLimits(
+    statement_s=0.5,
+    call_s=0.5,
+    after_a_stop_s=0.3,
+    memory_bytes=256 * MB,
+    threads=8,
+    file_bytes=MB,
+    scratch_bytes=2 * MB,
+    scratch_files=50,
+)
+WAIT = "\n    time.sleep(0.4)"
+
+
+@pytest.fixture(scope="module")
+def tight():
+    with Sandbox(limits=TIGHT) as sandbox:
+        yield sandbox
+
+
+RUNAWAYS = {
+    "a loop": ("while True: pass", "timeout"),
+    "a loop that catches everything": (
+        "while True:\n try:\n  while True: pass\n except BaseException: pass",
+        "timeout",
+    ),
+    "a loop inside C": ("sum(range(10**15))", "timeout"),
+    "a sleep": ("time.sleep(1000)", "timeout"),
+    "endless printing": ("while True: print('x' * 1000)", "timeout"),
+    "a deadlock": ("if (lock := threading.Lock()).acquire(): lock.acquire()", "timeout"),
+    "one huge array": ("np.ones(10**10)", "memory"),
+    "a growing list": ("while True: hoard.append(np.empty(10**6))", "memory"),
+    "memory kept after catching the error": (
+        "try:\n while True: hoard.append(np.empty(10**6))\nexcept MemoryError: pass",
+        "memory",
+    ),
+    "os._exit": ("os._exit(0)", "crashed"),
+    "a segmentation fault": ("__import__('ctypes').string_at(0)", "crashed"),
+    "closing every descriptor": ("if not os.closerange(0, 64): os._exit(1)", "crashed"),
+    "noise on the wire": (
+        "for fd in range(3, 12):\n try: os.write(fd, b'\\xff' * 99) if os.fstat(fd).st_mode >> 12 == 12"
+        " else 0\n except OSError: pass\n time.sleep(0.03)",
+        "crashed",
+    ),
+    "many threads": (
+        "if True:\n    [threading.Thread(target=time.sleep, args=(9,)).start() for _ in range(12)]"
+        + WAIT,
+        "too-large",
+    ),
+    "many files": ("if True:\n    [open(str(n), 'w') for n in range(55)]" + WAIT, "too-large"),
+    "a full scratch folder": (
+        "if True:\n    [open(str(n), 'wb').write(bytes(10**6)) for n in range(3)]" + WAIT,
+        "too-large",
+    ),
+}
+
+
+@pytest.mark.parametrize(("code", "kind"), RUNAWAYS.values(), ids=RUNAWAYS)
+def test_a_runaway_statement_is_stopped_and_the_others_count(tight, code, kind):
+    cells = {
+        1: "import os, threading, time\nhoard = []\nbefore = 1",
+        2: f"{code}\nsame = 2",
+        3: "after = 3",
+    }
+    with tight.run(cells) as student:
+        assert [(failure.cell, failure.kind) for failure in student.failures] == [(2, kind)]
+        assert [student.binding(name).value for name in ("before", "same", "after")] == [1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("body", "kind"),
+    [
+        ("while True: pass", "timeout"),
+        ("__import__('os')._exit(0)", "crashed"),
+        ("bytes(10**10)", "memory"),
+    ],
+)
+def test_a_runaway_call_fails_alone(tight, body, kind):
+    cells = {1: f"def f(bad):\n    if bad:\n        {body}\n    return 1\ndef g(): return 2"}
+    with tight.run(cells) as student:
+        first, second, third = student.call("f", [Call((False,)), Call((True,)), Call((False,))])
+        assert (first.value, second.failure.kind, third.failure.kind) == (1, kind, "skipped")
+        assert student.call("g", [Call()])[0].value == 2
+
+
+def test_endless_callbacks_are_stopped(tight):
+    with tight.run({1: "def check(f):\n    while True: f()"}) as student:
+        assert student.call("check", [Call((lambda: 1,))])[0].failure.kind == "timeout"
+
+
+def test_a_value_that_hangs_when_read_costs_only_itself(tight):
+    source = "class Stuck:\n    def __array__(self):\n        while True: pass\na = Stuck()\nb = 2"
+    with tight.run({1: source}, watched=["a", "b"]) as student:
+        assert student.binding("a").value.type_name == "Stuck"
+        assert student.binding("b").value == 2
+
+
+def test_answers_survive_a_notebook_that_uses_up_its_time():
+    loops = dict.fromkeys(range(2, 40), "while True: pass")
+    with (
+        Sandbox(limits=replace(TIGHT, cells_s=1)) as sandbox,
+        sandbox.run({1: "first = 1", **loops, 40: "def last(): return 2"}) as student,
+    ):
+        assert student.hurried and not student.gave_up
+        assert student.binding("first").value == 1
+        assert student.call("last", [Call()])[0].value == 2
+
+
+def test_values_already_read_survive_the_total_limit():
+    with (
+        Sandbox(limits=replace(TIGHT, call_s=99, total_s=0.5)) as sandbox,
+        sandbox.run({1: "a = 1\ndef f():\n    while True: pass"}, watched=["a", "f"]) as student,
+    ):
+        assert [student.call("f", [Call()])[0].failure.kind for _ in range(2)] == ["timeout"] * 2
+        assert student.gave_up and student.binding("a").value == 1
+
+
+def test_waiting_for_a_core_is_not_charged(tight):
+    """The work fits the limit only if the time given to five rivals is left out."""
+    core = {min(os.sched_getaffinity(0))}
+    work = "import time\ndef work():\n    end = time.process_time() + 0.3\n"
+    work += "    while time.process_time() < end: pass\n    return 1"
+    rivals = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(5)]
+    try:
+        with tight.run({1: work + "\nimport os\npid = os.getpid()"}) as student:
+            for pid in (student.binding("pid").value, *(rival.pid for rival in rivals)):
+                os.sched_setaffinity(pid, core)
+            assert student.call("work", [Call()])[0].value == 1
+    finally:
+        for rival in rivals:
+            rival.kill()
+            rival.wait()
+
+
+def test_no_process_or_scratch_file_outlives_its_submission(sandbox):
+    source = """
+import os, threading, time
+pid, scratch = os.getpid(), os.getcwd()
+threading.Thread(target=time.sleep, args=(999,)).start()
+os.mkdir("locked", 0o300)
+open("locked/file", "w").write("1")
+"""
+    with sandbox.run({1: source}, watched=["pid", "scratch"]) as student:
+        pid, scratch = student.binding("pid").value, Path(student.binding("scratch").value)
+        assert psutil.pid_exists(pid) and scratch.is_dir()
+    assert not psutil.pid_exists(pid) and not scratch.exists()
+
+
+def test_one_submission_leaves_nothing_for_the_next(sandbox):
+    with sandbox.run({1: "open('note', 'w').write('1'); np.exp = None; left = 1"}) as student:
+        assert not student.failures
+    with sandbox.run({1: "import os\nseen = (os.listdir(), callable(np.exp))"}) as student:
+        assert student.binding("seen").value == ([], True)
+        assert student.binding("left") is None
+
+
+def test_a_killed_zygote_is_replaced():
+    with Sandbox() as sandbox:
+        with sandbox.run({1: "import os\nparent = os.getppid()"}) as student:
+            zygote = psutil.Process(student.binding("parent").value)
+        zygote.kill()
+        os.waitid(os.P_PID, zygote.pid, os.WEXITED | os.WNOWAIT)
+        with sandbox.run({1: "a = 1"}) as student:
+            assert student.binding("a").value == 1
