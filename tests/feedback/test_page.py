@@ -40,7 +40,7 @@ def test_the_page_leads_from_the_verdict_through_the_mistakes_to_the_review_plan
     verdict = page.inner_text("#verdict")
     assert "Not passed" in verdict
     assert "9 / 10" in verdict
-    assert "You have not met the minimum in: Lab." in verdict
+    assert "You have not met the minimum in Lab." in verdict
     first = page.inner_text("#mistake-1")
     for words in (SCALE.message.en, "Q = [[1, 0]]", "[[0.62, 0.38]]", "baseline, future_zero"):
         assert words in first
@@ -95,6 +95,11 @@ def test_a_students_markup_stays_text(show):
     page = show(found, marks(comments={"": HOSTILE}), Person("s1", name=HOSTILE))
     assert page.locator("img, script").count() == 0
     assert page.text_content("main").count(HOSTILE) == 10
+
+
+def test_code_between_backticks_is_set_as_code_and_stays_text(show):
+    page = show(findings(lab=Mistake("scale", text("Mend `a <b> c` first."))), marks())
+    assert page.inner_text("#mistake-1 code") == "a <b> c"
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

@@ -11,6 +11,7 @@ from attention_grader.feedback.results import gradescope_results
 from attention_grader.scoring.findings import Exhibit, Mistake
 from attention_grader.scoring.marks import Marks
 from attention_grader.text import Text
+from tests.feedback.reading import dumped, entry_named, summary, visible
 from tests.records import (
     AXES,
     HAND,
@@ -36,26 +37,6 @@ SUBMISSIONS += map(refused, STATUSES)
 
 def results(found, given=NO_MARKS, rubric=RUBRIC, **options):
     return gradescope_results(rubric, found, given, **options)
-
-
-def summary(result):
-    (entry,) = [entry for entry in result["tests"] if "summary" in entry["tags"]]
-    return entry
-
-
-def entry_named(result, name):
-    (entry,) = [entry for entry in result["tests"] if entry["name"] == name]
-    return entry
-
-
-def dumped(value):
-    return json.dumps(value, ensure_ascii=False, allow_nan=False)
-
-
-def visible(result):
-    """All that Gradescope shows before publication: no total, since some tests are hidden."""
-    entries = [(n, e) for n, e in enumerate(result["tests"]) if e["visibility"] == "visible"]
-    return dumped([result["output"], entries])
 
 
 def test_the_summary_of_one_mistake_without_marks():
@@ -193,7 +174,8 @@ def test_the_reason_for_not_grading_is_visible(status):
 
 
 def test_a_fault_of_the_grader_is_not_blamed_on_the_student():
-    result = results(refused("grader-fault"), marks())
+    result = results(replace(refused("grader-fault"), fault="KeyError: the key is C"), marks())
+    assert "the key is C" not in dumped(result)
     assert "the grader's fault, not yours" in result["output"]
     assert summary(result)["extra_data"]["verdict"] == "pending"
     assert all(entry.get("status") != "failed" for entry in result["tests"])

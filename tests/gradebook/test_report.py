@@ -56,7 +56,7 @@ CLASS = {
     ),  # 5.875, with a stale mark
     "unreadable": (refused("unreadable"), Marks()),
     "variant": (refused("wrong-variant"), Marks()),
-    "fault": (refused("grader-fault"), Marks()),
+    "fault": (replace(refused("grader-fault"), fault="KeyError: 7"), Marks()),
     "absent": (None, marks(None, 6)),
 }
 
@@ -202,7 +202,7 @@ def test_who_needs_a_look(figures):
     assert {(c.person.id, c.kind, *(d.en for d in c.details)) for c in figures.concerns} == {
         ("unreadable", "unreadable", "The problem behind unreadable."),
         ("variant", "wrong-variant", "The problem behind wrong-variant."),
-        ("fault", "grader-fault", "The problem behind grader-fault."),
+        ("fault", "grader-fault", "KeyError: 7"),
         ("changed", "notes", "A cell stopped."),
         ("changed", "stale", "Title of diagnosis_1"),
         ("absent", "absent"),
@@ -241,7 +241,7 @@ def test_the_page_shows_the_figures(page, report):
     assert page.locator("[data-item=item_quiz_3] dd").all_inner_texts() == ["7", "1.00", "n/a"]
     assert page.locator("#near-failed a").all_inner_texts() == ["low", "overflow"]
     assert page.locator("#near-pending a").all_inner_texts() == ["unmarked"]
-    assert "The problem behind grader-fault." in page.inner_text("#look-grader-fault")
+    assert "KeyError: 7" in page.inner_text("#look-grader-fault")
     page.get_by_role("link", name="Remediation groups").click()
     page.click("#route-qkv summary")
     assert page.locator("#route-qkv li:visible").all_inner_texts() == ["edge", "low", "scale"]

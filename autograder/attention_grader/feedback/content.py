@@ -128,10 +128,11 @@ class Feedback:
         if self._skipped(key):
             return self.say("not_graded")
         section, met = self.rubric.sections[key], self.score.sections[key].met
-        count = len(section.questions)
-        needed = count if section.minimum == "all" else section.minimum
-        state = {True: "minimum_met", False: "minimum_unmet", None: "minimum_pending"}[met]
-        return self.say(state, needed=needed, count=count)
+        if met is not False:
+            return self.say("minimum_met" if met else "minimum_pending")
+        if section.minimum == "all":
+            return self.say("minimum_unmet_all")
+        return self.say("minimum_unmet", needed=section.minimum, count=len(section.questions))
 
     def manual_questions(self, key: str) -> list[ManualQuestion]:
         written = self.findings.written if self.findings else {}

@@ -19,10 +19,8 @@ status_wrong-variant:
   en: This notebook is for another version of the assignment, so it was not graded.
   zh: 这份 notebook 属于另一个版本的作业，因此没有评分。
 status_grader-fault:
-  en: >-
-    The grader failed. This is the grader's fault, not yours, and the points shown are not your
-    grade. Please tell your instructor, who can grade your notebook again.
-  zh: 评分程序出了故障。这是评分程序的问题，不是你的错，这里显示的分数也不是你的成绩。请告知老师，以便重新评分。
+  en: Your notebook was not graded. This is the grader's fault, not yours.
+  zh: 你的 notebook 没有完成评分。问题出在评分程序，与你无关。
 form_problems: {en: Missing or malformed answers, zh: 缺失或格式有误的答案}
 no_written_answer:
   en: "No written answer was found for: {questions}."
@@ -39,12 +37,12 @@ rule:
   en: A pass needs {pass_mark} points or more.
   zh: 总分达到 {pass_mark} 分即为合格。
 rule_with_required:
-  en: "A pass needs {pass_mark} points or more, and the minimum in: {sections}."
+  en: "A pass needs {pass_mark} points or more, and the minimum in {sections}."
   zh: 合格需要总分达到 {pass_mark} 分，且{sections}达标。
 reason_passed: {en: You have met this., zh: 你已达到要求。}
 reason_short: {en: "Your total is {gap} short.", zh: "你的总分还差 {gap} 分。"}
 reason_unmet:
-  en: "You have not met the minimum in: {sections}."
+  en: "You have not met the minimum in {sections}."
   zh: 你的{sections}尚未达标。
 reason_waiting:
   en: "Still to be marked: {sections}. A missing mark is not a zero."
@@ -61,7 +59,8 @@ section_line:
 minimum_met: {en: Minimum met, zh: 已达标}
 minimum_unmet:
   en: Needs {needed} of {count} fully right
-  zh: 未达标（{count} 项中需 {needed} 项全对）
+  zh: 未达标，需答对 {needed} 题
+minimum_unmet_all: {en: Needs everything right, zh: 未达标，需全对}
 minimum_pending: {en: Waiting for marks, zh: 等待批改}
 not_run: {en: These checks were not run., zh: 这些检查没有运行。}
 

@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import re
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
@@ -9,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from attention_grader.feedback.content import Feedback
 from attention_grader.feedback.display import figure, printable
@@ -18,6 +19,7 @@ from attention_grader.scoring.score import RoutedMistake
 from attention_grader.submission.models import Person
 
 TEMPLATES = Path(__file__).with_name("templates")
+_CODE = re.compile(r"`([^`\n]+)`")
 
 
 def feedback_page(feedback: Feedback, person: Person) -> str:
@@ -46,10 +48,15 @@ def load_template(path: Path, **filters: Callable[..., str]) -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(filters, figure=figure, printable=printable)
+    environment.filters.update(filters, figure=figure, printable=printable, prose=prose)
     sheets = (TEMPLATES / "base.css", path.with_suffix(".css"))
     style = Markup("".join(sheet.read_text(encoding="utf-8") for sheet in sheets))
     return environment.get_template(path.name, globals={"style": style})
+
+
+def prose(text: str) -> Markup:
+    """Messages put code between backticks, which reads well in plain text too."""
+    return Markup(_CODE.sub(r"<code>\1</code>", str(escape(printable(text)))))
 
 
 def _bytecode_cache() -> jinja2.BytecodeCache | None:

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from attention_grader.errors import UserError
 from attention_grader.feedback.display import printable
-from attention_grader.feedback.page import load_template
+from attention_grader.feedback.page import load_template, prose
 from attention_grader.feedback.publish import PAGE_FILE
 from attention_grader.files import write_atomically
 from attention_grader.gradebook.report_charts import histogram, ranking_chart
@@ -69,7 +69,7 @@ def _rankings(figures: ClassFigures) -> dict[str, Markup]:
 def _both(text: Text) -> Markup:
     """The page's language switch shows one of the two."""
     return Markup('<span lang="en">{}</span><span lang="zh">{}</span>').format(
-        printable(text.en), printable(text.zh)
+        prose(text.en), prose(text.zh)
     )
 
 

@@ -158,6 +158,8 @@ def _concerns(rubric: Rubric, entry: Entry) -> list[Concern]:
     reasons: dict[str, tuple[Text, ...]] = {}
     if findings is None:
         reasons["absent"] = ()
+    elif findings.fault:
+        reasons[findings.status] = (Text(en=findings.fault, zh=findings.fault),)
     elif findings.status != "graded":
         reasons[findings.status] = (findings.problem,) if findings.problem else ()
     elif findings.needs_a_look:
