@@ -53,7 +53,13 @@ def _mark(arguments: argparse.Namespace) -> Iterable[str]:
     if arguments.sheets:
         from attention_grader.marking.sheets import import_sheets
 
-        return import_sheets(arguments.dir, arguments.sheets, marker=arguments.marker)
+        return import_sheets(
+            arguments.dir,
+            arguments.sheets,
+            arguments.marker,
+            overwrite=arguments.overwrite,
+            add_students=arguments.add_students,
+        )
     from attention_grader.marking.server import serve
 
     serve(arguments.dir, arguments.port, arguments.marker)
@@ -136,6 +142,8 @@ def _parser() -> argparse.ArgumentParser:
         help="read marks sheets, or Gradescope's grades or evaluations export",
     )
     option = mark.add_argument
+    option("--overwrite", action="store_true", help="in a conflict, the imported sheet wins")
+    option("--add-students", action="store_true", help="import those who submitted nothing too")
     option("--marker", metavar="NAME", help="who is marking (your user name)")
     option(
         "--port",

@@ -19,6 +19,7 @@ def grades(titles=TITLES, points=POINTS):
             + ",0.0",
             "小波 李,12345,,6.1,10.0,Ungraded,502,6.0,0.1,0.0,0.0,0.0,0.0" + "," * 8,
             "Dee Dale,20260104,dee@example.edu,,10.0,Missing",
+            "Total,,,15.65,30.0,,,12.0,0.5",
         ]
     )
 

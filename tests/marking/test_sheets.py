@@ -184,3 +184,13 @@ def test_marks_for_an_answer_that_changed_after_the_export_are_stale(course):
 def test_a_damaged_fingerprint_vouches_for_no_answer(course):
     assert "damaged" in course.give("ann", diagnosis_1=1, oral_1=1, fingerprint="1.2E+09")
     assert course.credits() == {"ann": {"oral_1": 1}}
+
+
+def test_exporting_over_a_sheet_loses_no_mark_that_was_never_imported(course):
+    filled = course.sheet("export.csv", course.exported()["ann"] | {"oral_1": 1})
+    course.exported()
+    [copy] = course.root.glob("export-before-*.csv")
+    course.take(copy)
+    copy.replace(filled)
+    assert course.exported()["ann"]["oral_1"] == "1"
+    assert not list(course.root.glob("export-before-*"))

@@ -36,9 +36,13 @@ class GradescopeExport:
         evaluations = _EVALUATIONS_KEYS.issubset(keys)
         questions = self._evaluated_question() if evaluations else self._graded_questions(header)
         for index in range(header + 1, len(self.table.rows)):
-            # Evaluations end in legend rows, such as "Point Values", that have no submission.
-            if not evaluations or number(self._cell(index, "assignmentsubmissionid")) is not None:
+            if not self._is_trailer(index):
                 self._read_row(index, questions, with_comment=evaluations)
+
+    def _is_trailer(self, index: int) -> bool:
+        """A legend such as "Point Values", or a sum: it has no email, status or submission."""
+        submitted = any(number(self._cell(index, key)) is not None for key in _SUBMISSION_KEYS)
+        return not (submitted or "@" in self._cell(index, "email") or self._cell(index, "status"))
 
     def _evaluated_question(self) -> dict[str, int]:
         title = PurePath(self.table.filename).stem

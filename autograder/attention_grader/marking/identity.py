@@ -66,27 +66,25 @@ def new_person(identifier: str, name: str = "") -> Person:
 
 
 class Directory:
-    """People by every key that names them. A surer kind of match hides the less sure."""
+    """People by every key that names them. A key of their own, spelled in full, comes first."""
 
     def __init__(self, people: Iterable[Person] = ()) -> None:
         self._by_id: dict[str, Person] = {}
-        self._indexes: list[dict[str, dict[str, Person]]] = [defaultdict(dict) for _ in range(3)]
+        self._exact: dict[str, dict[str, Person]] = defaultdict(dict)
+        self._loose: dict[str, dict[str, Person]] = defaultdict(dict)
         for person in people:
             self.add(person)
 
     def add(self, person: Person) -> None:
         self._by_id[person.id] = person
-        own, numeric, lms = self._indexes
         for key in own_keys(person):
-            own[key][person.id] = numeric[numeric_key(key)][person.id] = person
-        for key in submission_keys(person):
-            lms[numeric_key(key)][person.id] = person
+            self._exact[key][person.id] = person
+        for key in own_keys(person) + submission_keys(person):
+            self._loose[numeric_key(key)][person.id] = person
 
     def find(self, text: str) -> list[Person]:
         """Everyone whom `text` may mean: one person, unless it is unknown or ambiguous."""
         if text in self._by_id:
             return [self._by_id[text]]
         key = typed_key(text)
-        own, numeric, lms = self._indexes
-        found = own.get(key) or lms.get(numeric_key(key)) or numeric.get(numeric_key(key)) or {}
-        return list(found.values())
+        return list((self._exact.get(key) or self._loose.get(numeric_key(key), {})).values())

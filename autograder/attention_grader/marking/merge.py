@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from attention_grader.marking.history import Change, History, merged_comment
 from attention_grader.marking.rows import Row
+from attention_grader.submission.storage import shown
 
 
 @dataclass
@@ -108,7 +109,7 @@ class Merge:
         return f"{row.place}: {question} of {self.student}"
 
     def _signature(self, row: Row) -> str:
-        return f"{row.marker or self.marker} ({PurePath(row.table).name})"
+        return f"{row.marker or self.marker} ({shown(PurePath(row.table).name)})"
 
 
 def _had_seen(row: Row, mark: Change) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from attention_grader.feedback.folder import Record, ResultsFolder
+from attention_grader.feedback.publish import publish
 from attention_grader.marking.history import History
 from attention_grader.marking.store import MarkStore
 from attention_grader.scoring.findings import Findings
@@ -42,6 +43,9 @@ class Roster:
             return self.folder.read_record(student)
         except FileNotFoundError:
             return None
+
+    def publish(self, entry: Entry) -> None:
+        publish(self.folder, self.rubric, entry.person, entry.findings, entry.marks)
 
     def __iter__(self) -> Iterator[Entry]:
         with MarkStore(self.folder.path) as store:

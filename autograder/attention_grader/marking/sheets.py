@@ -1,22 +1,25 @@
 """`mark --export` and `mark --import`."""
 
-from collections import defaultdict
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
 from attention_grader.errors import UserError
-from attention_grader.feedback.publish import publish
-from attention_grader.marking.history import WHOLE_SUBMISSION, answer_fingerprints, default_marker
-from attention_grader.marking.identity import Directory, new_person
+from attention_grader.files import write_atomically
+from attention_grader.marking.history import (
+    WHOLE_SUBMISSION,
+    Change,
+    answer_fingerprints,
+    default_marker,
+)
+from attention_grader.marking.import_plan import ImportPlan
 from attention_grader.marking.marks_sheet import columns
-from attention_grader.marking.merge import Merge
 from attention_grader.marking.reading import read_sheets
 from attention_grader.marking.roster import Entry, Roster, read_entry
-from attention_grader.marking.rows import Reading, Row, counted, quoted
+from attention_grader.marking.rows import counted
 from attention_grader.marking.snapshot import snapshot_cell
 from attention_grader.marking.store import MarkStore
 from attention_grader.scoring.rubric import Rubric
-from attention_grader.submission.models import Person
 from attention_grader.tables.cells import Value
 from attention_grader.tables.io import write_table
 
@@ -28,11 +31,16 @@ def export_sheet(results: Path, sheet: Path) -> list[str]:
     for entry in roster:
         rows.append(_sheet_row(entry, roster.rubric))
         stale += len(entry.marks.stale)
+    lines = []
+    if sheet.is_file() and _holds_unsaved_marks(sheet, roster):
+        copy = sheet.with_stem(f"{sheet.stem}-before-{time.strftime('%Y%m%d-%H%M%S')}")
+        write_atomically(copy, sheet.read_bytes())
+        lines.append(f"{sheet} held marks that were never imported. It is kept as {copy}.")
     write_table(sheet, columns(roster.rubric), rows)
-    lines = [
+    lines.append(
         f"Wrote {sheet} with {counted(len(rows), 'student')}. "
         "Fill in 1 or 0, and leave the fingerprint as it is."
-    ]
+    )
     if stale:
         lines.append(f"Left blank: {counted(stale, 'stale mark')}, for answers that have changed.")
     return lines
@@ -53,31 +61,27 @@ def import_sheets(
     """
     roster = Roster(results)
     reading = read_sheets(sheets, roster.rubric)
-    directory, answers = Directory(), {}
-    for entry in roster:
-        directory.add(entry.person)
-        answers[entry.person.id] = answer_fingerprints(roster.rubric, entry.findings)
-    no_answers = answer_fingerprints(roster.rubric, None)
-    marker = marker or default_marker()
-
-    merges: list[tuple[Person, Merge]] = []
+    plan = ImportPlan(roster, reading, add_students=add_students)
     with MarkStore(results) as store:
         with store.writing():
-            for person, rows in _rows_by_person(reading, directory, add_students=add_students):
-                own = answers.get(person.id, no_answers)
-                merge = Merge(person.id, store.history(person), own, marker, overwrite)
-                merge.take(rows)
-                reading.notes += merge.notes
-                reading.problems += merge.conflicts
-                if merge.changes or person.id not in answers:
-                    store.append(person, merge.changes)
-                    merges.append((person, merge))
+            changes = plan.changes(store, marker or default_marker(), overwrite=overwrite)
             reading.refuse_if_wrong("Nothing was imported.")
+            for person, own in changes:
+                store.append(person, own)
         store.checkpoint()
-        for person, _ in merges:
-            entry = read_entry(store, person, roster.record_of(person.id))
-            publish(roster.folder, roster.rubric, entry.person, entry.findings, entry.marks)
-    return [*reading.notes, _summary([merge for _, merge in merges])]
+        for person, _ in changes:
+            roster.publish(read_entry(store, person, roster.record_of(person.id)))
+    return [*reading.notes, _summary([own for _, own in changes])]
+
+
+def _holds_unsaved_marks(sheet: Path, roster: Roster) -> bool:
+    try:
+        reading = read_sheets([sheet], roster.rubric)
+    except UserError:
+        return False
+    with MarkStore(roster.folder.path) as store:
+        changes = ImportPlan(roster, reading).changes(store, marker="")
+    return bool(changes or (reading.rows and reading.problems))
 
 
 def _sheet_row(entry: Entry, rubric: Rubric) -> list[Value]:
@@ -89,56 +93,12 @@ def _sheet_row(entry: Entry, rubric: Rubric) -> list[Value]:
     ]
 
 
-def _rows_by_person(
-    reading: Reading, directory: Directory, *, add_students: bool
-) -> list[tuple[Person, list[Row]]]:
-    people: dict[str, Person] = {}
-    by_table: dict[str, dict[str, Row]] = defaultdict(dict)
-    for row in reading.rows:
-        try:
-            named = _people_in(row, directory) or [_unknown(row, directory, add_students, reading)]
-        except UserError as error:
-            reading.problems.append(f"{row.place}: {error}")
-            continue
-        for person in named:
-            people[person.id] = person
-            first = by_table[person.id].setdefault(row.table, row)
-            if first is not row:
-                reading.problems.append(
-                    f"{row.place}: duplicate of row {first.number}; both are {person.id}. Keep one."
-                )
-    return [(person, list(by_table[person.id].values())) for person in people.values()]
-
-
-def _people_in(row: Row, directory: Directory) -> list[Person]:
-    """One student, or the members of the group whose Gradescope submission the row names."""
-    matches = [found for name in row.names if (found := directory.find(name))]
-    people = min(matches, key=len, default=[])
-    submissions = {person.lms_ids.get("gradescope") for person in people}
-    if len(people) > 1 and (len(submissions) > 1 or None in submissions):
-        ids = " or ".join(person.id for person in people)
-        raise UserError(f"{quoted(row.names[0])} could be {ids}. Write one of these.")
-    return people
-
-
-def _unknown(row: Row, directory: Directory, add_students: bool, reading: Reading) -> Person:
-    if not add_students:
-        raise UserError(
-            f"unknown student {quoted(row.names[0])}. Write a submission id, a student id or an "
-            "email; for a student who submitted nothing, add --add-students."
-        )
-    person = new_person(row.names[0], row.full_name)
-    directory.add(person)
-    reading.notes.append(f"{row.place}: added {person.id}, who has no submission.")
-    return person
-
-
-def _summary(merges: list[Merge]) -> str:
-    if not merges:
+def _summary(by_student: list[list[Change]]) -> str:
+    if not by_student:
         return "Nothing changed: the sheets hold no new marks."
-    changes = [change for merge in merges for change in merge.changes]
+    changes = [change for own in by_student for change in own]
     marks = sum(change.comment is None for change in changes)
     return (
         f"Imported {counted(marks, 'mark')} and {counted(len(changes) - marks, 'comment')} for "
-        f"{counted(len(merges), 'student')}, and updated their results.json and feedback.html."
+        f"{counted(len(by_student), 'student')}, and updated their results.json and feedback.html."
     )

@@ -5,6 +5,7 @@ A request touches one student, or one slice of the feed, so its cost does not gr
 
 import os
 import threading
+from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
@@ -16,13 +17,14 @@ from msgspec import Meta, Struct
 from attention_grader import limits
 from attention_grader.errors import UserError
 from attention_grader.feedback.folder import RECORD_FILE, RUBRIC_FILE, Record
-from attention_grader.feedback.publish import RESULTS_FILE, publish
+from attention_grader.feedback.publish import RESULTS_FILE
 from attention_grader.marking.history import WHOLE_SUBMISSION, Change, History, merged_comment
 from attention_grader.marking.identity import Directory, new_person
 from attention_grader.marking.page.markup import Markup
 from attention_grader.marking.page.views import Json, answer_view, rubric_view, student_view
 from attention_grader.marking.roster import Entry, Roster, read_entry
 from attention_grader.marking.store import MarkStore
+from attention_grader.scoring.score import SectionScore, score, with_marks
 from attention_grader.submission.models import Person
 
 FEED_SLICE = 100
@@ -59,6 +61,8 @@ class Desk:
         # Each student's view as JSON, and the order in which these changed.
         self._views: dict[str, msgspec.Raw] = {}
         self._feed: list[str] = []
+        # Each student's automatic points, which a save need not add up again.
+        self._sections: dict[str, dict[str, SectionScore]] = {}
         self._people: dict[str, Person] = {}
         self._versions: dict[str, Version] = {}
         # Who now has the marks that were given under an id without a submission.
@@ -132,8 +136,7 @@ class Desk:
                 store.checkpoint()
         for student in sorted(self._unpublished):
             if entry := self._reload(student):
-                rubric = self._roster.rubric
-                publish(self._roster.folder, rubric, entry.person, entry.findings, entry.marks)
+                self._roster.publish(entry)
             self._unpublished.discard(student)
 
     def _change(self, edit: Edit, history: History) -> Change | None:
@@ -158,6 +161,7 @@ class Desk:
             raise UserError(f"The rubric in {self.results} has no questions for a person to mark.")
         with self._lock:
             self._roster, self._rubric_version = roster, version
+            self._sections.clear()
             self.rubric_view = view | {"version": hash(msgspec.json.encode(view)) % 2**31}
 
     def _sync_records(self) -> bool:
@@ -196,6 +200,7 @@ class Desk:
     def _reload(self, student: str) -> Entry | None:
         with self._lock:
             record = self._record(student)
+            self._sections.pop(student, None)
             if record:
                 self._heirs |= dict.fromkeys(self._store.former_ids(record.person), student)
                 self._heirs.pop(student, None)
@@ -215,7 +220,12 @@ class Desk:
 
     def _show(self, entry: Entry) -> None:
         student = entry.person.id
-        view = msgspec.Raw(msgspec.json.encode(student_view(entry, self._roster.rubric)))
+        rubric = self._roster.rubric
+        if student not in self._sections:
+            sections = score(rubric, entry.findings, entry.marks).sections
+            self._sections[student] = {k: replace(part, tests=()) for k, part in sections.items()}
+        result = with_marks(rubric, self._sections[student], entry.findings, entry.marks)
+        view = msgspec.Raw(msgspec.json.encode(student_view(entry, result, rubric)))
         self._people[student] = entry.person
         if self._views.get(student) != view:
             self._views[student] = view

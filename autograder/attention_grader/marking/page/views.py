@@ -9,7 +9,7 @@ from attention_grader.marking.roster import Entry
 from attention_grader.scoring.findings import Findings
 from attention_grader.scoring.marks import fingerprint
 from attention_grader.scoring.rubric import ManualItem, Rubric
-from attention_grader.scoring.score import score
+from attention_grader.scoring.score import Score
 from attention_grader.text import Text
 
 Json = dict[str, Any]
@@ -35,9 +35,8 @@ def rubric_view(rubric: Rubric, markup: Markup) -> Json:
     return {"title": rubric.title, "points": float(rubric.points), "sections": sections}
 
 
-def student_view(entry: Entry, rubric: Rubric) -> Json:
+def student_view(entry: Entry, result: Score, rubric: Rubric) -> Json:
     findings = entry.findings
-    result = score(rubric, findings, entry.marks)
     answers = answer_fingerprints(rubric, findings)
     no_answer = fingerprint(None, "")
     marks = {}
