@@ -1,6 +1,7 @@
 """The command line: arguments in, one call each. Imports wait, so that `--help` is instant."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Iterable, Sequence
@@ -167,6 +168,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     # The arrays are tiny, and BLAS threads only slow start-up and forks.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Titles and names may hold signs that the locale lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         for line in arguments.run(arguments):
             print(line)
