@@ -1,8 +1,12 @@
 """A whole build, its proof, and the worked example of the docs."""
 
+import os
 import re
+import subprocess
+import sys
 import zipfile
 from fractions import Fraction
+from pathlib import Path
 
 import msgspec
 import nbformat
@@ -54,8 +58,10 @@ def test_a_build_writes_the_zip_and_the_notebooks_and_never_the_secret(first):
     assert [name for name, content in written.items() if secret in content] == []
 
 
-def test_the_same_course_in_another_folder_gives_the_same_bytes(first, course):
-    build(course.path, course.path / "dist")
+def test_the_same_course_in_another_folder_and_the_c_locale_gives_the_same_bytes(first, course):
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [Path(sys.executable).with_name("attention-grader"), "dist"]
+    subprocess.run(command, cwd=course.path, env=os.environ | ascii_only, check=True)
     assert contents(course.path / "dist") == contents(first[0].path / "dist")
 
 

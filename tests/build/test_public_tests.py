@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from otter.test_files import ExceptionTestFile
 
+from tests.corpus.entries import entries
+
 # The public test that must object, and the change to the solution that provokes it.
 BREACHES = {
     "softmax_values": ("exps = np.exp(", "exps = np.exp2("),
@@ -30,6 +32,7 @@ BREACHES = {
     "attention_output": ("return weights @ V,", "return weights**2 @ V,"),
     "attention_leading_axes": ("np.swapaxes(K, -1, -2)", "K.T"),
     "attention_extremes": ("scores, -np.inf)", "scores, -1e4)"),
+    "attention_large_scores": ("stable_softmax(scores)", "stable_softmax(scores.clip(max=50))"),
     "attention_integers": (
         "(np.asarray(part, dtype=float)",
         "(np.divide(part, 1, out=part.copy())",
@@ -84,21 +87,10 @@ def test_a_breach_of_a_clause_fails_that_clauses_test(solution, objections, clau
     assert clause in objections(solution.replace(old, new, 1))
 
 
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("scores, -np.inf)", "scores, -1e9)"),
-        ("return weights @ V, weights", "return [(weights @ V).tolist(), weights.tolist()]"),
-        ("return np.arange(tk)", "return [[j <= i for j in range(tk)] for i in range(tq)]  #"),
-        (
-            "single_head_attention(Q, K, V, causal=True)",
-            "single_head_attention(Q, K, V, *, causal=True)",
-        ),
-    ],
-)
-def test_other_right_styles_pass(solution, objections, old, new):
-    assert old in solution
-    assert objections(solution.replace(old, new, 1)) == set()
+def test_every_right_style_of_the_corpus_passes(solution, objections):
+    failed = {entry.name: objections(f"{solution}\n{entry.source}") for entry in entries("right")}
+    assert len(failed) >= 30
+    assert {name: tests for name, tests in failed.items() if tests} == {}
 
 
 def test_wrong_paper_answers_in_any_allowed_form_pass(solution, objections):

@@ -1,8 +1,11 @@
 """Otter Assign on one language of the master, and the last touches to what it writes."""
 
+import contextlib
+import locale
 import re
 import tempfile
 import zipfile
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -88,7 +91,7 @@ def plain_cells(notebook: NotebookNode) -> tuple[Cell, ...]:
 
 
 def _run_otter(master: Master, name: str) -> tuple[NotebookNode, NotebookNode, dict[str, bytes]]:
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, _utf8_locale():
         folder = Path(scratch).resolve()
         try:
             notebook = nbformat.v4.new_notebook(cells=master.cells)
@@ -110,6 +113,19 @@ def _run_otter(master: Master, name: str) -> tuple[NotebookNode, NotebookNode, d
             for part in ("student", "autograder")
         )
         return student, solution, files
+
+
+@contextlib.contextmanager
+def _utf8_locale() -> Iterator[None]:
+    """Otter writes its test files in the locale's encoding, which may not hold Chinese."""
+    before = locale.setlocale(locale.LC_CTYPE)
+    # An older macOS has no locale of this name, and uses UTF-8 as it is.
+    with contextlib.suppress(locale.Error):
+        locale.setlocale(locale.LC_CTYPE, "C.UTF-8")
+    try:
+        yield
+    finally:
+        locale.setlocale(locale.LC_CTYPE, before)
 
 
 def _is_answer(cell: NotebookNode) -> bool:
