@@ -40,8 +40,6 @@ class Feedback:
         self.words = _words(self.language)
         # The summary knows four statuses. Where nothing was handed in, nothing could be read.
         self.status = findings.status if findings else "unreadable"
-        # Otherwise the automatic zeros say nothing about the student.
-        self.assessed = self.status not in ("grader-fault", "wrong-variant")
 
     def local(self, text: Text) -> str:
         """Any text may quote a student, so all of it is cleaned."""
@@ -105,7 +103,7 @@ class Feedback:
                 sections=self._titles(required),
             )
         ]
-        if not self.assessed:
+        if not self.score.assessed:
             return [*lines, self.say("reason_not_assessed")]
         sections = self.score.sections
         if unmet := [key for key in required if sections[key].met is False]:
@@ -176,7 +174,7 @@ class Feedback:
         return {(item.section, item.mistake): item for item in self.score.mistakes}
 
     def _skipped(self, key: str) -> bool:
-        return not self.assessed and self.rubric.sections[key].scored_by == "autograder"
+        return not self.score.assessed and self.rubric.sections[key].scored_by == "autograder"
 
     def _titles(self, keys: list[str]) -> str:
         return self.listed([self.local(self.rubric.sections[key].title) for key in keys])
