@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
 
+from attention_grader.checks.lab.cases import MASK, SOFTMAX
 from attention_grader.checks.lab.causes import EVIDENCE_RANK
 from attention_grader.checks.lab.functions import Functions
 from attention_grader.checks.lab.observe import STOPS
+from attention_grader.checks.lab.properties import right_on_ordinary_scores
 from attention_grader.checks.lab.solutions import Function, Suite
 from attention_grader.checks.lab.trials import Run, try_versions
 from attention_grader.checks.lab.wording import describe, describe_missing, say
@@ -32,6 +34,8 @@ class Shortfall:
 class Check:
     student: Student
     name: str
+    # The lab function whose versions it is given.
+    checked: str
     suite: Suite
     shuffle_seed: bytes
 
@@ -47,7 +51,7 @@ class Check:
         if not any(run.called for run in runs) and len(functions.unwritten) > 1:
             return Shortfall(form_problem=complaint)
         if functions.faulty and self._is_echo(runs, functions):
-            return Shortfall(remark=say("check.own_function", name=self.name))
+            return Shortfall(remark=join(complaint, say("check.own_function")))
         return Shortfall(Mistake("weak-assertion", complaint, rank=EVIDENCE_RANK))
 
     def _try(self, replacing: Mapping[str, Function] | None = None) -> list[Run]:
@@ -68,12 +72,15 @@ class Check:
         repaired = self._try(functions.repairs)
         if _convincing(repaired):
             return True
-        # What a wrong function left in a variable cannot be repaired, so the doubt stays.
-        failures = [run.reply.failure for run in repaired if not run.buggy and run.reply.failure]
-        if not failures:
+        if not _may_have_left_wrong_values(functions, self.checked):
             return False
-        failure = failures[0]
-        return not failure.deliberate or any(run.called for run in repaired)
+        # A variable cannot be repaired, so the check has the benefit of the doubt, unless it
+        # gives up on purpose before it has looked at its argument.
+        return any(
+            run.called or not run.reply.failure.deliberate
+            for run in repaired
+            if run.reply.failure and not run.buggy
+        )
 
     def _complaint(self, runs: Sequence[Run]) -> Text:
         failures = [(run, run.reply.failure) for run in runs if run.reply.failure]
@@ -93,6 +100,13 @@ class Check:
         if not failures:
             sentences.append(say("check.never_objects"))
         return join(say("check.too_weak", name=self.name), *sentences)
+
+
+def _may_have_left_wrong_values(functions: Functions, checked: str) -> bool:
+    """Whether a check of this function could lean on a wrong result kept in a variable."""
+    if checked == SOFTMAX:
+        return SOFTMAX in functions.faulty
+    return MASK in functions.faulty or not right_on_ordinary_scores(functions)
 
 
 def _convincing(runs: Sequence[Run]) -> bool:

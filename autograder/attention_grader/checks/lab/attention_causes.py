@@ -65,15 +65,15 @@ def _stages(seen: Sequence[Seen], subject: Subject) -> list[Cause]:
 
 
 def _without_consequences(causes: list[Cause]) -> list[Cause]:
-    """Drop an output that is wrong only because the scale or the mask was applied to it."""
+    """Drop a wrong output that comes of a misplaced mask or scale, or of swapped roles."""
     keys = {cause.key for cause in causes}
     if "mask-application.elsewhere" in keys:
         return [
             cause for cause in causes if cause.family != "value-mix" or not cause.seen.case.causal
         ]
-    if "scale.divisor" in keys:
-        return [cause for cause in causes if cause.key != "value-mix.scaled"]
-    return causes
+    follows = {"scale.divisor": "value-mix.scaled", "qkv-roles.scores": "qkv-roles.values"}
+    consequences = {follows.get(key) for key in keys}
+    return [cause for cause in causes if cause.key not in consequences]
 
 
 def _unsupported_input(seen: Sequence[Seen], known: Sequence[Cause]) -> list[Cause]:
@@ -100,7 +100,7 @@ def _unsupported_input(seen: Sequence[Seen], known: Sequence[Cause]) -> list[Cau
 
 def _on_extreme_scores(scenes: Sequence[Scene], known: Sequence[Cause]) -> list[Cause]:
     families = {cause.family for cause in known}
-    if families.intersection(UNSOUND_SOFTMAX):
+    if families.intersection(UNSOUND_SOFTMAX) or any(c.key == "scale.lengths" for c in known):
         return []
     for scene in scenes:
         seen = scene.unmasked
@@ -142,7 +142,7 @@ def _fitted_to_example(plain: Scene, subject: Subject, example: Case) -> Cause |
     Q, K, V = example.call.args
     ramp = np.arange(1, Q.size + 1).reshape(Q.shape) / Q.size
     nudged_case = subject.oracle.case("plain", Q + NUDGE * ramp, K + NUDGE * ramp, V + NUDGE)
-    other_case = subject.oracle.case("plain", Q + 3 * ramp, K - 2 * ramp[::-1], V + 1)
+    other_case = subject.oracle.case("plain", Q + 3 * ramp, K - 2 * ramp[::-1], V + 1, causal=True)
     on_example, nudged, other = subject.observe([example, nudged_case, other_case])
 
     def roughly_right(seen: Seen) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 from attention_grader.checks.lab import properties
 from attention_grader.checks.lab.assertions import Check, Shortfall
 from attention_grader.checks.lab.baseline import baseline_shortfall, heatmaps
-from attention_grader.checks.lab.cases import HiddenCases
+from attention_grader.checks.lab.cases import ATTENTION, SOFTMAX, HiddenCases
 from attention_grader.checks.lab.functions import Functions
 from attention_grader.checks.lab.solutions import Solutions
 from attention_grader.checks.lab.wording import say
@@ -24,6 +24,7 @@ class Piece:
     holds: Callable[[Functions], dict[str, bool]]
     # The student's function that is their own evidence. The baseline has two values instead.
     check: str | None = None
+    checked: str = ATTENTION
 
 
 PIECES = {
@@ -31,7 +32,7 @@ PIECES = {
     "future_zero": Piece(properties.future_zero, "check_future_zero"),
     "rows_sum_to_one": Piece(properties.rows_sum_to_one, "check_rows_sum_to_one"),
     "mask_ablation": Piece(properties.mask_ablation, "check_mask_ablation"),
-    "stability": Piece(properties.stability, "check_stable_softmax"),
+    "stability": Piece(properties.stability, "check_stable_softmax", SOFTMAX),
 }
 
 
@@ -71,4 +72,5 @@ class Lab:
         if piece.check is None:
             return baseline_shortfall(self.student, self.cases, self._functions)
         suite = self.solutions.checks[piece.check]
-        return Check(self.student, piece.check, suite, self.shuffle_seed).shortfall(self._functions)
+        check = Check(self.student, piece.check, piece.checked, suite, self.shuffle_seed)
+        return check.shortfall(self._functions)

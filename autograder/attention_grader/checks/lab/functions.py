@@ -1,30 +1,23 @@
 """The hidden checks of the three functions, and the mistakes that explain their failures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import combinations
-from typing import Any
 
 from attention_grader.checks.lab import contract
-from attention_grader.checks.lab.attention_causes import diagnose_attention
 from attention_grader.checks.lab.cases import ATTENTION, MASK, SOFTMAX, HiddenCases
 from attention_grader.checks.lab.causes import Cause, as_mistake
+from attention_grader.checks.lab.isolation import Isolation
 from attention_grader.checks.lab.mask_causes import diagnose_mask
 from attention_grader.checks.lab.observe import Seen, Subject
 from attention_grader.checks.lab.softmax_causes import diagnose_softmax
 from attention_grader.checks.lab.solutions import Function, Solutions
 from attention_grader.checks.lab.wording import describe_missing, say
 from attention_grader.sandbox.calls import Student
-from attention_grader.scoring.findings import UNKNOWN_FAMILY, Mistake
+from attention_grader.scoring.findings import Mistake
 from attention_grader.text import Text
 
 HELPERS = SOFTMAX, MASK
 FUNCTIONS = *HELPERS, ATTENTION
-# What a helper's mistake can look like from outside attention.
-ECHOES = {
-    SOFTMAX: ("softmax-", "interface.single_precision", "interface.rounded", "interface.shares"),
-    MASK: ("mask-",),
-}
 
 
 class Functions:
@@ -103,58 +96,14 @@ class Functions:
             own = self._as_mistakes(causes, subject)
             return own if ATTENTION in self.unwritten else inherited + own
 
-        explanations = []
-        for causes, subject in self._explanations():
-            explanations.append((causes, subject))
-            if not causes:
-                break
-        causes, subject = min(explanations, key=lambda explanation: _cost(explanation[0]))
-        return inherited + self._as_mistakes(causes, subject)
-
-    def _explanations(self) -> Iterator[tuple[list[Cause], Subject]]:
-        """Attention's own causes, with each choice of faulty helpers replaced by the oracle.
-
-        Replacing all of them is not always fairest: attention may make up for a helper's fault.
-        """
-        helpers = list(self._helper_causes)
-        for count in range(len(helpers), -1, -1):
-            for replaced in combinations(helpers, count):
-                subject, seen, reached = self._with_replaced(replaced)
-                causes = diagnose_attention(seen, subject, self._cases.example)
-                for name in set(helpers) - reached:
-                    causes = [cause for cause in causes if not self._is_echo(cause, name)]
-                yield causes, subject
-                if subject.stopped:
-                    return
-
-    def _with_replaced(self, helpers: Sequence[str]) -> tuple[Subject, list[Seen], set[str]]:
-        """Also gives the replacements that were reached: a helper may go by another name."""
-        if not helpers:
-            return self._subjects[ATTENTION], self.seen[ATTENTION], set()
-        reached: set[str] = set()
-
-        def watched(name: str) -> Function:
-            def call(*args: Any, **kwargs: Any) -> Any:
-                reached.add(name)
-                return self._solutions.stand_ins[name](*args, **kwargs)
-
-            return call
-
-        oracle = self._cases.oracle(ATTENTION)
-        subject = Subject(self._student, oracle, {name: watched(name) for name in helpers})
-        return subject, subject.observe(self._cases.by_function[ATTENTION]), reached
-
-    def _is_echo(self, cause: Cause, helper: str) -> bool:
-        """Whether a cause seen in attention could be this helper's, which was not replaced."""
-        own = self._helper_causes[helper]
-        failure = cause.seen.failure
-        if failure and helper in (failure.function, failure.missing_name):
-            return True
-        if cause.family == "scale":
-            return any(other.key == "softmax-formula.exponent" for other in own)
-        if cause.family in (UNKNOWN_FAMILY, "hard-coded"):
-            return True
-        return cause.key.startswith(ECHOES[helper])
+        isolation = Isolation(
+            subject,
+            self.seen[ATTENTION],
+            self._cases.example,
+            self._helper_causes,
+            self._solutions.stand_ins,
+        )
+        return inherited + self._as_mistakes(*isolation.explain())
 
 
 def _flawless(seen: Sequence[Seen]) -> bool:
@@ -170,8 +119,3 @@ def _unwritten(seen: Sequence[Seen]) -> bool:
         return all(part is None or part is ... for part in parts)
 
     return all(map(is_placeholder, seen))
-
-
-def _cost(causes: Sequence[Cause]) -> int:
-    """Fewer causes explain better, and named ones better than unknown ones."""
-    return sum(3 if cause.family == UNKNOWN_FAMILY else 2 for cause in causes)

@@ -8,10 +8,11 @@ from attention_grader.checks.lab.arrays import Array, close, finite, last_matrix
 from attention_grader.checks.lab.causes import Cause
 from attention_grader.checks.lab.mask_causes import pattern_key
 from attention_grader.checks.lab.observe import Seen
-from attention_grader.checks.lab.scenes import Scene, past, reads_future
+from attention_grader.checks.lab.scenes import Scene, past, raw_scores, reads_future
 
 # Below this a weight was masked. Ordinary scores never come near it.
 ZERO = 1e-30
+ROUNDING_ERROR = 1e-12
 
 
 def diagnose_masking(scenes: Sequence[Scene], softmax_is_sound: bool) -> Cause | None:
@@ -70,18 +71,25 @@ def _misdrawn_key(scene: Scene, masked: Array, unmasked: Array) -> str:
     """Tell a wrong pattern from the right one written into the scores in the wrong way."""
     causal = past(scene.masked)
     allowed = np.abs(masked) > ZERO
-    lost_rows = np.isnan(masked).any(axis=-1)
-    if scene.feature == "ties":
+    if _hides_zero_scores(scene.masked, masked):
         return "mask-application.zero_scores"
     if np.isinf(masked).any() or (masked < 0).any():
         return "mask-application.after_softmax"
-    if (lost_rows.all() or lost_rows[:-1].all()) and scene.feature == "plain":
+    if scene.feature == "plain" and all(np.isnan(row).any() for row in masked[:-1]):
         return "mask-application.not_a_number"
     if allowed.all():
         return "mask-shape.sizes" if close(masked, unmasked) else "mask-application.not_excluded"
-    if not causal.all() and (allowed == ~causal)[~causal.all(axis=-1)].all():
+    has_future = ~causal[:, -1]
+    if has_future.any() and np.array_equal(allowed[has_future], ~causal[has_future]):
         return "mask-application.inverted"
     return pattern_key(allowed)
+
+
+def _hides_zero_scores(seen: Seen, masked: Array) -> bool:
+    """True when the rows that are drawn wrongly are those with a score of 0 to be read."""
+    zero = (np.abs(raw_scores(seen)) < ROUNDING_ERROR) & past(seen)
+    misdrawn = (np.abs(masked) > ZERO) != past(seen)
+    return not (misdrawn.any(axis=-1) & ~zero.any(axis=-1)).any()
 
 
 def _is_misdrawn(seen: Seen) -> bool:
@@ -89,7 +97,9 @@ def _is_misdrawn(seen: Seen) -> bool:
 
 
 def _loses_weight(seen: Seen) -> bool:
-    return seen.weights is not None and not sums_to_one(seen.weights)
+    """By more than rounded weights would."""
+    weights = seen.weights
+    return weights is not None and not close(weights.sum(-1), np.ones(weights.shape[:-1]), 0.01)
 
 
 def extreme_masking(scene: Scene) -> Cause | None:

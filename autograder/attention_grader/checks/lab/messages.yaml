@@ -300,8 +300,8 @@ check.never_objects:
   en: It never objected at all; printing or returning False is not enough, so use `assert`.
   zh: 它从未报错；打印或返回 False 都不算，请使用 `assert`。
 check.own_function:
-  en: "`{name}` does not count yet. It seems to rely on your own function, or on a value computed with it, so mend that function first."
-  zh: "`{name}` 暂不得分。它似乎依赖你自己的函数或由其算出的值，请先修正该函数。"
+  en: It may rely on your own function, or on a value computed with it, so mend that function first.
+  zh: 它可能依赖你自己的函数或由其算出的值，请先修正该函数。
 probe.right: {en: the right version, zh: 正确的版本}
 probe.caught:
   en: "It accepts the right version and catches {caught} of {planted} planted bugs."

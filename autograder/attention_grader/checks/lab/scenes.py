@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from attention_grader.checks.lab.arrays import TOLERANCE, Array
+from attention_grader.checks.lab.arrays import TOLERANCE, Array, last_matrix
 from attention_grader.checks.lab.cases import Feature
 from attention_grader.checks.lab.observe import Seen
 
@@ -27,6 +27,13 @@ class Scene:
 def scenes_of(seen: Sequence[Seen]) -> list[Scene]:
     """The first is the plain scene, in which all sizes are equal."""
     return [Scene(*pair) for pair in zip(seen[0::2], seen[1::2], strict=False)]
+
+
+def raw_scores(seen: Seen) -> Array:
+    """QKᵀ, for the last item of a batch."""
+    Q, K, _ = seen.case.call.args
+    scores: Array = last_matrix(Q) @ last_matrix(K).T
+    return scores
 
 
 def past(seen: Seen) -> Array:

@@ -55,7 +55,8 @@ def _on_ordinary_logits(seen: Sequence[Seen]) -> Cause | None:
         return _on_last_axis(wrong) if wrong.usable else contract.unusable(wrong)
     if wrong.case.feature == "axis" and not _is_about_rank(wrong, seen):
         return Cause("softmax-axis.ignored", wrong)
-    if wrong.case.feature == "rank" and wrong.usable:
+    no_such_axis = wrong.failure is not None and wrong.failure.exception == "AxisError"
+    if wrong.case.feature == "rank" and (wrong.usable or no_such_axis):
         return Cause("softmax-axis.many_axes", wrong)
     if wrong.usable and wrong.case.feature != "long":
         return Cause("softmax-formula.other", wrong)

@@ -9,7 +9,7 @@ from attention_grader.checks.lab.arrays import Array, close, finite, last_matrix
 from attention_grader.checks.lab.causes import Cause, only, smallest
 from attention_grader.checks.lab.law import FIT_TOLERANCE, Law, recover
 from attention_grader.checks.lab.observe import Seen, Subject
-from attention_grader.checks.lab.scenes import Scene, past
+from attention_grader.checks.lab.scenes import Scene, past, raw_scores
 from attention_grader.checks.lab.softmax_causes import normalisation_cause
 from attention_grader.checks.lab.wording import say
 
@@ -44,12 +44,6 @@ def _products(Q: Array, K: Array, V: Array) -> Iterator[tuple[str, Array]]:
     yield "Q * Kᵀ", Q * K.T
 
 
-def _raw_scores(seen: Seen) -> Array:
-    Q, K, _ = seen.case.call.args
-    scores: Array = last_matrix(Q) @ last_matrix(K).T
-    return scores
-
-
 def _root(seen: Seen) -> float:
     return math.sqrt(seen.case.call.args[0].shape[-1])
 
@@ -70,14 +64,14 @@ def _laws(scenes: Sequence[Scene]) -> Iterator[tuple[Seen, Law]]:
             weights = last_matrix(seen.weights)
             if seen.case.causal and (weights[~past(seen)].any() or not sums_to_one(weights)):
                 continue
-            if law := recover(_raw_scores(seen), weights):
+            if law := recover(raw_scores(seen), weights):
                 yield seen, law
                 break
 
 
 def _scale_and_normalisation(scenes: Sequence[Scene], subject: Subject) -> list[Cause]:
     misscaled: list[tuple[Seen, Law]] = []
-    causes = []
+    causes: list[Cause] = []
     for seen, law in _laws(scenes):
         if law.has_slope(0) or law.normalisation == "unclear":
             return [_without_scores(law, seen)] if seen.case.feature == "plain" else []
@@ -145,7 +139,7 @@ def _scale_on_smallest_input(law: Law, seen: Seen, subject: Subject) -> Cause:
         if other.weights is None or close(other.weights, other.case.expected[-1], 1e-3):
             return False
         slope = 1 / _divisors(other)[name] if name else law.slope
-        exps = np.exp(slope * _raw_scores(other))
+        exps = np.exp(slope * raw_scores(other))
         return close(last_matrix(other.weights), exps / exps.sum(axis=-1, keepdims=True))
 
     return _scale_cause(law.slope, seen, shown_on=smallest(seen, subject, shows))

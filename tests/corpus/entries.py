@@ -1,0 +1,77 @@
+"""The corpus of lab implementations, and grading one of them in the sandbox."""
+
+import functools
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+import yaml
+
+from attention_grader.build.course import read_solutions
+from attention_grader.checks.chapter import Material
+from attention_grader.checks.given import PAGE_SIZES, PAGE_TOKENS, Given
+from attention_grader.checks.lab.evidence import PIECES
+
+CORPUS = Path(__file__).parent
+COURSE = CORPUS.parent.parent
+SEEDS = range(20)
+
+
+def read_yaml(name):
+    return yaml.safe_load((CORPUS / f"{name}.yaml").read_text(encoding="utf-8"))
+
+
+BASE = read_yaml("base")
+
+
+@dataclass
+class Entry:
+    name: str = ""
+    families: list = field(default_factory=list)
+    edit: dict = field(default_factory=dict)
+    code: str = ""
+
+    @property
+    def source(self):
+        source = BASE["functions"]
+        for old, new in self.edit.items():
+            assert old in source, f"{self.name}: nothing to replace for {old!r}"
+            source = source.replace(old, new)
+        return f"{source}\n{self.code}"
+
+    def cells(self, last=""):
+        return {1: self.source, 2: BASE["evidence"], 3: last}
+
+
+def entries(name):
+    return [Entry(**fields) for fields in read_yaml(name)]
+
+
+@functools.cache
+def material(seed=0, tokens=PAGE_TOKENS):
+    given = msgspec.to_builtins(Given(PAGE_SIZES, tokens, {}))
+    return Material(given, f"{seed:064x}", read_solutions(COURSE))
+
+
+@dataclass
+class Graded:
+    outcomes: dict
+
+    @property
+    def failed(self):
+        return [name for name, outcome in self.outcomes.items() if outcome.credit != 1]
+
+    @property
+    def mistakes(self):
+        """Merged and ordered as scoring does it."""
+        found = (mistake for outcome in self.outcomes.values() for mistake in outcome.mistakes)
+        return sorted(dict.fromkeys(found), key=lambda mistake: mistake.rank)
+
+    @property
+    def families(self):
+        return [mistake.family for mistake in self.mistakes]
+
+
+def grade(student, seed=0, tokens=PAGE_TOKENS):
+    chapter = material(seed, tokens).chapter(student, bytes([seed]))
+    return Graded({name: chapter.evidence(name) for name in PIECES})
