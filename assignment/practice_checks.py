@@ -5,6 +5,7 @@ They only look answers up in tables that the build works out, and need nothing i
 
 import operator
 import re
+import textwrap
 import unicodedata
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -87,7 +88,9 @@ class Checks:
         return filled
 
     def _report(self, name: str, fault: str | None) -> None:
-        print(f"✗ {name}: {fault}" if fault else f"✓ {name}")
+        verdict = f"✗ {name}: {fault}" if fault else f"✓ {name}"
+        # Jupyter would break a long line in the middle of a word.
+        print(textwrap.fill(verdict, width=88, subsequent_indent="  "))
 
 
 def _look_up(

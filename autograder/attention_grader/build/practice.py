@@ -11,8 +11,8 @@ from msgspec import Struct
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from attention_grader.build.course import BANK, REMEDIATION, read_text
-from attention_grader.build.variant import read_bank, variant_fields
+from attention_grader.build.course import BANK, read_text
+from attention_grader.build.variant import check_families, read_bank, variant_fields
 from attention_grader.build.yaml_files import field_error, read_yaml
 from attention_grader.checks.given import Given, Item, Option
 from attention_grader.checks.paper import drills
@@ -112,13 +112,7 @@ def _check_self_test(items: Sequence[Item], bank: Bank, rubric: Rubric) -> None:
                     f"self_test[{position}].prompt",
                     f"this would give away the graded item `{other.id}` of {BANK}. Replace one.",
                 )
-        for index, option in enumerate(item.options):
-            if option.family is not None and option.family not in rubric.families:
-                raise field_error(
-                    CONTENT,
-                    f"self_test[{position}].options[{index}].family",
-                    f"{REMEDIATION} has no family `{option.family}`. Correct it or add it.",
-                )
+    check_families(items, rubric, CONTENT, "self_test")
 
 
 def _page(text: Text, language: Language) -> NotebookNode:

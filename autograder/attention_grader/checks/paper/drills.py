@@ -77,11 +77,11 @@ def flow_exercise(drills: Drills, language: Language) -> str:
 
 
 def shape_exercise(number: int, language: Language) -> str:
-    return _call("check_shapes", [f"{number},", *_blanks([*SHAPES, ELEMENTS], language)])
+    return _call("check_shapes", [f"drill={number},", *_blanks([*SHAPES, ELEMENTS], language)])
 
 
 def number_exercise(number: int, language: Language) -> str:
-    return _call("check_numbers", [f"{number},", *_blanks(list(STEPS), language)])
+    return _call("check_numbers", [f"drill={number},", *_blanks(list(STEPS), language)])
 
 
 def tables(drills: Drills, language: Language) -> Table:

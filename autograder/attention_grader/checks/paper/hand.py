@@ -42,6 +42,10 @@ class Cause(NamedTuple):
     rank: int = UNEXPLAINED
 
 
+NOT_MASKED = Cause("not-masked", "mask-missing", NAMED)
+MASKED_LATE = Cause("masked-late", "mask-application", NAMED)
+
+
 @dataclass(frozen=True)
 class Lead:
     """Numbers that the student may have gone on from: as written, or before rounding."""
@@ -66,7 +70,7 @@ def mark_steps(tokens: TwoTokens, answers: Mapping[str, Array]) -> dict[str, Out
     return {name: working.outcome(name) for name in answers}
 
 
-def shown(matrix: Array) -> str:
+def _shown(matrix: Array) -> str:
     rows = ["[" + ", ".join(f"{round(x, 4) + 0:.6g}" for x in row) + "]" for row in matrix.tolist()]
     text = rows[0] if len(rows) == 1 else "[" + ",\n ".join(rows) + "]"
     return text.replace("inf", "∞")
@@ -82,6 +86,10 @@ class _Working:
         self.marks = {START: Mark((Lead(self.right[START]),))}
         for name in STEPS:
             self.marks[name] = self._mark(name)
+        # Whoever masks after the softmax also leaves the scores unmasked, for the same reason.
+        masked, weights = self.marks["hand_masked"], self.marks["hand_weights"]
+        if (masked.cause, weights.cause) == (NOT_MASKED, MASKED_LATE):
+            self.marks["hand_masked"] = replace(masked, cause=MASKED_LATE)
 
     def outcome(self, name: str) -> Outcome:
         mark, title = self.marks[name], say(f"title.{name}")
@@ -92,7 +100,7 @@ class _Working:
             exhibit
             for other in alike
             for exhibit in side_by_side(
-                other, shown(self.answers[other]), shown(STEPS[other].asked(self.right[other]))
+                other, _shown(self.answers[other]), _shown(STEPS[other].asked(self.right[other]))
             )
         )
         message = say("at", names=listed(alike), cause=say(f"slip.{mark.cause.key}"))
@@ -164,4 +172,4 @@ def _mask_cause(masked: Array) -> Cause | None:
     # A future entry that dwarfs the others was meant as a mask.
     if np.abs(masked[~MAY_READ]).min() > 5 * np.abs(masked[MAY_READ]).max():
         return Cause("mask-fill", "mask-application", NAMED)
-    return Cause("not-masked", "mask-missing", NAMED)
+    return NOT_MASKED

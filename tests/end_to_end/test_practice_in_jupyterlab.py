@@ -1,0 +1,116 @@
+"""The practice notebook as a student uses it: in JupyterLab, in chromium, with no network."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from attention_grader.build.practice import CONTENT, Practice
+from attention_grader.build.yaml_files import read_yaml
+from tests.checks.paper.answering import COURSE
+
+PRACTICE = read_yaml(COURSE, CONTENT, Practice)
+PATIENCE_S = 120
+# The two notebooks differ only in their text, and Chinese is the likelier to be garbled.
+LANGUAGE = "zh"
+
+
+@pytest.fixture(scope="module")
+def jupyterlab(dist, tmp_path_factory):
+    """The address and token of a private JupyterLab that holds the practice notebook."""
+    home = tmp_path_factory.mktemp("jupyterlab")
+    shutil.copy(dist / f"student/practice-{LANGUAGE}.ipynb", home)
+    folders = {
+        f"JUPYTER_{name.upper()}_DIR": str(home / name) for name in ("config", "data", "runtime")
+    }
+    options = [
+        "--no-browser",
+        "--allow-root",
+        "--ip=127.0.0.1",
+        "--port=0",
+        "--LabApp.news_url=None",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        "--LabApp.extension_manager=readonly",
+    ]
+    environment = os.environ | folders | {"IPYTHONDIR": str(home / "ipython")}
+    command = [sys.executable, "-m", "jupyterlab", *options]
+    with subprocess.Popen(command, cwd=home, env=environment) as server:
+        try:
+            yield announced(server, home / f"runtime/jpserver-{server.pid}.json")
+        finally:
+            server.terminate()
+
+
+def announced(server, file):
+    deadline = time.monotonic() + PATIENCE_S
+    while not (file.exists() and file.read_text(encoding="utf-8").endswith("}")):
+        assert server.poll() is None and time.monotonic() < deadline, "JupyterLab did not start"
+        time.sleep(0.1)
+    info = json.loads(file.read_text(encoding="utf-8"))
+    return info["url"], info["token"]
+
+
+def shows(locator, text):
+    expect(locator).to_contain_text(text, timeout=PATIENCE_S * 1000)
+
+
+def open_and_run(page, address, token):
+    page.set_default_timeout(PATIENCE_S * 1000)
+    page.goto(f"{address}doc/tree/practice-{LANGUAGE}.ipynb?token={token}")
+    shows(page.locator("#jp-main-statusbar"), "Idle")
+    page.get_by_role("menuitem", name="Run", exact=True).click()
+    page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+    shows(page.locator(".jp-CodeCell").last, PRACTICE.words.checks["start"][LANGUAGE])
+
+
+def answer(page, function, code):
+    """Type over the first exercise that calls `function`, run it, and return its output."""
+    cell = page.locator(".jp-CodeCell", has_text=f"{function}(").first
+    cell.locator(".cm-content").fill(code)
+    page.keyboard.press("Control+Enter")
+    return cell.locator(".jp-OutputArea")
+
+
+def test_every_part_answers_a_click_offline(page, jupyterlab):
+    address, token = jupyterlab
+    outside, errors = [], []
+
+    def refuse(route):
+        outside.append(route.request.url)
+        route.abort()
+
+    page.route(re.compile(f"^(?!{re.escape(address)})"), refuse)
+    page.on("pageerror", lambda error: errors.append(error.message))
+    open_and_run(page, address, token)
+
+    expect(page.locator(".Quiz")).to_have_count(len(PRACTICE.self_test))
+    item, question = PRACTICE.self_test[0], page.locator(".Quiz").first
+    for option in item.options:
+        question.get_by_text(option.text[LANGUAGE], exact=True).click()
+        shows(
+            question.locator(".incorrect" if option.family else ".correct"),
+            option.explanation[LANGUAGE],
+        )
+
+    card = page.locator(".flipper.frontcard")
+    shows(card.locator(".front"), "6.1")
+    card.click()
+    shows(page.locator(".flip-container.flip .frontcard .back"), PRACTICE.hints["oral_1"][LANGUAGE])
+    page.locator(".next").click()
+    shows(page.locator(".flipper.frontcard .front").last, "6.2")
+
+    backwards = ", ".join(f"{name}=''" for name in reversed(PRACTICE.drills.flow))
+    shows(answer(page, "check_flow", f"check_flow({backwards})"), "✗ ffn")
+    code = "check_shapes(1, q_packed=dict(B=4, Tq=10, C=16), scores=dict(B=4, Tq=10, H=2, Tk=13))"
+    shows(answer(page, "check_shapes", code), re.compile("✓ q_packed.*✗ scores: H", re.DOTALL))
+    code = "check_numbers(1, qk=[[2, 5], [0, -3]], scaled=[[1, 2.5], [0, -1.5]])"
+    shows(answer(page, "check_numbers", code), re.compile("✓ qk.*✗ scaled:.*√D", re.DOTALL))
+
+    expect(page.locator(".jp-MarkdownCell").last.locator("mjx-container")).to_be_visible()
+    assert (outside, errors) == ([], [])
