@@ -124,6 +124,13 @@ def test_the_results_folder_and_a_path_named_twice_are_not_students(tmp_path):
     assert ids(tmp_path, *twice, skip=[tmp_path / "out"]) == ["ana", "bo"]
 
 
+def test_the_results_of_an_earlier_run_are_not_students(tmp_path):
+    write(tmp_path, {"ana.ipynb": NOTEBOOK, "v1/rubric.json": b"", "v1/ana/feedback.html": b""})
+    assert ids(tmp_path) == ["ana"]
+    with pytest.raises(UserError, match="holds results"):
+        collect([tmp_path / "v1"])
+
+
 def test_namesakes_are_kept_apart_whatever_the_order_or_the_place(tmp_path):
     files = dict.fromkeys(["one/ana.ipynb", "two/ana.ipynb", "two/ANA.ipynb"], NOTEBOOK)
     here, there = (

@@ -82,6 +82,13 @@ def test_the_blank_handout_has_no_answers(language):
     assert written_answers(without_ids(blank(language)), HANDOUT) == ({}, "")
 
 
+def test_the_handouts_own_text_is_no_answer_however_it_is_cut():
+    cells = without_ids(blank())
+    by_line = [replace(cell, source=line) for cell in cells for line in cell.source.split("\n")]
+    as_one = [Cell("markdown", "\n\n".join(c.source for c in cells if c.kind == "markdown"))]
+    assert written_answers(by_line, HANDOUT) == written_answers(as_one, HANDOUT) == ({}, "")
+
+
 def test_scratch_code_and_remarks_in_a_probe_do_not_change_an_answer():
     cells = filled()
     typed("probe-1", lambda old: f"{old}\n    # the smallest input")(cells)

@@ -34,6 +34,7 @@ def blank(language="en", name="chapter3", variant=0, draw="abc123"):
         Cell("code", f"import otter  # {stamp}", "init"),
         Cell("markdown", f"# {prose('A')}\n\n<!-- {stamp} -->", "title"),
         Cell("code", f"# {stamp}\nquiz_1 = ...\nquiz_2 = ...", "quiz"),
+        Cell("markdown", "## 4. Lab\n\n**Hint**\n\n$$\nj <= i\n$$\n```python\n```", "hint"),
         Cell("code", "def causal_mask(tq, tk):\n    ...", "lab"),
     ]
     for n in (1, 2, 3):
@@ -45,7 +46,7 @@ def blank(language="en", name="chapter3", variant=0, draw="abc123"):
             Cell("code", f"def probe_{n}(function):\n    ...", f"probe-{n}"),
             Cell("code", f'grader.check("probe_{n}")', f"check-{n}"),
         ]
-    return [*cells, Cell("markdown", f"## {prose('Z')}\n\n{prose('Z.1')}", "submit")]
+    return [*cells, Cell("markdown", f"## 6. Oral\n\n{prose('Z')}", "submit")]
 
 
 def index(cells, cell_id):

@@ -16,6 +16,7 @@ from attention_grader.submission.identity import Attempt, settle
 from attention_grader.submission.layout import (
     Entry,
     is_class,
+    is_results_folder,
     names_a_collection,
     names_a_student,
     top_entries,
@@ -77,6 +78,8 @@ class _Search:
             self.attempts.append(_loose_file(path))
 
     def _add_folder(self, name: str, files: list[File], origin: str) -> None:
+        if is_results_folder(files):
+            raise UserError(f"{origin} holds results, not submissions. Name it with --out.")
         # In doubt a folder is a class, so that every notebook in it gets a result.
         if self._add_many(files, origin, likely=True):
             return

@@ -11,6 +11,7 @@ from functools import lru_cache
 from attention_grader.submission.models import Cell, Handout
 
 _QUESTION_START = "<!-- BEGIN QUESTION -->"
+_HEADING = re.compile(r"^#{1,3} ", re.M)
 # With fewer, a line such as `$$` or `x = 1` may as well be the student's.
 _TELLING_LETTERS = 8
 
@@ -37,6 +38,10 @@ class Landmarks:
             line for slot in slots.values() for line in self.lines_at[slot] if _is_telling(line)
         }
 
+    def may_answer(self, place: int | None) -> bool:
+        """Whether text at this place, or in a cell that is not yet placed, could be an answer."""
+        return place is None or place in self.questions
+
 
 def landmarks(handout: Handout) -> Landmarks:
     return _indexed(tuple(handout.cells.values()), tuple(handout.written_cells.items()))
@@ -61,7 +66,7 @@ def _questions(blank: Sequence[Cell], slots: dict[str, int]) -> dict[int, str]:
 
 
 def _starts_topic(cell: Cell) -> bool:
-    return cell.kind == "markdown" and bool(re.search(r"^#{1,3} ", cell.source, re.M))
+    return cell.kind == "markdown" and bool(_HEADING.search(cell.source))
 
 
 def _lines(cell: Cell) -> list[str]:
@@ -70,7 +75,8 @@ def _lines(cell: Cell) -> list[str]:
 
 def _is_telling(line: str) -> bool:
     # A Chinese character counts for three letters, as it does in bytes.
-    return len(re.sub(r"[\W_]+", "", line).encode()) >= _TELLING_LETTERS
+    letters = len(re.sub(r"[\W_]+", "", line).encode())
+    return letters >= _TELLING_LETTERS or bool(_HEADING.match(line))
 
 
 def _unique(pairs: Iterable[tuple[str, int]]) -> dict[str, int]:

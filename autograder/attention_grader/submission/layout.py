@@ -70,7 +70,13 @@ def top_entries(files: Sequence[File]) -> list[Entry]:
             owners[entry.stem].files.extend(entry.files)
         else:
             kept.append(entry)
-    return kept
+    return [entry for entry in kept if not is_results_folder(entry.files)]
+
+
+def is_results_folder(files: Sequence[File]) -> bool:
+    """An earlier run's feedback pages are not uploads."""
+    names = {file.name for file in files}
+    return "rubric.json" in names and not any(map(filenames.may_hold_notebook, names))
 
 
 def is_class(entries: Sequence[Entry], likely: bool) -> bool:

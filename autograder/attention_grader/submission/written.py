@@ -93,18 +93,23 @@ def _outline_prose(source: str, place: int | None, known: Landmarks) -> Iterator
         yield place
     given = Counter(known.lines_at.get(_NOWHERE if place is None else place, ()))
     own: list[str] = []
+    whole = source.strip()
     for line in source.split("\n"):
         text = line.strip()
         found = known.by_prose.get(text)
+        answering = place in known.slots.values() or (bool(own) and known.may_answer(place))
         # An answer may quote another part of the handout without leaving its question.
-        quoted = found not in known.questions and (own or place in known.slots.values())
+        quoted = answering and found is not None and found not in known.questions
         if found is not None and found != place and not quoted:
             yield from _passage(own)
             yield found
             place, own, given = found, [], Counter(known.lines_at[found])
+        # In an answer, a short line such as `$$` is the student's even if the handout has it too.
+        shared = known.may_answer(place) and text != whole
+        handed_out = known.telling_prose if shared else known.lines
         if given[text] > 0:
             given[text] -= 1
-        elif text not in known.telling_prose or (found is not None and found != place):
+        elif (text or own) and (quoted or text not in handed_out):
             own.append(_without_handout(line, given, known))
     yield from _passage(own)
 
