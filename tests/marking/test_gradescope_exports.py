@@ -3,7 +3,8 @@ import shutil
 import pytest
 
 from attention_grader.errors import UserError
-from tests.marking.classes import QUESTIONS, Course
+from attention_grader.submission.models import Person
+from tests.marking.classes import BO, QUESTIONS, Course
 from tests.marking.gradescope_files import POINTS, TITLES, evaluations, grades
 
 
@@ -66,3 +67,10 @@ def test_evaluations_bring_points_comments_and_graders(course, zipped):
 def test_evaluations_under_a_name_that_is_no_question_are_refused(course):
     with pytest.raises(UserError, match="does not say which question"):
         course.take(course.text("download.csv", evaluations("0.4")))
+
+
+def test_an_added_student_keeps_the_name_id_and_email_that_gradescope_knows(tmp_path):
+    course = Course(tmp_path, [BO])
+    course.take(course.text("grades.csv", grades()), add_students=True)
+    added = course.entries()["20260101"].person
+    assert added == Person("20260101", "Ann Aster", "20260101", "ann@example.edu")

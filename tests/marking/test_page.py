@@ -101,7 +101,7 @@ def test_undo_clear_comments_and_next_unmarked(marker, course, start_server):
 def test_a_killed_server_loses_no_acknowledged_mark(marker, course, start_server):
     server = start_server()
     marker.open(server)
-    marker.press("t", *"101")
+    marker.press("t", "ArrowDown", "ArrowUp", *"101")
     marker.saved()
     server.kill()
     marker.press("1")

@@ -56,7 +56,11 @@ def bundle_marks(sheet: Path, rubric: Rubric) -> tuple[bytes, list[str]]:
     reading.refuse_if_wrong("No marks were added to the zip.")
     bundled = _Bundled(MARKS_FORMAT, on_gradescope, [_packed(row) for row in rows])
     students = len({row.keys[0] for row in bundled.rows})
-    lines = [*reading.notes, f"Added the marks of {counted(students, 'student')} to the zip."]
+    lines = [
+        *reading.notes,
+        f"The sheet has marks for {counted(students, 'student')}. Whoever it does not name by "
+        "their email, student id or submission id on Gradescope stays pending.",
+    ]
     return msgspec.json.encode(bundled), lines + _instructions(rubric, on_gradescope)
 
 
@@ -97,10 +101,8 @@ def _given_on_gradescope(rows: list[Row], reading: Reading) -> bool:
 
 
 def _packed(row: Row) -> _Row:
-    # A group shares its submission id, so that serves only where the row has nothing else.
-    names = [name for name in row.names if not name.startswith("submission_")] or row.names
     answers = row.snapshot.answers if row.snapshot else {}
-    return _Row([_hashed(name) for name in names], row.credits, row.comments, answers)
+    return _Row([_hashed(name) for name in row.personal_names], row.credits, row.comments, answers)
 
 
 def _instructions(rubric: Rubric, on_gradescope: bool) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from pathlib import PurePath
 
-from attention_grader.marking.identity import lost_digits, typed_key
+from attention_grader.marking.identity import SUBMISSION_PREFIX, lost_digits, typed_key
 from attention_grader.marking.rows import Reading, Row, column_key, quoted
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.tables.cells import Table, fold, number
@@ -134,7 +134,7 @@ class GradescopeExport:
     def _names(self, index: int) -> tuple[str, ...]:
         names = [self._cell(index, "email"), self._cell(index, "sid")]
         submissions = (self._cell(index, key) for key in _SUBMISSION_KEYS)
-        names += [f"submission_{submission}" for submission in submissions if submission]
+        names += [SUBMISSION_PREFIX + submission for submission in submissions if submission]
         return tuple(name for name in names if name and not lost_digits(typed_key(name)))
 
     def _cell(self, index: int, key: str) -> str:

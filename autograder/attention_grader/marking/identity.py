@@ -2,12 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from attention_grader.errors import UserError
 from attention_grader.submission.identity import safe_id
 from attention_grader.submission.models import Person
 from attention_grader.tables.cells import fold
+
+# As in the folders of Gradescope's export.
+SUBMISSION_PREFIX = "submission_"
 
 _WHOLE_NUMBER = re.compile(r"0*(\d+?)(?:[.,]0+)?")
 _SCIENTIFIC = re.compile(r"(\d)(?:[.,](\d+))?e\+(\d{1,2})")
@@ -46,7 +49,7 @@ def submission_keys(person: Person) -> list[str]:
     """What an LMS calls the person or the submission. A group's members may share these."""
     keys = [typed_key(key) for key in person.lms_ids.values()]
     if number := person.lms_ids.get("gradescope"):
-        keys.append(f"submission_{number}")
+        keys.append(SUBMISSION_PREFIX + number)
     return keys
 
 
@@ -55,14 +58,16 @@ def are_two_people(first: Person, second: Person) -> bool:
     return bool(first.email and second.email) and fold(first.email) != fold(second.email)
 
 
-def new_person(identifier: str, name: str = "") -> Person:
-    """A student who submitted nothing. The identifier becomes the name of a folder."""
-    key = typed_key(identifier)
+def new_person(identifiers: Sequence[str], name: str = "") -> Person:
+    """A student who submitted nothing, from their student id, their email or both."""
+    keys = [typed_key(identifier) for identifier in identifiers]
+    email = next((key for key in keys if "@" in key), "")
+    student_id = next((key for key in keys if "@" not in key), "")
+    # It becomes the name of a folder.
+    key = student_id or email
     if safe_id(key) != key or not _IDENTIFIER.fullmatch(key) or lost_digits(key):
-        raise UserError(f"{identifier!r} is not a student id or an email.")
-    if "@" in key:
-        return Person(id=key, name=name.strip(), email=key)
-    return Person(id=key, name=name.strip(), student_id=key)
+        raise UserError(f"{key!r} is not a student id or an email.")
+    return Person(key, name.strip(), student_id, email)
 
 
 class Directory:

@@ -65,7 +65,7 @@ class ImportPlan:
                 f"unknown student {quoted(row.names[0])}. Write a submission id, a student id or "
                 "an email; for a student who submitted nothing, use --add-students."
             )
-        person = new_person(row.names[0], row.full_name)
+        person = new_person(row.personal_names, row.full_name)
         self.directory.add(person)
         self.reading.notes.append(f"{row.place}: added {person.id}, who has no submission.")
         return person

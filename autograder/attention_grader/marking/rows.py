@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from attention_grader import limits
 from attention_grader.errors import UserError
+from attention_grader.marking.identity import SUBMISSION_PREFIX
 from attention_grader.marking.snapshot import Snapshot
 from attention_grader.tables.cells import Table, fold
 
@@ -24,6 +25,12 @@ class Row:
     from_gradescope: frozenset[str] = frozenset()
     marker: str = ""
     full_name: str = ""
+
+    @property
+    def personal_names(self) -> tuple[str, ...]:
+        """A group shares its submission id, so that serves only where the row has nothing else."""
+        own = tuple(name for name in self.names if not name.startswith(SUBMISSION_PREFIX))
+        return own or self.names
 
     @property
     def place(self) -> str:

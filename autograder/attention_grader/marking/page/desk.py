@@ -110,7 +110,7 @@ class Desk:
         with self._lock:
             known = Directory(self._people.values()).find(identifier)
             try:
-                person = known[0] if known else new_person(identifier, name)
+                person = known[0] if known else new_person([identifier], name)
             except UserError as error:
                 raise InvalidEditError(str(error)) from None
             if not known:

@@ -115,6 +115,8 @@ key_nextStudent: {en: Next student, zh: 下一位学生}
 key_previousStudent: {en: Previous student, zh: 上一位学生}
 key_nextQuestion: {en: Next question, zh: 下一题}
 key_previousQuestion: {en: Previous question, zh: 上一题}
+key_down: {en: "Scroll down; in an oral, the next question", zh: 向下滚动；口答时为下一题}
+key_up: {en: "Scroll up; in an oral, the previous question", zh: 向上滚动；口答时为上一题}
 key_editComment: {en: "Comment; Enter saves, Shift+Enter starts a line", zh: 写评语；Enter 保存，Shift+Enter 换行}
 key_findStudent: {en: Find a student; Enter opens, zh: 查找学生；Enter 打开}
 key_zeroUnanswered: {en: Give 0 to the student's unanswered questions, zh: 给该学生未作答的题记 0 分}

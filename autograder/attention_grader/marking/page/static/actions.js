@@ -12,6 +12,8 @@ export const KEYS = {
   previousStudent: ["k"],
   nextQuestion: ["ArrowRight", "l"],
   previousQuestion: ["ArrowLeft", "h"],
+  down: ["ArrowDown"],
+  up: ["ArrowUp"],
   editComment: ["c"],
   findStudent: ["/"],
   zeroUnanswered: ["z"],
@@ -20,7 +22,15 @@ export const KEYS = {
   toggleNames: ["a"],
   showHelp: ["?"],
 };
-const KEY_CAPS = { ArrowRight: "→", ArrowLeft: "←", Backspace: "⌫", Delete: "Del" };
+const KEY_CAPS = {
+  ArrowRight: "→",
+  ArrowLeft: "←",
+  ArrowDown: "↓",
+  ArrowUp: "↑",
+  Backspace: "⌫",
+  Delete: "Del",
+};
+const SCROLL_PX = 120;
 
 /** Save edits of the current student as one step that can be undone. */
 function record(session, edits) {
@@ -66,6 +76,11 @@ function clamped(index, list) {
 function moveQuestion(session, distance) {
   const { questions } = session.section;
   session.go({ question: clamped(questions.indexOf(session.question) + distance, questions) });
+}
+
+function moveVertically(session, distance) {
+  if (session.section.written) byId("work").scrollBy(0, distance * SCROLL_PX);
+  else moveQuestion(session, distance);
 }
 
 function moveStudent(session, distance) {
@@ -165,6 +180,8 @@ export const MARKING_ACTIONS = {
   previousStudent: (session) => moveStudent(session, -1),
   nextQuestion: (session) => moveQuestion(session, 1),
   previousQuestion: (session) => moveQuestion(session, -1),
+  down: (session) => moveVertically(session, 1),
+  up: (session) => moveVertically(session, -1),
   editComment: () => byId("comment").focus(),
   toggleOrder: (session) => session.prefer({ byQuestion: !session.settings.byQuestion }),
 };

@@ -5,9 +5,8 @@ import { post } from "./api.js";
 import { byId } from "./dom.js";
 import { SHEET_TAB } from "./session.js";
 
-const ORAL_KEYS = { ArrowDown: "nextQuestion", ArrowUp: "previousQuestion" };
 // A key that is held down may move, but never marks.
-const REPEATABLE = /^(next|previous)(Student|Question)$/;
+const REPEATABLE = /^(next|previous)(Student|Question)$|^(up|down)$/;
 
 export function listen(session) {
   document.addEventListener("keydown", (event) => onKey(session, event));
@@ -15,7 +14,7 @@ export function listen(session) {
     const control = event.target.closest("button");
     // Left in focus after a click, a button would act again on Space or Enter.
     if (event.detail) control?.blur();
-    if (control?.dataset.action) run(session, control.dataset.action);
+    available(session, control?.dataset.action)?.(session);
   });
   listenToSearch(session, byId("search"));
   byId("add-form").onsubmit = (event) => {
@@ -28,9 +27,10 @@ export function listen(session) {
   marker.onchange = () => marker.blur();
 }
 
-function run(session, action) {
+/** Undefined for a marking action while nobody is on screen. */
+function available(session, name) {
   const isMarking = session.student && session.place.tab !== SHEET_TAB;
-  (GENERAL_ACTIONS[action] ?? (isMarking ? MARKING_ACTIONS[action] : null))?.(session);
+  return GENERAL_ACTIONS[name] ?? (isMarking ? MARKING_ACTIONS[name] : undefined);
 }
 
 function onKey(session, event) {
@@ -39,16 +39,15 @@ function onKey(session, event) {
     if (event.key === "Escape") event.target.blur();
     return;
   }
-  const action = actionFor(session, event);
+  const name = actionFor(event);
+  const action = available(session, name);
   if (!action) return;
   event.preventDefault();
-  if (!event.repeat || REPEATABLE.test(action)) run(session, action);
+  if (!event.repeat || REPEATABLE.test(name)) action(session);
 }
 
-function actionFor(session, { key, ctrlKey, metaKey, altKey }) {
+function actionFor({ key, ctrlKey, metaKey, altKey }) {
   if (ctrlKey || metaKey || altKey) return key === "z" && !altKey ? "undo" : undefined;
-  const isOral = session.place.tab !== SHEET_TAB && !session.section.written;
-  if (isOral && ORAL_KEYS[key]) return ORAL_KEYS[key];
   const pressed = key.length === 1 ? key.toLowerCase() : key;
   return Object.keys(KEYS).find((action) => KEYS[action].includes(pressed));
 }
