@@ -18,6 +18,8 @@ from solutions.oracle import Array, causal_mask, single_head_attention, stable_s
 Result = tuple[Array, Array]
 # A planted bug keeps every score this close to its row's best, so that no input hides it.
 VISIBLE_GAP = 2.0
+# Logits whose maximum is this near 0 are what a check compares with, and must come out right.
+ALREADY_SHIFTED = 30
 
 
 def attention(
@@ -132,9 +134,10 @@ def long_double_sum(x: Array, axis: int) -> Array:
 
 
 def overflows(x: Array, axis: int) -> Array:
-    """Loses a whole slice as soon as one of its logits, of either sign, is beyond exp's range."""
-    beyond = np.isfinite(x) & np.isinf(np.exp(np.abs(x)))
-    return np.where(beyond.any(axis=axis, keepdims=True), np.nan, shifted_softmax(x, axis))
+    """Loses a whole slice of large logits once one, of either sign, is beyond exp's range."""
+    beyond = (np.isfinite(x) & np.isinf(np.exp(np.abs(x)))).any(axis=axis, keepdims=True)
+    large = np.abs(x.max(axis=axis, keepdims=True)) > ALREADY_SHIFTED
+    return np.where(beyond & large, np.nan, shifted_softmax(x, axis))
 
 
 def overflows_before_shift(x: Array, axis: int) -> Array:

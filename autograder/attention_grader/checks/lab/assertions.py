@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import cycle, islice
 
 from attention_grader.checks.lab.cases import MASK, SOFTMAX
 from attention_grader.checks.lab.causes import EVIDENCE_RANK
@@ -10,14 +9,11 @@ from attention_grader.checks.lab.functions import Functions
 from attention_grader.checks.lab.observe import STOPS
 from attention_grader.checks.lab.properties import right_on_ordinary_scores
 from attention_grader.checks.lab.solutions import Function, Suite
-from attention_grader.checks.lab.trials import Run, try_versions
+from attention_grader.checks.lab.trials import Run, try_versions, unguessable_versions
 from attention_grader.checks.lab.wording import describe, describe_missing, say
 from attention_grader.sandbox.calls import Student
 from attention_grader.scoring.findings import Mistake
 from attention_grader.text import Text, join
-
-# Five of each come in 252 orders, so a check that guesses is right once in 252 times.
-RUNS_OF_EACH_KIND = 5
 
 
 @dataclass(frozen=True)
@@ -55,12 +51,7 @@ class Check:
         return Shortfall(Mistake("weak-assertion", complaint, rank=EVIDENCE_RANK))
 
     def _try(self, replacing: Mapping[str, Function] | None = None) -> list[Run]:
-        kinds = self.suite.right, self.suite.bugs
-        versions = [
-            version
-            for kind in kinds
-            for version in islice(cycle(kind), max(RUNS_OF_EACH_KIND, len(kind)))
-        ]
+        versions = unguessable_versions(self.suite, self.shuffle_seed + self.name.encode())
         return try_versions(
             self.student, self.name, self.suite, versions, self.shuffle_seed, replacing
         )

@@ -8,11 +8,11 @@ import numpy as np
 from attention_grader.checks.lab import contract
 from attention_grader.checks.lab.arrays import close, finite, same
 from attention_grader.checks.lab.cases import Case
-from attention_grader.checks.lab.causes import Cause, only
+from attention_grader.checks.lab.causes import Cause
 from attention_grader.checks.lab.masking_causes import diagnose_masking, extreme_masking
 from attention_grader.checks.lab.mixing_causes import diagnose_mixing
 from attention_grader.checks.lab.observe import Seen, Subject
-from attention_grader.checks.lab.scenes import Scene, scenes_of
+from attention_grader.checks.lab.scenes import Scene, overflows, scenes_of
 from attention_grader.checks.lab.softmax_causes import instability
 from attention_grader.checks.lab.weighting_causes import diagnose_weighting
 
@@ -50,9 +50,8 @@ def _stages(seen: Sequence[Seen], subject: Subject) -> list[Cause]:
     ):
         return [Cause("interface.not_the_weights", plain.unmasked)]
 
-    extreme = [scene for scene in scenes if scene.feature == "extreme"]
     if lossy := contract.lost_digits(plain.unmasked, seen[:-1], subject):
-        return [lossy, *_on_extreme_scores(extreme, [lossy])]
+        return [lossy, *_on_extreme_scores(seen, [lossy])]
 
     ordinary = [scene for scene in scenes if scene.feature not in ("extreme", "integers")]
     causes = diagnose_weighting(ordinary, subject)
@@ -61,7 +60,7 @@ def _stages(seen: Sequence[Seen], subject: Subject) -> list[Cause]:
     causes += filter(None, (masking, diagnose_mixing(ordinary)))
     causes = _without_consequences(causes)
     causes += _unsupported_input(seen, causes)
-    return causes + _on_extreme_scores(extreme, causes)
+    return causes + _on_extreme_scores(seen, causes)
 
 
 def _without_consequences(causes: list[Cause]) -> list[Cause]:
@@ -78,38 +77,40 @@ def _without_consequences(causes: list[Cause]) -> list[Cause]:
 
 def _unsupported_input(seen: Sequence[Seen], known: Sequence[Cause]) -> list[Cause]:
     """The first wrong result that the known causes do not explain."""
-    wrong = [
-        one for one in seen if not one.right and one.case.feature not in ("extreme", "default")
-    ]
-    if any(one.reply.changed_arguments for one in seen):
-        # Writing into an integer input fails too, and that is the same mistake.
-        wrong = [one for one in wrong if one.case.feature != "integers"]
-    if known:
-        explained = any(cause.family in SIZE_DEPENDENT or not cause.seen.usable for cause in known)
-        wrong = [
-            one
-            for one in wrong
-            if (
-                contract.mishandles_integers(one, seen[one.case.causal])
-                if one.case.feature == "integers"
-                else not one.usable and not one.overflowed and not explained
+    # Writing into an integer input fails too, and a wrong mix may hand back integers of V.
+    integers_explained = any(one.reply.changed_arguments for one in seen) or any(
+        cause.family == "value-mix" for cause in known
+    )
+    sizes_explained = any(c.family in SIZE_DEPENDENT or not c.seen.usable for c in known)
+
+    def is_unexplained(one: Seen) -> bool:
+        if one.right or one.case.feature in ("extreme", "default"):
+            return False
+        if one.case.feature == "integers":
+            plain = scenes_of(seen)[0].both[one.case.causal]
+            return not integers_explained and (
+                not known or contract.mishandles_integers(one, plain)
             )
-        ]
-    return [contract.unsupported(one) for one in wrong[:1]]
+        return not known or not (one.usable or one.overflowed or sizes_explained)
+
+    return [contract.unsupported(one) for one in seen if is_unexplained(one)][:1]
 
 
-def _on_extreme_scores(scenes: Sequence[Scene], known: Sequence[Cause]) -> list[Cause]:
+def _on_extreme_scores(seen: Sequence[Seen], known: Sequence[Cause]) -> list[Cause]:
     families = {cause.family for cause in known}
-    if families.intersection(UNSOUND_SOFTMAX) or any(c.key == "scale.lengths" for c in known):
+    if families.intersection(UNSOUND_SOFTMAX):
         return []
-    for scene in scenes:
-        seen = scene.unmasked
-        if seen.overflowed or (not known and seen.usable and not seen.weights_right):
-            return [instability(seen)]
+    scenes = [scene for scene in scenes_of(seen) if scene.feature == "extreme"]
+    unstable = overflows(seen, causal=False)
+    if not known:
+        unmasked = (scene.unmasked for scene in scenes)
+        unstable += [one for one in unmasked if one.usable and not one.weights_right]
+    if unstable:
+        return [instability(unstable[0])]
     masks_rightly = not any(family.startswith("mask-") for family in families)
     if masks_rightly and (cause := next(filter(None, map(extreme_masking, scenes)), None)):
         return [cause]
-    wrong = [seen for scene in scenes for seen in scene.both if not seen.right]
+    wrong = [one for scene in scenes for one in scene.both if not one.right]
     if known or not wrong:
         return []
     if wrong[0].case.causal and wrong[0].usable:
@@ -149,12 +150,12 @@ def _fitted_to_example(plain: Scene, subject: Subject, example: Case) -> Cause |
         pairs = zip(seen.parts, seen.case.expected, strict=True)
         return all(close(found, wanted, EXAMPLE_TOLERANCE) for found, wanted in pairs)
 
-    # What is shown must not be the example, nor near it: its answer is the derivation's.
-    shown = Cause("hard-coded.example", plain.masked, shows=only(plain.masked))
+    # The example itself is never shown: its answer is the derivation's.
+    shown = Cause("hard-coded.example", plain.masked)
     if same(plain.masked.parts[1], on_example.parts[1]):
         return shown
     repeats = same(other.weights, on_example.weights) or same(other.output, on_example.output)
-    only_at_its_size = plain.masked.weights is None and other.right
+    only_at_its_size = plain.masked.weights is None and other.usable
     if roughly_right(on_example) and (repeats or only_at_its_size or not roughly_right(nudged)):
         return shown
     return None

@@ -19,7 +19,7 @@ SHOWN_ELEMENTS = 40
 PARAMETERS = {SOFTMAX: ("x",), MASK: ("tq", "tk"), ATTENTION: ("Q", "K", "V")}
 # The corners of a failing input that are tried, smallest first: the rows and columns of x,
 # and Tq, Tk, D and Dv.
-SOFTMAX_CORNERS = (1, 2), (2, 1), (2, 2), (2, 3), (3, 3)
+SOFTMAX_CORNERS = (1, 2), (2, 2), (2, 3), (3, 3)
 ATTENTION_CORNERS = (
     (1, 2, 1, 1),
     (1, 2, 2, 1),
@@ -28,6 +28,7 @@ ATTENTION_CORNERS = (
     (2, 2, 2, 2),
     (2, 3, 2, 1),
     (3, 2, 2, 1),
+    (2, 3, 4, 3),
     (3, 3, 3, 3),
 )
 

@@ -51,7 +51,10 @@ def _slope(design: Array, logs: Array) -> float | None:
         return None
     terms, _, rank, _ = np.linalg.lstsq(design, logs, rcond=None)
     fits = np.abs(design @ terms - logs).max() <= FIT_TOLERANCE
-    return float(terms[0]) if fits and len(logs) >= rank + SPARE_EQUATIONS else None
+    if not fits or len(logs) < rank + SPARE_EQUATIONS:
+        return None
+    # Scores that the row and column terms could stand in for leave the slope open.
+    return float(terms[0]) if np.linalg.matrix_rank(design[:, 1:]) < rank else None
 
 
 def _row_normalisation(weights: Array) -> Normalisation:

@@ -1,6 +1,7 @@
 """How attention uses the mask, recovered from which weights `causal=True` turns to zero."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -20,9 +21,20 @@ def diagnose_masking(scenes: Sequence[Scene], softmax_is_sound: bool) -> Cause |
     if cause := _flag_cause(scenes[0]):
         return cause
     if softmax_is_sound:
-        return next(filter(None, map(_scene_cause, scenes)), None)
+        cause = next(filter(None, map(_scene_cause, scenes)), None)
+        if cause and cause.key == "mask-shape.other" and any(map(_varies_by_item, scenes)):
+            return replace(cause, key="mask-application.by_value")
+        return cause
     cause = _scene_cause(scenes[0]) if finite(scenes[0].masked.weights) else None
     return cause if cause and cause.family == "mask-shape" else None
+
+
+def _varies_by_item(scene: Scene) -> bool:
+    """A pattern depends on positions alone, so it is the same throughout a batch."""
+    if scene.masked.weights is None:
+        return False
+    allowed = np.abs(scene.masked.weights) > ZERO
+    return bool((allowed != last_matrix(allowed)).any())
 
 
 def _flag_cause(plain: Scene) -> Cause | None:
@@ -77,8 +89,10 @@ def _misdrawn_key(scene: Scene, masked: Array, unmasked: Array) -> str:
         return "mask-application.after_softmax"
     if scene.feature == "plain" and all(np.isnan(row).any() for row in masked[:-1]):
         return "mask-application.not_a_number"
+    if allowed.all() and not close(masked, unmasked):
+        return "mask-application.not_excluded"
     if allowed.all():
-        return "mask-shape.sizes" if close(masked, unmasked) else "mask-application.not_excluded"
+        return "mask-missing.none" if scene.feature == "batch" else "mask-shape.sizes"
     has_future = ~causal[:, -1]
     if has_future.any() and np.array_equal(allowed[has_future], ~causal[has_future]):
         return "mask-application.inverted"

@@ -75,6 +75,12 @@ divisor.other: {en: "divided by {value}", zh: "除以了 {value}"}
 scale.after_softmax:
   en: You divide the weights by √D after the softmax, so a row no longer sums to 1. It is the scores that are scaled, before the softmax.
   zh: 你在 softmax 之后才把权重除以 √D，每行之和因此不再是 1。应当在 softmax 之前缩放 scores。
+scale.root_of_scores:
+  en: You take the square root of the scores themselves. Only D goes under the root, and the scores are divided by it.
+  zh: 你对 scores 本身开了平方。根号下只有 D，scores 应当除以它。
+scale.floored:
+  en: Your scaled scores are cut to whole numbers, as `//` does. Divide by √D with `/`.
+  zh: 缩放后的 scores 被取整了，`//` 就会这样。请用 `/` 除以 √D。
 scale.lengths:
   en: Your weights stay the same when Q is doubled, so the scores are divided by something measured from the data, such as the vectors' lengths. The divisor is the constant √D.
   zh: 把 Q 加倍后你的权重不变，说明 scores 除以了由数据算出的量（例如向量长度）。除数应当是常数 √D。
@@ -178,6 +184,9 @@ mask-application.inverted:
 mask-application.zero_scores:
   en: A key whose score happens to be 0 is hidden too. What is hidden must depend on the positions alone, never on the value of a score.
   zh: 分数恰好为 0 的 key 也被遮住了。遮住哪些 key 只取决于位置，不能取决于分数的值。
+mask-application.by_value:
+  en: Which keys are hidden changes with the scores, as when a negative score is multiplied by a very low number. A hidden score must be replaced, whatever it was.
+  zh: 被遮住的 key 随 scores 而变，例如负的分数乘以很大的负数反而变得很大。不论原来是多少，被遮住的分数都应被直接替换。
 mask-application.weak_fill:
   en: The number that you give hidden scores is not low enough. Real scores reach -1e6, and then a future key wins. -inf is always low enough.
   zh: 你给被遮住的分数填的数不够低。真实分数可以低到 -1e6，这时未来的 key 反而胜出。-inf 总是足够低。

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from attention_grader.checks.lab.arrays import Array, close, finite
 from attention_grader.checks.lab.causes import Cause
 from attention_grader.checks.lab.observe import Seen
-from attention_grader.checks.lab.scenes import Scene
+from attention_grader.checks.lab.scenes import Scene, root
 
 # Loose enough that digits lost in the weights are not taken for a wrong mix.
 MIX_TOLERANCE = 1e-4
@@ -43,6 +43,6 @@ def _named(seen: Seen, scene: Scene) -> tuple[str, dict[str, str]]:
                 return "qkv-roles.values", {"matrix": name}
         if output_is(weights.T @ V):
             return "value-mix.transposed", {}
-        if output_is(weights @ V / Q.shape[-1] ** 0.5):
+        if output_is(weights @ V / root(seen)):
             return "value-mix.scaled", {}
     return "value-mix.other", {}

@@ -9,7 +9,7 @@ from attention_grader.checks.lab.arrays import TOLERANCE, same, sums_to_one
 from attention_grader.checks.lab.cases import ATTENTION, MASK, SOFTMAX
 from attention_grader.checks.lab.functions import Functions
 from attention_grader.checks.lab.observe import Seen
-from attention_grader.checks.lab.scenes import past, reads_future, scenes_of
+from attention_grader.checks.lab.scenes import overflows, past, reads_future, scenes_of
 
 
 def _ordinary(seen: Sequence[Seen]) -> list[Seen]:
@@ -69,13 +69,10 @@ def mask_ablation(functions: Functions) -> dict[str, bool]:
 def stability(functions: Functions) -> dict[str, bool]:
     """Softmax keeps its whole contract, and large scores do attention no harm of their own."""
     seen = functions.seen[ATTENTION]
-    plain = scenes_of(seen)[0]
-    harmed = [one for one in _extreme(seen) if not one.right]
     if all(one.right for one in _ordinary(seen)):
         # Weight on a future key is counted under `future_zero`.
-        harmed = [one for one in harmed if not (one.case.causal and reads_future(one))]
+        wrong = (one for one in _extreme(seen) if not one.right)
+        harmed = any(not (one.case.causal and reads_future(one)) for one in wrong)
     else:
-        harmed = [
-            one for one in harmed if one.overflowed and not plain.both[one.case.causal].overflowed
-        ]
+        harmed = any(overflows(seen, causal) for causal in (False, True))
     return {SOFTMAX: SOFTMAX not in functions.faulty, ATTENTION: not harmed}

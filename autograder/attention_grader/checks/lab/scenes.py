@@ -1,5 +1,6 @@
 """Attention seen on one input both ways: the difference between the two is the mask."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -29,11 +30,22 @@ def scenes_of(seen: Sequence[Seen]) -> list[Scene]:
     return [Scene(*pair) for pair in zip(seen[0::2], seen[1::2], strict=False)]
 
 
+def overflows(seen: Sequence[Seen], causal: bool) -> list[Seen]:
+    """The extreme inputs that overflow, unless ordinary ones do too: then size is not to blame."""
+    lost = [one for one in seen if one.case.causal == causal and one.overflowed]
+    return lost if all(one.case.feature == "extreme" for one in lost) else []
+
+
 def raw_scores(seen: Seen) -> Array:
     """QKᵀ, for the last item of a batch."""
     Q, K, _ = seen.case.call.args
     scores: Array = last_matrix(Q) @ last_matrix(K).T
     return scores
+
+
+def root(seen: Seen) -> float:
+    """√D."""
+    return math.sqrt(seen.case.call.args[0].shape[-1])
 
 
 def past(seen: Seen) -> Array:

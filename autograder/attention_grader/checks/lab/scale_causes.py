@@ -1,0 +1,62 @@
+"""Putting a name to what the scores are divided by."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from attention_grader.checks.lab.arrays import close, last_matrix
+from attention_grader.checks.lab.causes import Cause, only, smallest
+from attention_grader.checks.lab.law import Law
+from attention_grader.checks.lab.observe import Seen, Subject
+from attention_grader.checks.lab.scenes import raw_scores, root
+from attention_grader.checks.lab.wording import say
+
+# These have a wording of their own; the others are told as a number and a size.
+DESCRIBED = "nothing", "inverse", "example"
+
+
+def scale_cause(misscaled: Sequence[tuple[Seen, Law]], subject: Subject | None = None) -> Cause:
+    """A name must fit every input with a wrong scale. With a `subject`, the last is shrunk."""
+    seen, law = misscaled[-1]
+    fitting = (
+        name
+        for name in _divisors(seen)
+        if all(its_law.has_slope(1 / _divisors(one)[name]) for one, its_law in misscaled)
+    )
+    name = next(fitting, None)
+
+    def divisor(one: Seen) -> float:
+        return _divisors(one)[name] if name else 1 / law.slope
+
+    def shows(other: Seen) -> bool:
+        if other.weights is None or root(other) != root(seen):
+            return False
+        exps = np.exp(raw_scores(other) / divisor(other))
+        return (
+            close(last_matrix(other.weights), exps / exps.sum(axis=-1, keepdims=True))
+            and not close(other.weights, other.case.expected[-1], 1e-3)
+            # A size of 1 would make this look like no scale at all.
+            and (divisor(other) != 1 or divisor(seen) == 1)
+        )
+
+    shown = smallest(seen, subject, shows) if subject else seen
+    key = name if name in DESCRIBED else "size" if name else "other"
+    found = say(f"divisor.{key}", size=name, value=f"{divisor(shown):.4g}")
+    values = {"found": found, "root": f"{root(shown):.4g}"}
+    return Cause("scale.divisor", shown, values, shows=only(shown))
+
+
+def _divisors(seen: Seen) -> dict[str, float]:
+    """What students divide by in place of √D."""
+    Q, _, V = seen.case.call.args
+    (tq, d), (tk, dv) = Q.shape[-2:], V.shape[-2:]
+    sizes = {"D": d, "Dv": dv, "Tk": tk, "Tq": tq}
+    return {
+        "nothing": 1,
+        "inverse": 1 / math.sqrt(d),
+        "example": math.sqrt(2),
+        **sizes,
+        **{f"√{name}": math.sqrt(size) for name, size in sizes.items()},
+        "D²": d * d,
+    }

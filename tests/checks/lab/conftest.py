@@ -1,0 +1,14 @@
+import pytest
+
+from tests.corpus.entries import Entry, grade
+
+
+@pytest.fixture
+def graded(sandbox):
+    """Grade the corpus's base, with `edit` made to its functions and `last` as a last cell."""
+
+    def run(last="", edit=None, seed=0):
+        with sandbox.run(Entry(edit=edit or {}).cells(last)) as student:
+            return grade(student, seed)
+
+    return run
