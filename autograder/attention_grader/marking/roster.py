@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from attention_grader.feedback.folder import Record, ResultsFolder
@@ -19,16 +20,18 @@ class Entry:
     # None for a student who submitted nothing.
     record: Record | None
     history: History
-    marks: Marks
 
     @property
     def findings(self) -> Findings | None:
         return self.record.findings if self.record else None
 
+    @cached_property
+    def marks(self) -> Marks:
+        return self.history.marks(self.findings)
+
 
 def read_entry(store: MarkStore, person: Person, record: Record | None) -> Entry:
-    history = store.history(person)
-    return Entry(person, record, history, history.marks(record.findings if record else None))
+    return Entry(person, record, store.history(person))
 
 
 class Roster:

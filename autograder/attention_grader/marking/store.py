@@ -103,18 +103,20 @@ class MarkStore:
                 connection.execute("BEGIN IMMEDIATE")
                 yield
 
-    def append(self, person: Person, changes: Iterable[Change] = ()) -> None:
-        """Record the person and these changes. Call it inside `writing`."""
+    def append(self, person: Person, changes: Iterable[Change] = ()) -> list[Change]:
+        """Record the person and these changes, inside `writing`. Returns them with their time."""
         connection = self._connect()
         connection.executemany(
             "INSERT OR IGNORE INTO people VALUES (?, ?, ?)",
             [(key, person.id, msgspec.json.encode(person)) for key in own_keys(person)],
         )
         now = datetime.now(timezone.utc).isoformat(timespec="milliseconds")
+        timed = [msgspec.structs.replace(change, time=now) for change in changes]
         connection.executemany(
             f"INSERT INTO changes ({_COLUMNS}) VALUES ({_slots(Change.__struct_fields__)})",
-            [msgspec.structs.astuple(msgspec.structs.replace(new, time=now)) for new in changes],
+            map(msgspec.structs.astuple, timed),
         )
+        return timed
 
     def checkpoint(self) -> None:
         """Force committed changes to the disk and into the main file.

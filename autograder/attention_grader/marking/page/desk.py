@@ -99,10 +99,10 @@ class Desk:
             record = self._record(edit.student)
             person = self._person(edit.student, record)
             with self._store.writing():
-                change = self._change(edit, self._store.history(person))
-                if change:
-                    self._store.append(person, [change])
-            self._show(read_entry(self._store, person, record))
+                history = self._store.history(person)
+                if change := self._change(edit, history):
+                    history = History(history.changes + self._store.append(person, [change]))
+            self._show(Entry(person, record, history))
             return {"saved": change is not None, **self._reply(person.id)}
 
     def add(self, identifier: str, name: str) -> Json:

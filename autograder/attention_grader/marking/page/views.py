@@ -14,6 +14,7 @@ from attention_grader.text import Text
 
 Json = dict[str, Any]
 
+_NO_ANSWER = fingerprint(None, "")
 # "**6.1** " before a prompt. The page numbers questions itself, as a sheet does.
 _NOTEBOOK_NUMBER = re.compile(r"\A\*\*[\d.]+\*\*\s*")
 
@@ -38,7 +39,6 @@ def rubric_view(rubric: Rubric, markup: Markup) -> Json:
 def student_view(entry: Entry, result: Score, rubric: Rubric) -> Json:
     findings = entry.findings
     answers = answer_fingerprints(rubric, findings)
-    no_answer = fingerprint(None, "")
     marks = {}
     for question, answer in answers.items():
         stale = question in entry.marks.stale
@@ -58,7 +58,7 @@ def student_view(entry: Entry, result: Score, rubric: Rubric) -> Json:
         "status": findings.status if findings else "missing",
         "problem": findings.problem if findings else None,
         "answers": {question: answer for question, answer in answers.items() if answer},
-        "unanswered": [name for name, answer in answers.items() if answer == no_answer],
+        "unanswered": [name for name, answer in answers.items() if answer == _NO_ANSWER],
         "marks": marks,
         "comments": entry.marks.comments,
         "sections": {key: float(part.score or 0) for key, part in result.sections.items()},
