@@ -7,7 +7,7 @@ from attention_grader.sandbox.pool import Sandbox
 from tests.corpus.entries import SEEDS, Entry, entries, grade
 from tests.corpus.mutants import keeps_contract, mutants
 
-BATCHES = "right", "wrong", "several", "fresh", "mutants"
+BATCHES = "right", "wrong", "several", "fresh", "whole", "mutants"
 CLASSIC_CHECKS = """
 def passes_classic_checks():
     assert np.allclose(baseline_weights, [[1, 0], [0.3302, 0.6698]], atol=1e-3)

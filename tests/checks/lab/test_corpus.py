@@ -5,7 +5,9 @@ import pytest
 from tests.corpus.entries import SEEDS, Entry, entries, grade
 from tests.corpus.mutants import keeps_contract, mutants
 
-CORPUS = [entry for batch in ("right", "wrong", "several", "fresh") for entry in entries(batch)]
+CORPUS = [
+    entry for batch in ("right", "wrong", "several", "fresh", "whole") for entry in entries(batch)
+]
 
 
 @pytest.mark.parametrize("number", range(len(CORPUS)), ids=[entry.name for entry in CORPUS])

@@ -8,7 +8,7 @@ import numpy as np
 from attention_grader.checks.lab import contract
 from attention_grader.checks.lab.arrays import close, finite, same
 from attention_grader.checks.lab.cases import Case
-from attention_grader.checks.lab.causes import Cause
+from attention_grader.checks.lab.causes import Cause, only
 from attention_grader.checks.lab.masking_causes import diagnose_masking, extreme_masking
 from attention_grader.checks.lab.mixing_causes import diagnose_mixing
 from attention_grader.checks.lab.observe import Seen, Subject
@@ -19,6 +19,18 @@ from attention_grader.checks.lab.weighting_causes import diagnose_weighting
 UNSOUND_SOFTMAX = ("softmax-axis", "softmax-formula", "unknown")
 # Mistakes of these families make NumPy refuse inputs whose sizes differ.
 SIZE_DEPENDENT = ("qkv-roles", "softmax-axis", "mask-shape", "value-mix", "unknown")
+# An unstable softmax mistreats the mask's -inf too, which looks like a mistake with the mask.
+MISREAD_MINUS_INFINITY = {
+    "softmax-unstable.overflow": "mask-application.not_a_number",
+    "softmax-unstable.distorted": "mask-application.not_excluded",
+}
+# By the key of a cause, another that comes with it and is no mistake of its own.
+CONSEQUENCES = {
+    "scale.divisor": "value-mix.scaled",
+    "qkv-roles.scores": "qkv-roles.values",
+    "mask-application.elsewhere": "value-mix.other",
+    **MISREAD_MINUS_INFINITY,
+}
 # The example is typed to a few digits, and a nudge of it moves honest results far less than this.
 EXAMPLE_TOLERANCE = 0.02
 NUDGE = 1e-4
@@ -30,7 +42,7 @@ def diagnose_attention(seen: Sequence[Seen], subject: Subject, example: Case) ->
     effects = contract.side_effects(seen)
     if all(one.right for one in seen):
         return effects
-    if cause := _fitted_to_example(plain, subject, example):
+    if cause := _fitted_to_example(plain, subject, example) or _remembered(scenes):
         return [cause]
     if _is_swapped(plain.unmasked):
         in_order = [_swap(one) for one in seen]
@@ -51,35 +63,24 @@ def _stages(seen: Sequence[Seen], subject: Subject) -> list[Cause]:
         return [Cause("interface.not_the_weights", plain.unmasked)]
 
     if lossy := contract.lost_digits(plain.unmasked, seen[:-1], subject):
-        return [lossy, *_on_extreme_scores(seen, [lossy])]
+        return [lossy]
 
     ordinary = [scene for scene in scenes if scene.feature not in ("extreme", "integers")]
     causes = diagnose_weighting(ordinary, subject)
     sound = not any(cause.family in UNSOUND_SOFTMAX for cause in causes)
     masking = diagnose_masking(ordinary, sound)
     causes += filter(None, (masking, diagnose_mixing(ordinary)))
-    causes = _without_consequences(causes)
     causes += _unsupported_input(seen, causes)
-    return causes + _on_extreme_scores(seen, causes)
-
-
-def _without_consequences(causes: list[Cause]) -> list[Cause]:
-    """Drop a wrong output that comes of a misplaced mask or scale, or of swapped roles."""
-    keys = {cause.key for cause in causes}
-    if "mask-application.elsewhere" in keys:
-        return [
-            cause for cause in causes if cause.family != "value-mix" or not cause.seen.case.causal
-        ]
-    follows = {"scale.divisor": "value-mix.scaled", "qkv-roles.scores": "qkv-roles.values"}
-    consequences = {follows.get(key) for key in keys}
+    causes += _on_extreme_scores(seen, causes)
+    consequences = {CONSEQUENCES.get(cause.key) for cause in causes}
     return [cause for cause in causes if cause.key not in consequences]
 
 
 def _unsupported_input(seen: Sequence[Seen], known: Sequence[Cause]) -> list[Cause]:
     """The first wrong result that the known causes do not explain."""
-    # Writing into an integer input fails too, and a wrong mix may hand back integers of V.
+    # Integers also fail when they are written into, or get -inf because no scale made them floats.
     integers_explained = any(one.reply.changed_arguments for one in seen) or any(
-        cause.family == "value-mix" for cause in known
+        cause.family in ("scale", "value-mix") for cause in known
     )
     sizes_explained = any(c.family in SIZE_DEPENDENT or not c.seen.usable for c in known)
 
@@ -101,10 +102,11 @@ def _on_extreme_scores(seen: Sequence[Seen], known: Sequence[Cause]) -> list[Cau
     if families.intersection(UNSOUND_SOFTMAX):
         return []
     scenes = [scene for scene in scenes_of(seen) if scene.feature == "extreme"]
+    ordinary = [scene for scene in scenes_of(seen) if scene.feature != "extreme"]
     unstable = overflows(seen, causal=False)
-    if not known:
+    if not known or all(scene.unmasked.weights_right for scene in ordinary):
         unmasked = (scene.unmasked for scene in scenes)
-        unstable += [one for one in unmasked if one.usable and not one.weights_right]
+        unstable += [one for one in unmasked if one.weights is not None and not one.weights_right]
     if unstable:
         return [instability(unstable[0])]
     masks_rightly = not any(family.startswith("mask-") for family in families)
@@ -134,6 +136,15 @@ def _is_swapped(seen: Seen) -> bool:
 
 def _swap(seen: Seen) -> Seen:
     return Seen(seen.case, replace(seen.reply, value=seen.parts[::-1]))
+
+
+def _remembered(scenes: Sequence[Scene]) -> Cause | None:
+    """Recognise a right answer that is given again for another input of the same shape."""
+    answers = [scene.unmasked.weights for scene in scenes if scene.unmasked.right]
+    for seen in (scene.unmasked for scene in scenes if not scene.unmasked.weights_right):
+        if any(same(seen.weights, answer) for answer in answers):
+            return Cause("hard-coded.constant", seen, shows=only(seen))
+    return None
 
 
 def _fitted_to_example(plain: Scene, subject: Subject, example: Case) -> Cause | None:

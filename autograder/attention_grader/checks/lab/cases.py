@@ -194,8 +194,9 @@ def _attention_inputs(oracle: Oracle, draw: _Draw) -> Iterator[tuple[Feature, tu
     queries = np.array([[1.0, 0], [0, 2], [0, 0], [1, 1]])
     yield "ties", (queries, np.array([[0.0, 1], [1, 0], [0, 1], [1, -1]]), draw.tenths(4, 3))
 
-    # Values that cancel in the last row, where an error in a weight is magnified most.
-    Q, K, V = draw.qkv(3, 4, 2, 2)
+    # Values that cancel in the last row, where an error in a weight is magnified most. The sizes
+    # are those of an earlier input, which exposes answers that are remembered by shape.
+    Q, K, V = draw.qkv(5, 7, 4, 3)
     output, _ = oracle.function(Q, K, V, causal=False)
     yield "large_values", (Q, K, np.round(330 * (V - output[-1]), 3))
 

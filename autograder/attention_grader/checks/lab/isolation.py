@@ -6,7 +6,7 @@ from functools import partial
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from attention_grader.checks.lab.attention_causes import diagnose_attention
+from attention_grader.checks.lab.attention_causes import MISREAD_MINUS_INFINITY, diagnose_attention
 from attention_grader.checks.lab.cases import MASK, SOFTMAX, Case
 from attention_grader.checks.lab.causes import Cause
 from attention_grader.checks.lab.observe import Seen, Subject
@@ -16,10 +16,11 @@ from attention_grader.scoring.findings import UNKNOWN_FAMILY
 # What a helper's mistake can look like in attention, by its key, or its family, or the helper.
 ECHOES = {
     "softmax-formula.exponent": ("softmax-", "scale"),
-    "softmax-unstable": ("softmax-unstable",),
+    "interface.unwritten": ("interface.raises", "interface.result", "mask-application"),
+    "softmax-unstable": ("softmax-unstable", *MISREAD_MINUS_INFINITY.values()),
     "mask-shape": ("mask-shape", "mask-application"),
     "hard-coded": ("softmax-", "mask-", "interface", "hard-coded"),
-    SOFTMAX: ("softmax-",),
+    SOFTMAX: ("softmax-", "mask-shape.other", *MISREAD_MINUS_INFINITY.values()),
     MASK: ("mask-",),
 }
 
