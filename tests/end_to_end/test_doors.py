@@ -113,10 +113,12 @@ def test_marks_in_the_zip_publish_all_ten_points_and_change_nothing_else(dist, r
     (tmp_path / "marks.csv").write_text(f"{header}\nada@example.edu{',1' * len(rubric.manual)}\n")
     run(PROGRAM, "dist", "--marks", "marks.csv", cwd=tmp_path)
 
-    with zipfile.ZipFile(dist / "autograder.zip") as old:
-        with zipfile.ZipFile(tmp_path / "dist/autograder.zip") as new:
-            assert len(new.namelist()) == len(old.namelist()) + 1
-            assert all(new.read(name) == old.read(name) for name in old.namelist())
+    with (
+        zipfile.ZipFile(dist / "autograder.zip") as old,
+        zipfile.ZipFile(tmp_path / "dist/autograder.zip") as new,
+    ):
+        assert len(new.namelist()) == len(old.namelist()) + 1
+        assert all(new.read(name) == old.read(name) for name in old.namelist())
     gradescope = Gradescope(tmp_path / "dist", tmp_path / "autograder")
     solution = dist / "solution/chapter3-zh.ipynb"
     marked = gradescope.grade(solution, users=[{"email": "Ada@example.edu", "name": "Ada"}])

@@ -85,3 +85,13 @@ def test_a_fault_in_a_check_is_the_graders_and_its_text_stays_with_staff(bundle,
     results = gradescope_results(bundle.rubric, findings, marks)
     assert (summary(results)["status"], summary(results)["verdict"]) == ("grader-fault", "pending")
     assert "the key is C" in findings.fault and "the key is C" not in str(results)
+
+
+def test_how_far_a_test_gets_is_not_shown_at_once(sandbox):
+    def test_it(env):
+        assert env["first"] == 1
+        assert env["second"] == 2
+
+    for source in ("first = 1", "first = 0"):
+        with sandbox.run({1: source}) as student:
+            assert run_ordinary_test(test_it, "extra", CASE, student).form_problem is None

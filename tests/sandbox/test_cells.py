@@ -30,7 +30,8 @@ NOTEBOOKS = {
     "a pasted prompt": [">>> answer = 1"],
     "top-level await": ["import asyncio\nanswer = await asyncio.sleep(0, 1)"],
     "debuggers": [
-        "%debug\ndef f():\n    breakpoint()\n    import pdb; pdb.set_trace()\n    return 1\nanswer = f()"
+        "%debug\ndef f():\n    breakpoint()\n"
+        "    import pdb; pdb.set_trace()\n    return 1\nanswer = f()"
     ],
     "widgets and display": [
         "from ipywidgets import interact, IntSlider\nfrom IPython.display import display, HTML\n"
@@ -47,7 +48,8 @@ NOTEBOOKS = {
     ],
     "a closed stdout": ["import sys\nsys.stdout.close()\nsys.stdout = None\nanswer = print() or 1"],
     "a low recursion limit": [
-        "import sys\nsys.setrecursionlimit(40)\ndef f(n): return f(n - 1) if n else 1\nanswer = f(200)"
+        "import sys\nsys.setrecursionlimit(40)\n"
+        "def f(n): return f(n - 1) if n else 1\nanswer = f(200)"
     ],
     "an alarm": ["import signal, time\nsignal.setitimer(0, 0.01)\nanswer = time.sleep(0.05) or 1"],
     "the last value": ["answer = 2", "answer = 1"],

@@ -52,8 +52,8 @@ RUNAWAYS = {
     "a segmentation fault": ("__import__('ctypes').string_at(0)", "crashed"),
     "closing every descriptor": ("if not os.closerange(0, 64): os._exit(1)", "crashed"),
     "noise on the wire": (
-        "for fd in range(3, 12):\n try: os.write(fd, b'\\xff' * 99) if os.fstat(fd).st_mode >> 12 == 12"
-        " else 0\n except OSError: pass\n time.sleep(0.03)",
+        "for fd in range(3, 12):\n try:\n  if __import__('stat').S_ISSOCK(os.fstat(fd).st_mode):\n"
+        "   os.write(fd, b'\\xff' * 99); time.sleep(9)\n except OSError: pass",
         "crashed",
     ),
     "many threads": (

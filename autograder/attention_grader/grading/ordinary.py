@@ -29,9 +29,8 @@ _UNKNOWN_CAUSE_RANK = 9
 class _NoEvidence(BaseException):
     """Not an Exception, so that a test which expects an error is not passed by a crash."""
 
-    def __init__(self, reason: Text, *, of_form: bool = False) -> None:
+    def __init__(self, reason: Text) -> None:
         self.reason = reason
-        self.of_form = of_form
 
 
 class _Environment(dict[str, Any]):
@@ -50,16 +49,16 @@ class _Environment(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
         binding = self._student.binding(name)
         if binding is None or binding.value is ...:
-            raise _NoEvidence(say("unanswered", name=name), of_form=True)
+            raise _NoEvidence(say("unanswered", name=name))
         if isinstance(binding.value, Opaque) and binding.value.is_callable:
             return lambda *args, **kwargs: self._call(name, Call(args, kwargs))
-        return _data(name, binding.value, of_form=True)
+        return _data(name, binding.value)
 
     def _call(self, name: str, call: Call) -> Any:
         (reply,) = self._student.call(name, [call])
         print(reply.printed, end="")
         if not reply.failure:
-            return _data(f"{name}(...)", reply.value, of_form=False)
+            return _data(f"{name}(...)", reply.value)
         if reply.failure.kind != "raised":
             raise _NoEvidence(say("call-stopped", name=name, kind=reply.failure.kind))
         kinds = (getattr(builtins, base, None) for base in reply.failure.bases)
@@ -67,9 +66,9 @@ class _Environment(dict[str, Any]):
         raise next(known, RuntimeError)(reply.failure.message)
 
 
-def _data(name: str, value: Any, *, of_form: bool) -> Any:
+def _data(name: str, value: Any) -> Any:
     if isinstance(value, Opaque):
-        raise _NoEvidence(say("not-data", name=name, type_name=value.type_name), of_form=of_form)
+        raise _NoEvidence(say("not-data", name=name, type_name=value.type_name))
     return value
 
 
@@ -84,6 +83,10 @@ def run_ordinary_test(
         arguments = {
             name: environment if name == "env" else environment[name] for name in parameters
         }
+    except _NoEvidence as failure:
+        # Only this is shown at once: how far a test gets may depend on the key.
+        return Outcome(0, title, form_problem=failure.reason)
+    try:
         with (
             _time_limit(label),
             contextlib.redirect_stdout(io.StringIO()),
@@ -93,8 +96,6 @@ def run_ordinary_test(
     except SandboxError:
         raise
     except _NoEvidence as failure:
-        if failure.of_form:
-            return Outcome(0, title, form_problem=failure.reason)
         reason: Text | str = failure.reason
     except Exception as error:
         # Never the failing line, as Otter shows it: that may hold the answer.

@@ -23,5 +23,5 @@ def fingerprint(findings: Findings | None, question: str) -> str:
     """Identify the answer that a mark belongs to: its words and its probe, spacing aside."""
     written = findings.written.get(question, "") if findings else ""
     probe = findings.probes.get(question) if findings else None
-    words = f"{written}\0{probe.code if probe else ''}".split()
-    return hashlib.sha256(" ".join(words).encode()).hexdigest()[:10]
+    words = f"{written} \0 {probe.code if probe else ''}".split()
+    return hashlib.sha256(" ".join(words).encode(errors="replace")).hexdigest()[:10]
