@@ -166,3 +166,39 @@ def test_a_function_that_never_ends_fails_what_needs_it_and_is_not_called_again(
     assert "`causal_mask` ran out of time" in mistake.message.en
     assert counting.called.count("causal_mask") == 1
     assert counting.called.count("single_head_attention") == 1
+
+
+SPOILED = """
+import random
+chance = random.Random({seed})
+often = chance.choice([0.05, 0.3, 1])
+spoilers = chance.sample([
+    lambda a: a * 0, lambda a: a > a.mean(), lambda a: -1.0 * a, lambda a: a.T, lambda a: a[::-1],
+    lambda a: np.where(a == a.max(), np.nan, a), lambda a: np.exp(700.0 * a), lambda a: a[None],
+    lambda a: (9 * a).astype("uint8"), lambda a: a * 1e-300, lambda a: np.ones_like(a), str,
+    lambda a: a * (a > np.median(1.0 * a)), lambda a: np.sort(a), lambda a: a[:0], lambda a: 1 // 0,
+], 2)
+
+def spoil(result):
+    if isinstance(result, tuple):
+        return tuple(map(spoil, result))
+    return chance.choice(spoilers)(result) if chance.random() < often else result
+
+def spoiled(function):
+    return lambda *args, **kwargs: spoil(function(*args, **kwargs))
+
+for name in chance.sample(["stable_softmax", "causal_mask", "single_head_attention"], {count}):
+    globals()[name] = spoiled(globals()[name])
+"""
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_results_spoiled_at_random_lose_points_only_with_a_reason(graded, seed):
+    result = graded(SPOILED.format(seed=seed, count=1 + seed % 2))
+    assert bool(result.failed) == bool(result.mistakes)
+
+
+def test_unwritten_helpers_are_named_where_attention_fails_for_want_of_them(graded):
+    result = graded(edit={"return exps /": "exps /", "return np.tril": "np.tril"})
+    assert "`causal_mask` returns nothing" in result.outcomes["baseline"].form_problem.en
+    assert result.mistakes == []

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from attention_grader.checks.lab.cases import MASK, SOFTMAX
-from attention_grader.checks.lab.causes import EVIDENCE_RANK
+from attention_grader.checks.lab.diagnosis.causes import EVIDENCE_RANK
 from attention_grader.checks.lab.functions import Functions
 from attention_grader.checks.lab.observe import STOPS
 from attention_grader.checks.lab.properties import right_on_ordinary_scores

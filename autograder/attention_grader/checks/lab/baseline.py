@@ -5,7 +5,7 @@ import math
 from attention_grader.checks.lab.arrays import Array, as_array, close
 from attention_grader.checks.lab.assertions import Shortfall
 from attention_grader.checks.lab.cases import ATTENTION, HiddenCases
-from attention_grader.checks.lab.causes import EVIDENCE_RANK, UNKNOWN_RANK
+from attention_grader.checks.lab.diagnosis.causes import EVIDENCE_RANK, UNKNOWN_RANK
 from attention_grader.checks.lab.functions import Functions
 from attention_grader.checks.lab.properties import right_on_ordinary_scores
 from attention_grader.checks.lab.scenes import scenes_of

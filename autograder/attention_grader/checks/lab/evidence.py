@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from attention_grader.checks.lab.wording import say
 from attention_grader.sandbox.calls import Student
 from attention_grader.scoring.findings import Outcome
 from attention_grader.text import join
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -57,14 +60,15 @@ class Lab:
 
         blamed = functions.faulty if own.remark and not broken else broken
         mistakes = [mistake for function in blamed for mistake in functions.mistakes(function)]
-        problems = [*map(functions.form_problem, blamed), own.form_problem]
+        unwritten = [text for function in blamed for text in functions.form_problems(function)]
+        problems = _distinct(*unwritten, own.form_problem)
         remarks = [say(f"hidden.{name}")] if broken and mistakes else []
         return Outcome(
             credit=0 if broken or shortfall else 1,
             title=say(f"title.{name}"),
-            mistakes=tuple(dict.fromkeys(filter(None, [*mistakes, own.mistake]))),
-            remarks=tuple(filter(None, [*remarks, own.remark])),
-            form_problem=join(*filter(None, problems)) if any(problems) else None,
+            mistakes=_distinct(*mistakes, own.mistake),
+            remarks=_distinct(*remarks, own.remark),
+            form_problem=join(*problems) if problems else None,
             heatmaps=() if piece.check else heatmaps(functions),
         )
 
@@ -74,3 +78,7 @@ class Lab:
         suite = self.solutions.checks[piece.check]
         check = Check(self.student, piece.check, piece.checked, suite, self.shuffle_seed)
         return check.shortfall(self._functions)
+
+
+def _distinct(*items: T | None) -> tuple[T, ...]:
+    return tuple(dict.fromkeys(item for item in items if item is not None))

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from attention_grader.checks.lab import contract
 from attention_grader.checks.lab.cases import ATTENTION, MASK, SOFTMAX, HiddenCases
-from attention_grader.checks.lab.causes import Cause, as_mistake
-from attention_grader.checks.lab.isolation import Isolation
-from attention_grader.checks.lab.mask_causes import diagnose_mask
+from attention_grader.checks.lab.diagnosis import contract
+from attention_grader.checks.lab.diagnosis.causes import Cause, as_mistake
+from attention_grader.checks.lab.diagnosis.isolation import Isolation
+from attention_grader.checks.lab.diagnosis.mask import diagnose_mask
+from attention_grader.checks.lab.diagnosis.softmax import diagnose_softmax
 from attention_grader.checks.lab.observe import Seen, Subject
-from attention_grader.checks.lab.softmax_causes import diagnose_softmax
 from attention_grader.checks.lab.solutions import Function, Solutions
 from attention_grader.checks.lab.wording import describe_missing, say
 from attention_grader.sandbox.calls import Student
@@ -44,9 +44,12 @@ class Functions:
         """The oracle in place of each faulty function: for diagnosis, never for points."""
         return {name: self._solutions.stand_ins[name] for name in self.faulty}
 
-    def form_problem(self, name: str) -> Text | None:
-        if name not in self.unwritten:
-            return None
+    def form_problems(self, name: str) -> list[Text]:
+        """What is still to be written of a function, or else of the helpers that it may need."""
+        needed = HELPERS if name == ATTENTION and name not in self.unwritten else (name,)
+        return [self._describe_unwritten(other) for other in needed if other in self.unwritten]
+
+    def _describe_unwritten(self, name: str) -> Text:
         failure = self.seen[name][0].failure
         if failure and failure.kind == "missing":
             return describe_missing(self._student, name)

@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from attention_grader.checks.lab import contract
 from attention_grader.checks.lab.arrays import close, finite, same
 from attention_grader.checks.lab.cases import Case
-from attention_grader.checks.lab.causes import Cause, only
-from attention_grader.checks.lab.masking_causes import diagnose_masking, extreme_masking
-from attention_grader.checks.lab.mixing_causes import diagnose_mixing
+from attention_grader.checks.lab.diagnosis import contract
+from attention_grader.checks.lab.diagnosis.causes import Cause
+from attention_grader.checks.lab.diagnosis.hard_coding import diagnose_hard_coding
+from attention_grader.checks.lab.diagnosis.masking import diagnose_masking, extreme_masking
+from attention_grader.checks.lab.diagnosis.mixing import diagnose_mixing
+from attention_grader.checks.lab.diagnosis.softmax import instability
+from attention_grader.checks.lab.diagnosis.weighting import diagnose_weighting
 from attention_grader.checks.lab.observe import Seen, Subject
 from attention_grader.checks.lab.scenes import Scene, overflows, scenes_of
-from attention_grader.checks.lab.softmax_causes import instability
-from attention_grader.checks.lab.weighting_causes import diagnose_weighting
 
 UNSOUND_SOFTMAX = ("softmax-axis", "softmax-formula", "unknown")
 # Mistakes of these families make NumPy refuse inputs whose sizes differ.
@@ -31,18 +30,16 @@ CONSEQUENCES = {
     "mask-application.elsewhere": "value-mix.other",
     **MISREAD_MINUS_INFINITY,
 }
-# The example is typed to a few digits, and a nudge of it moves honest results far less than this.
-EXAMPLE_TOLERANCE = 0.02
-NUDGE = 1e-4
 
 
 def diagnose_attention(seen: Sequence[Seen], subject: Subject, example: Case) -> list[Cause]:
     scenes = scenes_of(seen)
     plain, default = scenes[0], seen[-1]
     effects = contract.side_effects(seen)
-    if all(one.right for one in seen):
+    wrong = [one for one in seen if not one.right]
+    if not wrong:
         return effects
-    if cause := _fitted_to_example(plain, subject, example) or _remembered(scenes):
+    if cause := diagnose_hard_coding(scenes, subject, example):
         return [cause]
     if _is_swapped(plain.unmasked):
         in_order = [_swap(one) for one in seen]
@@ -51,15 +48,15 @@ def diagnose_attention(seen: Sequence[Seen], subject: Subject, example: Case) ->
     if plain.unmasked.weights is None or plain.unmasked.parts[0] is None:
         cause = contract.unusable(plain.unmasked)
         return [replace(cause, key="interface.flag") if default.usable else cause, *effects]
-    return _stages(seen, subject) + _default(plain, default) + effects
+    causes = _stages(seen, subject) + _default(plain, default) + effects
+    return causes or [Cause("unknown.wrong", wrong[0])]
 
 
 def _stages(seen: Sequence[Seen], subject: Subject) -> list[Cause]:
     scenes = scenes_of(seen)
     plain = scenes[0]
-    if all(close(one.output, one.case.expected[0]) for one in plain.both) and not (
-        plain.unmasked.weights_right
-    ):
+    output_right = all(close(one.output, one.case.expected[0]) for one in plain.both)
+    if output_right and not plain.unmasked.weights_right:
         return [Cause("interface.not_the_weights", plain.unmasked)]
 
     if lossy := contract.lost_digits(plain.unmasked, seen[:-1], subject):
@@ -136,37 +133,3 @@ def _is_swapped(seen: Seen) -> bool:
 
 def _swap(seen: Seen) -> Seen:
     return Seen(seen.case, replace(seen.reply, value=seen.parts[::-1]))
-
-
-def _remembered(scenes: Sequence[Scene]) -> Cause | None:
-    """Recognise a right answer that is given again for another input of the same shape."""
-    answers = [scene.unmasked.weights for scene in scenes if scene.unmasked.right]
-    for seen in (scene.unmasked for scene in scenes if not scene.unmasked.weights_right):
-        if any(same(seen.weights, answer) for answer in answers):
-            return Cause("hard-coded.constant", seen, shows=only(seen))
-    return None
-
-
-def _fitted_to_example(plain: Scene, subject: Subject, example: Case) -> Cause | None:
-    """Recognise code that gives the example's answer without being a function of its input."""
-    if plain.masked.right:
-        return None
-    Q, K, V = example.call.args
-    ramp = np.arange(1, Q.size + 1).reshape(Q.shape) / Q.size
-    nudged_case = subject.oracle.case("plain", Q + NUDGE * ramp, K + NUDGE * ramp, V + NUDGE)
-    other_case = subject.oracle.case("plain", Q + 3 * ramp, K - 2 * ramp[::-1], V + 1, causal=True)
-    on_example, nudged, other = subject.observe([example, nudged_case, other_case])
-
-    def roughly_right(seen: Seen) -> bool:
-        pairs = zip(seen.parts, seen.case.expected, strict=True)
-        return all(close(found, wanted, EXAMPLE_TOLERANCE) for found, wanted in pairs)
-
-    # The example itself is never shown: its answer is the derivation's.
-    shown = Cause("hard-coded.example", plain.masked)
-    if same(plain.masked.parts[1], on_example.parts[1]):
-        return shown
-    repeats = same(other.weights, on_example.weights) or same(other.output, on_example.output)
-    only_at_its_size = plain.masked.weights is None and other.usable
-    if roughly_right(on_example) and (repeats or only_at_its_size or not roughly_right(nudged)):
-        return shown
-    return None

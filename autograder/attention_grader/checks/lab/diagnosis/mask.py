@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from attention_grader.checks.lab import contract
 from attention_grader.checks.lab.arrays import Array, same
-from attention_grader.checks.lab.causes import Cause
+from attention_grader.checks.lab.diagnosis import contract
+from attention_grader.checks.lab.diagnosis.causes import Cause
 from attention_grader.checks.lab.observe import Seen, Subject
 
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from attention_grader.checks.lab.arrays import close, last_matrix
-from attention_grader.checks.lab.causes import Cause, only, smallest
-from attention_grader.checks.lab.law import Law
+from attention_grader.checks.lab.diagnosis.causes import Cause, only, smallest
+from attention_grader.checks.lab.diagnosis.law import Law
 from attention_grader.checks.lab.observe import Seen, Subject
 from attention_grader.checks.lab.scenes import raw_scores, root
 from attention_grader.checks.lab.wording import say

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from attention_grader.checks.lab.arrays import Array, close, finite, last_matrix, same, sums_to_one
-from attention_grader.checks.lab.causes import Cause
-from attention_grader.checks.lab.mask_causes import pattern_key
+from attention_grader.checks.lab.diagnosis.causes import Cause
+from attention_grader.checks.lab.diagnosis.mask import pattern_key
 from attention_grader.checks.lab.observe import Seen
 from attention_grader.checks.lab.scenes import Scene, past, raw_scores, reads_future
 

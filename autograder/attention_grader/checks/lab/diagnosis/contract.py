@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from attention_grader.checks.lab.arrays import Array, close
-from attention_grader.checks.lab.causes import Cause, only
+from attention_grader.checks.lab.diagnosis.causes import Cause, only
 from attention_grader.checks.lab.observe import STOPS, Seen, Subject
 
 # Within this of the answer, a number is the answer with digits lost.

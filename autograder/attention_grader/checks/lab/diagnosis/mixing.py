@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from attention_grader.checks.lab.arrays import Array, close, finite
-from attention_grader.checks.lab.causes import Cause
+from attention_grader.checks.lab.diagnosis.causes import Cause
 from attention_grader.checks.lab.observe import Seen
 from attention_grader.checks.lab.scenes import Scene, root
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from attention_grader.checks.lab import contract
 from attention_grader.checks.lab.arrays import Array, close, same, sums_to_one
-from attention_grader.checks.lab.causes import Cause
-from attention_grader.checks.lab.law import Law, recover
+from attention_grader.checks.lab.diagnosis import contract
+from attention_grader.checks.lab.diagnosis.causes import Cause
+from attention_grader.checks.lab.diagnosis.law import Law, recover
 from attention_grader.checks.lab.observe import Seen, Subject
 
 NORMALISATION_KEYS = {

@@ -6,9 +6,12 @@ from functools import partial
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from attention_grader.checks.lab.attention_causes import MISREAD_MINUS_INFINITY, diagnose_attention
 from attention_grader.checks.lab.cases import MASK, SOFTMAX, Case
-from attention_grader.checks.lab.causes import Cause
+from attention_grader.checks.lab.diagnosis.attention import (
+    MISREAD_MINUS_INFINITY,
+    diagnose_attention,
+)
+from attention_grader.checks.lab.diagnosis.causes import Cause
 from attention_grader.checks.lab.observe import Seen, Subject
 from attention_grader.checks.lab.solutions import Function
 from attention_grader.scoring.findings import UNKNOWN_FAMILY

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from attention_grader.checks.lab.arrays import Array, close, finite, last_matrix, sums_to_one
-from attention_grader.checks.lab.causes import Cause
-from attention_grader.checks.lab.law import FIT_TOLERANCE, Law, recover
+from attention_grader.checks.lab.diagnosis.causes import Cause
+from attention_grader.checks.lab.diagnosis.law import FIT_TOLERANCE, Law, recover
+from attention_grader.checks.lab.diagnosis.scale import scale_cause
+from attention_grader.checks.lab.diagnosis.softmax import normalisation_cause
 from attention_grader.checks.lab.observe import Seen, Subject
-from attention_grader.checks.lab.scale_causes import scale_cause
 from attention_grader.checks.lab.scenes import Scene, past, raw_scores, root
-from attention_grader.checks.lab.softmax_causes import normalisation_cause
 
 RIGHT_PRODUCT = "QKᵀ"
 
@@ -44,7 +44,7 @@ def _products(Q: Array, K: Array, V: Array) -> Iterator[tuple[str, Array]]:
 
 
 def _beside_wrong_roles(law: Law, plain: Seen) -> Iterator[Cause]:
-    if not law.has_slope(1 / root(plain)):
+    if not law.has_slope(1 / root(plain)) and not law.has_slope(0):
         yield scale_cause([(plain, law)])
     if law.normalisation != "rows":
         yield normalisation_cause(law, plain)
