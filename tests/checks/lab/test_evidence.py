@@ -50,6 +50,12 @@ def test_a_mistake_costs_only_the_properties_that_it_breaks(graded, edit, failed
     assert graded(edit=edit).failed == failed
 
 
+def test_each_piece_is_told_the_mistake_that_cost_it(graded):
+    result = graded(edit={**DIVIDED_BY_D, "-np.inf": "-1e4"})
+    assert result.families == ["scale", "mask-application"]
+    assert result.outcomes["future_zero"].mistakes == (result.mistakes[1],)
+
+
 @pytest.mark.parametrize("source", [BLANK, "pass"])
 def test_an_untouched_lab_earns_nothing_and_names_what_is_missing(sandbox, source):
     with sandbox.run({1: source}) as student:

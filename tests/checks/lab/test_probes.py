@@ -47,6 +47,10 @@ def test_the_summary_says_what_a_probe_lacks(probed, body, said):
     assert said in probed("probe_scores", body).summary.en
 
 
+def test_an_untouched_probe_shows_no_runs(probed):
+    assert probed("probe_scores", "...").runs == ()
+
+
 def test_a_missing_probe_is_named(sandbox):
     with sandbox.run({1: "pass"}) as student:
         probe = material().chapter(student, b"seed").probe("probe_residual")

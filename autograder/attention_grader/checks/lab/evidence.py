@@ -1,6 +1,6 @@
 """The lab's five pieces of evidence: the hidden checks of a property, and the student's own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
@@ -15,7 +15,7 @@ from attention_grader.checks.lab.functions import Functions
 from attention_grader.checks.lab.solutions import Solutions
 from attention_grader.checks.lab.wording import say
 from attention_grader.sandbox.calls import Student
-from attention_grader.scoring.findings import Outcome
+from attention_grader.scoring.findings import Mistake, Outcome
 from attention_grader.text import join
 
 T = TypeVar("T")
@@ -28,14 +28,25 @@ class Piece:
     # The student's function that is their own evidence. The baseline has two values instead.
     check: str | None = None
     checked: str = ATTENTION
+    # Prefixes of the families that bear on this property.
+    about: tuple[str, ...] = ("",)
+
+    def relevant(self, functions: Functions, name: str) -> Sequence[Mistake]:
+        """Attention's other mistakes are told under the pieces that they cost."""
+        mistakes = functions.mistakes(name)
+        bearing = [mistake for mistake in mistakes if mistake.family.startswith(self.about)]
+        return bearing if bearing and name == ATTENTION else mistakes
 
 
+NORMALISING = "softmax-", "mask-application"
 PIECES = {
     "baseline": Piece(properties.baseline),
-    "future_zero": Piece(properties.future_zero, "check_future_zero"),
-    "rows_sum_to_one": Piece(properties.rows_sum_to_one, "check_rows_sum_to_one"),
+    "future_zero": Piece(properties.future_zero, "check_future_zero", about=("mask-",)),
+    "rows_sum_to_one": Piece(
+        properties.rows_sum_to_one, "check_rows_sum_to_one", about=NORMALISING
+    ),
     "mask_ablation": Piece(properties.mask_ablation, "check_mask_ablation"),
-    "stability": Piece(properties.stability, "check_stable_softmax", SOFTMAX),
+    "stability": Piece(properties.stability, "check_stable_softmax", SOFTMAX, NORMALISING),
 }
 
 
@@ -59,7 +70,9 @@ class Lab:
         own = shortfall or Shortfall()
 
         blamed = functions.faulty if own.remark and not broken else broken
-        mistakes = [mistake for function in blamed for mistake in functions.mistakes(function)]
+        mistakes = [
+            mistake for function in blamed for mistake in piece.relevant(functions, function)
+        ]
         unwritten = [text for function in blamed for text in functions.form_problems(function)]
         problems = _distinct(*unwritten, own.form_problem)
         remarks = [say(f"hidden.{name}")] if broken and mistakes else []

@@ -15,7 +15,9 @@ def try_probe(student: Student, name: str, suite: Suite, shuffle_seed: bytes) ->
     failure = runs[0].reply.failure
     if failure and failure.kind == "missing":
         return Probe(name, "", describe_missing(student, name))
-    return Probe(name, student.source(name), _summary(name, runs), tuple(map(_record, runs)))
+    # An untouched probe has accepted and missed nothing.
+    tried = [run for run in runs if run.called or run.reply.failure]
+    return Probe(name, student.source(name), _summary(name, runs), tuple(map(_record, tried)))
 
 
 def _record(run: Run) -> ProbeRun:
