@@ -13,7 +13,9 @@ from tests.build.courses import code, markdown
 COURSE_SECRET = "5ec2e7" * 10
 
 LEAKS = {
-    "a line of a solution": lambda c: "scores=Q@np.swapaxes(K,-1,-2)/np.sqrt(Q.shape[-1])",
+    "a line of the solution of single_head_attention": lambda c: (
+        "scores=Q@np.swapaxes(K,-1,-2)/np.sqrt(Q.shape[-1])"
+    ),
     "a hidden test of quiz_2": lambda c: 'def test_quiz_2(chapter): return chapter.quiz("quiz_2")',
     "the key of quiz_1": lambda c: "quiz_1='C'",
     "the key of shape_elements": lambda c: "shape_elements = 180",

@@ -76,6 +76,7 @@ def test_a_question_that_the_rubric_lacks_is_refused(course, settings):
 QUESTIONS = {
     "other points": (question(settings="points: 2"), "come to 2, but"),
     "other points on tests": (question(case("a", "points: 1"), case("b", "points: 2")), "to 3,"),
+    "tests outweigh it": (question(case("a", "points: 4"), settings="points: 1"), "come to 4,"),
     "no weight": (question(case("a", "points: 0")), "all its tests have `points: 0`"),
     "no tests": ([*question()[:5], raw("# END QUESTION")], "it has no tests"),
     "manual": (question(settings="manual: true"), "Set `manual: false`"),

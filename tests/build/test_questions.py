@@ -64,6 +64,14 @@ def test_a_question_in_one_language_goes_into_both_notebooks_as_written(course):
     assert "total" in compiled.bundle.handout.answer_names
 
 
+def test_a_markdown_solution_stays_in_the_solution_notebook_only(course):
+    cells = question()
+    cells.insert(4, markdown("Six sevens."))
+    edition = added(course, cells).editions["en"]
+    assert "Six sevens." in [cell.source for cell in edition.solution.cells]
+    assert "Six sevens." not in str(edition.student)
+
+
 def test_markers_fenced_in_markdown_work_as_in_otter(course):
     cells = question()
     cells[:3] = [markdown("\n".join(["```otter", cells[0].source, "```", "Why?"])), cells[2]]

@@ -35,7 +35,7 @@ class Edition:
     solution: NotebookNode
     # The members of Otter's own autograder zip.
     otter_files: dict[str, bytes]
-    # The index of the answer cell, in both notebooks, by written question.
+    # The index of the student's answer cell, by written question.
     written_cells: dict[str, int]
 
     @property
@@ -64,16 +64,19 @@ class Edition:
 
 def assign(master: Master, language: Language) -> Edition:
     student, solution, otter_files = _run_otter(master, f"{notebook_stem(language)}.ipynb")
-    # Otter keeps a written question's solution beside its placeholder. It belongs in its place.
-    kept = {cell.id for cell in student.cells}
-    ours = {cell.id for cell in master.cells}
-    solution.cells = [cell for cell in solution.cells if cell.id in kept or cell.id not in ours]
+    ours = set(master.numbers)
     written = _written_cells(master, student)
+    # Otter leaves Markdown solutions out of the student's notebook. The rest is cell for cell.
+    left_out = ours - {cell.id for cell in student.cells}
+    twins = [cell for cell in solution.cells if cell.id not in left_out]
     for name, index in written.items():
-        model = master.questions[name].sources(BlockType.SOLUTION, "markdown")
         if student.cells[index].id not in ours:
             student.cells[index].source = MESSAGES("placeholder")[language]
-        solution.cells[index].source = "\n\n".join(model) or student.cells[index].source
+        # Otter puts the model answer beside the placeholder. It belongs in its place.
+        model = [c for c in master.questions[name].cells[BlockType.SOLUTION] if c.id in left_out]
+        twins[index].source = "\n\n".join(cell.source for cell in model or [student.cells[index]])
+        moved = {cell.id for cell in model}
+        solution.cells = [cell for cell in solution.cells if cell.id not in moved]
 
     public_tests = repr(dict(student.metadata.otter.tests))
     for notebook in (student, solution):

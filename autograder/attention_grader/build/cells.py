@@ -86,12 +86,17 @@ def function_in_test(source: str) -> tuple[str, str]:
     return function.name, "\n".join(code.split("\n")[first - 1 : function.end_lineno])
 
 
+def settings_of_test(source: str) -> dict[str, Any]:
+    found = _TEST_SETTINGS.match(source)
+    return read_settings(found[1], ("hidden", "points", *_MESSAGES)) if found else {}
+
+
 def with_safe_messages(source: str) -> str:
     """Otter pastes a test's messages between double quotes as they are, so escape them."""
     found = _TEST_SETTINGS.match(source)
     if not found:
         return source
-    settings = read_settings(found[1], ("hidden", "points", *_MESSAGES))
+    settings = settings_of_test(source)
     for key in _MESSAGES:
         if settings.get(key) is not None:
             settings[key] = json.dumps(str(settings[key]).strip(), ensure_ascii=False)[1:-1]

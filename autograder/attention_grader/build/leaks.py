@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from nbformat import NotebookNode
+from otter.assign.blocks import BlockType
 from otter.test_files import ExceptionTestFile
 
 from attention_grader.build.assign import Edition
@@ -22,6 +23,7 @@ from attention_grader.text import LANGUAGES, Text
 _TELLING_BYTES = 24
 # An import, a conversion or a bare call, which a public test may need as well.
 _COMMONPLACE = re.compile(r"(import|from) .*|([\w, ]+= ?)?(np\.(as)?array|\w+)\([\w, =*()]*\)")
+_OTTER_COMMENT = re.compile(r"# ?(BEGIN |END )?(SOLUTION|PROMPT).*")
 
 
 class Secret(NamedTuple):
@@ -36,10 +38,10 @@ def secrets_of(
         Secret(f"the content of {SECRET}", course_secret.decode(errors="replace")),
         Secret("the seed of the hidden inputs", bundle.seed),
         *_keys(given),
-        *(secret for edition in editions for secret in _solution_lines(edition)),
         *(secret for edition in editions for secret in _hidden_tests(edition)),
         *_explanations(given),
         *_marking_guides(bundle),
+        *(secret for edition in editions for secret in _solution_lines(edition)),
     ]
 
 
@@ -100,12 +102,13 @@ def _keys(given: Given) -> Iterator[Secret]:
 
 
 def _solution_lines(edition: Edition) -> Iterator[Secret]:
-    for blank, solved in zip(edition.student.cells, edition.solution.cells, strict=True):
-        if blank.source != solved.source:
-            handed_out = {line.strip() for line in blank.source.splitlines()}
-            lines = (line for line in solved.source.splitlines() if line.strip() not in handed_out)
-            code = (re.sub(r"# ?(BEGIN |END )?(SOLUTION|PROMPT).*", "", line) for line in lines)
-            yield from _telling("a line of a solution", code)
+    blanks = {cell.id: cell.source for cell in edition.student.cells}
+    for question in edition.master.questions.values():
+        for cell in question.cells[BlockType.SOLUTION]:
+            handed_out = blanks.get(cell.id, "").splitlines()
+            removed = (line for line in cell.source.splitlines() if line not in handed_out)
+            lines = (_OTTER_COMMENT.sub("", line) for line in removed)
+            yield from _telling(f"a line of the solution of {question.name}", lines)
 
 
 def _hidden_tests(edition: Edition) -> Iterator[Secret]:

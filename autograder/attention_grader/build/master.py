@@ -26,6 +26,7 @@ from attention_grader.build.cells import (
     check_cell,
     function_in_test,
     read_settings,
+    settings_of_test,
     with_safe_messages,
 )
 from attention_grader.build.course import MASTER, read_text
@@ -45,6 +46,8 @@ class MasterQuestion:
     manual: bool
     # As its first cell states them, if it does.
     points: float | None
+    # What its tests state, added up.
+    test_points: float = 0
     # The source of each test function, by name.
     tests: dict[str, str] = field(default_factory=dict)
     # The cells in each block. Those in no inner block are under `BlockType.QUESTION`.
@@ -200,6 +203,7 @@ def _add_test(question: MasterQuestion, cell: NotebookNode) -> None:
     if name in question.tests:
         raise MarkupError(f"two tests share the name {name}, so one would be lost. Rename one.")
     question.tests[name] = source
+    question.test_points += settings_of_test(cell.source).get("points") or 0
     cell.source = with_safe_messages(cell.source)
 
 

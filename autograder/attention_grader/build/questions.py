@@ -11,7 +11,7 @@ from otter.test_files import ExceptionTestFile, TestCase
 from attention_grader.build.assign import Edition
 from attention_grader.build.course import GUIDES, MASTER, POINTS
 from attention_grader.build.master import Master, MasterQuestion
-from attention_grader.build.rubric_files import Guide, RubricFiles, plain, questions_scored_by
+from attention_grader.build.rubric_files import Guide, RubricFiles, plain
 from attention_grader.build.yaml_files import field_error
 from attention_grader.errors import UserError
 from attention_grader.grading.bundle import Case, Question
@@ -39,15 +39,17 @@ def check_against_rubric(master: Master, rubric: Rubric) -> None:
                 raise question.error("it has no tests, so nobody could earn its points. Add one.")
             if question.points is not None:
                 _check_points(question, question.points, points)
-    marked = questions_scored_by(rubric, "rubric")
+            if question.test_points > points:
+                _check_points(question, question.test_points, points)
     for question in master.questions.values():
-        if question.manual and question.name not in marked:
+        if question.manual and question.name not in rubric.manual_points:
             raise question.error(f"no section of {POINTS} lists it. Add it to one, with points.")
 
 
 def compile_questions(editions: dict[Language, Edition], rubric: Rubric) -> tuple[Question, ...]:
     """The tests that carry points. The rest run only in the student's own notebook."""
-    points = questions_scored_by(rubric, "autograder")
+    tested = (each for each in rubric.sections.values() if each.scored_by == "autograder")
+    points = {name: worth for section in tested for name, worth in section.questions.items()}
     questions = []
     for name in editions["en"].tests:
         english, chinese = (
@@ -60,10 +62,7 @@ def compile_questions(editions: dict[Language, Edition], rubric: Rubric) -> tupl
 
 
 def manual_items(editions: dict[Language, Edition], files: RubricFiles) -> dict[str, ManualItem]:
-    return {
-        name: _manual_item(name, editions, files)
-        for name in questions_scored_by(files.rubric, "rubric")
-    }
+    return {name: _manual_item(name, editions, files) for name in files.rubric.manual_points}
 
 
 def probe_names(files: RubricFiles, answer_names: tuple[str, ...]) -> dict[str, str]:
@@ -135,7 +134,7 @@ def _check_weights(
             )
     elif not total:
         raise question.error("all its tests have `points: 0`. Remove that line from one.")
-    elif question.points is not None or any(case.body.points for case in compiled.test_cases):
+    elif question.points is not None or question.test_points:
         _check_points(question, total, points)
 
 

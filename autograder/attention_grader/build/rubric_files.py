@@ -73,11 +73,6 @@ def read_rubric_files(course: Path) -> RubricFiles:
     return RubricFiles(rubric, guides, answers)
 
 
-def questions_scored_by(rubric: Rubric, scorer: str) -> dict[str, Decimal]:
-    sections = (section for section in rubric.sections.values() if section.scored_by == scorer)
-    return {name: points for section in sections for name, points in section.questions.items()}
-
-
 def plain(points: Decimal) -> str:
     """3 rather than 3.0, and 10 rather than 1E+1."""
     return f"{points.normalize():f}"
@@ -148,8 +143,7 @@ def _no_route(field: str, route: str, routes: dict[str, Route]) -> Iterator[_Fau
 
 
 def _not_marked(field: str, names: Iterable[str], rubric: Rubric) -> Iterator[_Fault]:
-    marked = questions_scored_by(rubric, "rubric")
     for name in names:
-        if name not in marked:
+        if name not in rubric.manual_points:
             problem = f"no section of {POINTS} with `scored_by: rubric` lists it."
             yield f"{field}.{name}", f"{problem} Add it there, or correct or remove it here."

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
@@ -30,15 +31,19 @@ _INERT = str.maketrans({"&": "&amp;", "<": "&lt;", "$": "<span>$</span>"})
 def read_bank(course: Path, rubric: Rubric) -> Bank:
     bank = read_yaml(course, BANK, Bank)
     for name, items in bank.questions.items():
-        for position, item in enumerate(items):
-            for index, option in enumerate(item.options):
-                if option.family is not None and option.family not in rubric.families:
-                    raise field_error(
-                        BANK,
-                        f"questions.{name}[{position}].options[{index}].family",
-                        f"{REMEDIATION} has no family `{option.family}`. Correct it or add it.",
-                    )
+        check_families(items, rubric, BANK, f"questions.{name}")
     return bank
+
+
+def check_families(items: Sequence[Item], rubric: Rubric, file: str, field: str) -> None:
+    for position, item in enumerate(items):
+        for index, option in enumerate(item.options):
+            if option.family is not None and option.family not in rubric.families:
+                raise field_error(
+                    file,
+                    f"{field}[{position}].options[{index}].family",
+                    f"{REMEDIATION} has no family `{option.family}`. Correct it or add it.",
+                )
 
 
 def draw_hash(given: Given, bank: Bank) -> str:
