@@ -64,7 +64,7 @@ def rewritten(notebook: Notebook, edits: Iterable[tuple[str, str]]) -> Notebook:
 
 
 def code_cell(source: str, outputs: Iterable[dict[str, Any]] = ()) -> dict[str, Any]:
-    fields = {"execution_count": None, "metadata": {}, "outputs": list(outputs)}
+    fields: dict[str, Any] = {"execution_count": None, "metadata": {}, "outputs": list(outputs)}
     return {"cell_type": "code", "source": source, **fields}
 
 

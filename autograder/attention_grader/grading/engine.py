@@ -46,11 +46,10 @@ class Engine:
         self.bundle = bundle
         self._material = Material(bundle.given, bundle.seed, bundle.solutions)
         self._tests = {language: list(_scored_tests(bundle, language)) for language in LANGUAGES}
-        handed_out = [cell for cells in bundle.handout.cells.values() for cell in cells]
         self._sandbox = Sandbox(
             confined=confined,
             hidden=hidden,
-            familiar=[cell.source for cell in handed_out if cell.kind == "code"],
+            familiar=bundle.handout.code,
             limits=limits,
             zygote=zygote,
             jail=jail,
@@ -74,8 +73,7 @@ class Engine:
         return self.grade(notebook)
 
     def grade(self, notebook: Notebook) -> Findings:
-        cells = enumerate(notebook.cells, start=1)
-        code = {number: cell.source for number, cell in cells if cell.kind == "code"}
+        code = notebook.code
         try:
             names = self.bundle.handout.answer_names
             with self._sandbox.run(code, notebook.helpers, names) as session:

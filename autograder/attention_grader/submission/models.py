@@ -39,6 +39,12 @@ class Handout(Struct, frozen=True):
     # For each written question, the index of its answer cell in `cells`.
     written_cells: dict[str, int]
 
+    @property
+    def code(self) -> list[str]:
+        return [
+            cell.source for cells in self.cells.values() for cell in cells if cell.kind == "code"
+        ]
+
 
 class Notebook(Struct, frozen=True):
     filename: str
@@ -50,6 +56,12 @@ class Notebook(Struct, frozen=True):
     written: dict[str, str] = {}
     notes: tuple[Text, ...] = ()
     needs_a_look: bool = False
+
+    @property
+    def code(self) -> dict[int, str]:
+        """Code cells by their number, counted from 1 over all cells."""
+        numbered = enumerate(self.cells, start=1)
+        return {number: cell.source for number, cell in numbered if cell.kind == "code"}
 
 
 class RefusalError(Exception):

@@ -1,0 +1,121 @@
+"""Building and grading, beside stock Otter."""
+
+import base64
+import json
+import os
+import random
+import shutil
+import statistics
+import sys
+import time
+import zipfile
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from benchmarks import stock
+from benchmarks.students import Notebook, code_cell, made_up_class, save, with_cells
+from benchmarks.timing import PROGRAM, Row, median_seconds, seconds, seconds_and_megabytes
+
+CORES = len(os.sched_getaffinity(0))
+_STOCK_NOTEBOOKS_PER_CORE = 6
+_PLOTS = """import matplotlib.pyplot as plt
+figure, axes = plt.subplots(2, 3, figsize=(12, 6))
+for number, panel in enumerate(axes.flat):
+    panel.imshow(stable_softmax(np.random.rand(32, 32) * number))
+plt.tight_layout()
+plt.savefig("weights.png")
+plt.show()"""
+
+
+def building(work: Path) -> Iterator[Row]:
+    theirs = statistics.median(stock.assign_s(work / "stock") for _ in range(3))
+    ours = median_seconds(PROGRAM, "dist", cwd=work, runs=3)
+    measured = f"{ours:.2f} s; one `otter assign` {theirs:.2f} s"
+    yield Row("`dist`, warm", measured, "two `otter assign` runs", ours <= 2 * theirs)
+
+
+def start_up(work: Path) -> Iterator[Row]:
+    bare = median_seconds(sys.executable, "-c", "pass", runs=20)
+    ours = median_seconds(PROGRAM, "--help", runs=20)
+    measured = f"{ours * 1000:.0f} ms, {ours / bare:.1f}x"
+    yield Row("`--help`", measured, "5x a bare Python", ours <= 5 * bare)
+
+
+def one_notebook(work: Path) -> Iterator[Row]:
+    theirs = statistics.median(stock.run_s(work / "stock", student) for student in range(5))
+    root = work / "autograder"
+    with zipfile.ZipFile(work / "dist/autograder.zip") as archive:
+        archive.extractall(root / "source")
+    places = {"AUTOGRADER_DIR": str(root), "ATTENTION_GRADER_ENV": sys.prefix}
+    right, _, wrong = made_up_class(work / "dist", 3)
+    for kind, notebook in (("right", right), ("wrong", wrong)):
+        path = save(notebook, root / "submission/chapter3.ipynb")
+        times = {
+            "run_autograder": median_seconds("bash", root / "source/run_autograder", env=places),
+            "grade": median_seconds(PROGRAM, "grade", path, "--out", "one", cwd=work),
+        }
+        for door, ours in times.items():
+            measured = f"{ours:.2f} s against {theirs:.2f} s, {theirs / ours:.1f}x"
+            yield Row(f"One {kind} notebook, `{door}`", measured, "3x; aim 5x", theirs >= 3 * ours)
+
+
+def graded_class(
+    work: Path, name: str, size: int, change: Callable[[Notebook], Notebook] | None = None
+) -> tuple[float, float]:
+    """Grade a new class into `work / name`. Seconds a notebook, and megabytes a worker."""
+    handed_in = work / "handed-in"
+    shutil.rmtree(work / name, ignore_errors=True)
+    for number, notebook in enumerate(made_up_class(work / "dist", size, seed=size)):
+        save(change(notebook) if change else notebook, handed_in / f"s{number}.ipynb")
+    os.sync()
+    zip_path = work / "dist/autograder.zip"
+    command = (PROGRAM, "grade", handed_in, "--out", work / name, "--autograder", zip_path)
+    taken, megabytes = seconds_and_megabytes(*command)
+    shutil.rmtree(handed_in)
+    for number in range(size):
+        score = json.loads((work / name / f"s{number}/results.json").read_bytes())["score"]
+        if (score == 6) == (number % 3 == 2):
+            sys.exit(f"Student {number} of {name} got {score}.")
+    return taken / size, megabytes
+
+
+def a_class(work: Path) -> Iterator[Row]:
+    count = CORES * _STOCK_NOTEBOOKS_PER_CORE
+    start = time.perf_counter()
+    with ThreadPoolExecutor(CORES) as pool:
+        list(pool.map(lambda student: stock.run_s(work / "stock", student), range(count)))
+    theirs = (time.perf_counter() - start) / count
+    ours, megabytes = graded_class(work, "class-300", 300)
+    measured = f"{ours * 1000:.1f} ms a notebook against {theirs:.2f} s, {theirs / ours:.0f}x"
+    yield Row("A class of 300", measured, "50x; aim 100x", theirs >= 50 * ours)
+
+    large, large_megabytes = graded_class(work, "class-3000", 3000)
+    measured = f"{large * 1000:.1f} ms a notebook, {large / ours:.2f}x"
+    yield Row("A class of 3,000", measured, "1.2x the 300", large <= 1.2 * ours)
+    measured = f"{megabytes:.0f} MB at 300, {large_megabytes:.0f} MB at 3,000"
+    yield Row("A worker's memory", measured, "flat, under 300 MB", large_megabytes < 300)
+
+
+def heavy_notebooks(work: Path) -> Iterator[Row]:
+    picture = {"image/png": base64.b64encode(random.Random(0).randbytes(750_000)).decode()}
+    outputs = [{"output_type": "display_data", "metadata": {}, "data": picture}] * 20
+    changes: dict[str, Callable[[Notebook], Notebook]] = {
+        "that plot": lambda notebook: with_cells(notebook, _PLOTS),
+        "with 20 MB of images": lambda notebook: {
+            **notebook,
+            "cells": [*notebook["cells"], code_cell("show_heatmaps()", outputs)],
+        },
+    }
+    plain, _ = graded_class(work, "plain", 100)
+    for kind, change in changes.items():
+        heavy, _ = graded_class(work, "heavy", 100, change)
+        measured = f"{heavy * 1000:.1f} ms a notebook, {heavy / plain:.2f}x"
+        yield Row(f"100 notebooks {kind}", measured, "2x plain ones", heavy <= 2 * plain)
+
+
+def prepare(work: Path) -> None:
+    seconds(PROGRAM, "init", work)
+    seconds(PROGRAM, "dist", cwd=work)
+    stock.write_master(work / "stock")
+    stock.assign_s(work / "stock")

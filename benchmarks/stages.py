@@ -1,0 +1,66 @@
+"""Where one worker's time goes, stage by stage, beside the floor."""
+
+import contextlib
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from attention_grader.checks.chapter import Material
+from attention_grader.feedback.folder import Record, ResultsFolder
+from attention_grader.feedback.publish import publish
+from attention_grader.grading.bundle import read_bundle
+from attention_grader.grading.engine import Engine
+from attention_grader.sandbox.pool import Sandbox
+from attention_grader.scoring.marks import Marks
+from attention_grader.submission.collect import single
+from attention_grader.submission.read import read
+from benchmarks.students import made_up_class, save
+
+_NOTEBOOKS = 150
+
+
+def profile(work: Path) -> dict[str, float]:
+    """Mean seconds of each stage, judge and sandbox together, with one worker."""
+    bundle, folder = read_bundle(work / "dist/autograder.zip"), ResultsFolder(work / "profile")
+    names, evidence = bundle.handout.answer_names, bundle.rubric.sections["lab"].questions
+    material = Material(bundle.given, bundle.seed, bundle.solutions)
+    totals: dict[str, float] = defaultdict(float)
+
+    @contextlib.contextmanager
+    def stage(name: str) -> Iterator[None]:
+        start = time.perf_counter()
+        yield
+        totals[name] += (time.perf_counter() - start) / _NOTEBOOKS
+
+    with (
+        Engine(bundle) as engine,
+        Sandbox(familiar=bundle.handout.code) as sandbox,
+        Sandbox(confined=False, familiar=bundle.handout.code) as unconfined,
+    ):
+        for number, made_up in enumerate(made_up_class(work / "dist", _NOTEBOOKS)):
+            submission = single(save(made_up, work / "profiled" / f"s{number}.ipynb"))
+            with stage("Read the notebook"):
+                notebook = read(submission, bundle.handout)
+            with contextlib.ExitStack() as running:
+                with stage("Fork, confine and run its cells"):
+                    student = running.enter_context(sandbox.run(notebook.code, watched=names))
+                chapter = material.chapter(student, bytes(number))
+                with stage("Hidden lab checks, diagnosis, and the student's four checks"):
+                    for name in evidence:
+                        chapter.evidence(name)
+                with stage("Five probes"):
+                    for name in bundle.probes.values():
+                        chapter.probe(name)
+                with stage("End the process"):
+                    running.close()
+            with stage("The engine in all: the four stages above, quiz and derivations"):
+                findings = engine.grade(notebook)
+            with stage("Write findings, results and feedback"):
+                folder.write_record(Record(submission.people[0], findings))
+                publish(folder, bundle.rubric, submission.people[0], findings, Marks())
+            with stage("Floor: an unconfined fork that runs nothing"), unconfined.run({}):
+                pass
+            with stage("Floor: that fork and the student's cells"), unconfined.run(notebook.code):
+                pass
+    return totals

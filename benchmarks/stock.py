@@ -1,0 +1,108 @@
+"""The chapter as a plain Otter assignment, to time stock Otter on.
+
+It is kept light, to Otter's advantage: no plots, no probes, and one small test an item.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode, v4
+
+from attention_grader.checks.given import PAGE_SIZES, PAGE_TOKENS
+from attention_grader.checks.paper.keys import hand_keys, shape_keys
+from benchmarks.students import save, with_cells
+from benchmarks.timing import BIN, seconds
+
+_MASTER = "stock.ipynb"
+_SETTINGS = """# ASSIGNMENT CONFIG
+generate: true
+tests:
+    ok_format: false
+export_cell:
+    pdf: false"""
+_LAB = """def stable_softmax(x, axis=-1):
+    # BEGIN SOLUTION
+    exps = np.exp(x - x.max(axis, keepdims=True))
+    return exps / exps.sum(axis, keepdims=True)
+    # END SOLUTION
+
+def single_head_attention(Q, K, V, causal=True):
+    # BEGIN SOLUTION
+    hidden = ~np.tri(len(Q), len(K), dtype=bool) & causal
+    weights = stable_softmax(np.where(hidden, -np.inf, Q @ K.T / Q.shape[1] ** 0.5))
+    return weights @ V, weights
+    # END SOLUTION"""
+_ON_THE_EXAMPLE = "single_head_attention(np.eye(2), np.eye(2), np.diag([2, 4])"
+_LAB_CLAIMS = [
+    f"np.allclose({_ON_THE_EXAMPLE})[0][1], [0.6605, 2.679], atol=1e-3)",
+    f"{_ON_THE_EXAMPLE})[1][0, 1] == 0",
+    f"np.allclose({_ON_THE_EXAMPLE})[1].sum(1), 1)",
+    f"{_ON_THE_EXAMPLE}, causal=False)[0][0, 1] > 1",
+    "np.isfinite(stable_softmax(np.array([1000.0, 1001.0]))).all()",
+]
+
+
+def _question(
+    name: str, points: int, solution: str, names: str, claims: list[str]
+) -> list[NotebookNode]:
+    tests = [
+        f"# HIDDEN\ndef test_{number}(np, {names}):\n    assert {claim}\n\n"
+        f"test_{number}(np, {names})"
+        for number, claim in enumerate(claims)
+    ]
+    return [
+        v4.new_raw_cell(f"# BEGIN QUESTION\nname: {name}\npoints: {points}"),
+        v4.new_raw_cell("# BEGIN SOLUTION"),
+        v4.new_code_cell(solution),
+        v4.new_raw_cell("# END SOLUTION"),
+        v4.new_raw_cell("# BEGIN TESTS"),
+        *map(v4.new_code_cell, tests),
+        v4.new_raw_cell("# END TESTS"),
+        v4.new_raw_cell("# END QUESTION"),
+    ]
+
+
+def _values(name: str, points: int, keys: dict[str, object]) -> list[NotebookNode]:
+    solution = "\n".join(f"{answer} = {key!r} # SOLUTION" for answer, key in keys.items())
+    claims = [f"{answer} == {key!r}" for answer, key in keys.items()]
+    return _question(name, points, solution, ", ".join(keys), claims)
+
+
+def write_master(folder: Path) -> None:
+    matrices = hand_keys(PAGE_TOKENS).items()
+    cells = [
+        v4.new_raw_cell(_SETTINGS),
+        v4.new_code_cell("import numpy as np"),
+        *_values("quiz", 3, {f"quiz_{number}": "A" for number in range(1, 6)}),
+        *_values("shapes", 1, {**shape_keys(PAGE_SIZES)}),
+        *_values("hand", 1, {name: key.clip(-1e9).round(4).tolist() for name, key in matrices}),
+        *_question("lab", 1, _LAB, "stable_softmax, single_head_attention", _LAB_CLAIMS),
+    ]
+    kernel = {"kernelspec": {"name": "python3", "language": "python", "display_name": "Python"}}
+    folder.mkdir(parents=True)
+    nbformat.write(v4.new_notebook(cells=cells, metadata=kernel), folder / _MASTER)
+
+
+def assign_s(folder: Path) -> float:
+    """With Otter's own check of the solution, which is its default."""
+    taken = seconds(BIN / "otter", "assign", "--no-pdfs", _MASTER, "dist", cwd=folder)
+    shutil.copy(next((folder / "dist/autograder").glob("*.zip")), folder / "autograder.zip")
+    return taken
+
+
+def run_s(folder: Path, student: int) -> float:
+    """Grade one student, of whom every third is wrong, and check the score."""
+    is_wrong = student % 3 == 2
+    solution = json.loads((folder / "dist/autograder" / _MASTER).read_bytes())
+    for cell in solution["cells"] if is_wrong else ():
+        cell["source"] = "".join(cell["source"]).replace(" ** 0.5", "")
+    own = folder / f"student-{student}"
+    notebook = save(with_cells(solution, f"student = {student}"), own / _MASTER)
+    taken = seconds(BIN / "otter", "run", "-a", folder / "autograder.zip", "-o", own, notebook)
+    tests = json.loads((own / "results.json").read_bytes())["tests"]
+    score = round(sum(test.get("score", 0) for test in tests), 6)
+    if score != (5.8 if is_wrong else 6):
+        raise SystemExit(f"Stock Otter gave student {student} a score of {score}.")
+    return taken
