@@ -1,12 +1,14 @@
 """`make dist`: compile the course, prove the result, and only then write it."""
 
+import contextlib
+from collections.abc import Iterator
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 
 from attention_grader.build.archive import autograder_zip
-from attention_grader.build.compiler import compile_course
+from attention_grader.build.compiler import Compiled, compile_course
 from attention_grader.build.course import SECRET, read_secret
 from attention_grader.build.fields import notebook_stem
 from attention_grader.build.leaks import check_no_leaks, secrets_of
@@ -16,6 +18,7 @@ from attention_grader.build.rubric_files import plain
 from attention_grader.build.trial import try_solutions
 from attention_grader.files import write_atomically
 from attention_grader.grading.bundle import Bundle
+from attention_grader.sandbox.launch import ZygoteProcess
 
 ZIP_FILE = "autograder.zip"
 
@@ -43,24 +46,20 @@ _KEEP_THE_SECRET = f"Keep a private copy of {SECRET}: this variant cannot be reb
 
 def build(course: Path, out: Path, variant: int = 0) -> Bundle:
     """Write the zip and the notebooks into `out`. A build that fails writes nothing."""
-    compiled = compile_course(course, variant)
-    bundle, editions = compiled.bundle, compiled.editions
-    handed_out, solutions = {}, {}
-    for language, edition in editions.items():
-        name = f"{notebook_stem(language)}.ipynb"
-        solutions[f"solution/{name}"] = edition.solution
-        handed_out[f"student/{name}"] = edition.student
-        practice = practice_notebook(course, bundle.rubric, language)
-        handed_out[f"student/practice-{language}.ipynb"] = practice
+    # Both sandboxes start now, so that their imports run beside the compiling.
+    with _early_zygote() as for_trial, _early_zygote() as for_proof:
+        compiled = compile_course(course, variant)
+        bundle, editions = compiled.bundle, compiled.editions
+        handed_out = _student_files(course, compiled)
+        secrets = secrets_of(bundle, compiled.given, editions.values(), read_secret(course))
+        check_no_leaks(handed_out, secrets)
+        try_solutions(bundle, editions.values(), for_trial)
+        prove_scores(bundle, editions, for_proof)
 
-    secrets = secrets_of(bundle, compiled.given, editions.values(), read_secret(course))
-    check_no_leaks(handed_out, secrets)
-    try_solutions(bundle, editions.values())
-    prove_scores(bundle, editions)
-
-    files = {name: _as_bytes(notebook) for name, notebook in (handed_out | solutions).items()}
-    english = editions["en"]
-    files[ZIP_FILE] = autograder_zip(bundle, _as_bytes(english.solution), english.otter_files)
+    files = {name: _as_bytes(notebook) for name, notebook in handed_out.items()}
+    solutions = {language: _as_bytes(edition.solution) for language, edition in editions.items()}
+    files |= {f"solution/{notebook_stem(key)}.ipynb": value for key, value in solutions.items()}
+    files[ZIP_FILE] = autograder_zip(bundle, solutions["en"], editions["en"].otter_files)
     for name, content in files.items():
         write_atomically(out / name, content)
     return bundle
@@ -83,6 +82,25 @@ def instructions(bundle: Bundle, out: Path) -> str:
         outline="\n".join(outline),
         advice=_KEEP_THE_SECRET if variant else _OPEN_VARIANT,
     )
+
+
+@contextlib.contextmanager
+def _early_zygote() -> Iterator[ZygoteProcess]:
+    zygote = ZygoteProcess()
+    try:
+        yield zygote
+    finally:
+        # A sandbox closes its own. This ends one that a failed build never came to use.
+        zygote.abandon()
+
+
+def _student_files(course: Path, compiled: Compiled) -> dict[str, NotebookNode]:
+    files = {}
+    for language, edition in compiled.editions.items():
+        files[f"student/{notebook_stem(language)}.ipynb"] = edition.student
+        practice = practice_notebook(course, compiled.bundle.rubric, language)
+        files[f"student/practice-{language}.ipynb"] = practice
+    return files
 
 
 def _as_bytes(notebook: NotebookNode) -> bytes:

@@ -5,14 +5,15 @@ from attention_grader.build.course import MASTER
 from attention_grader.errors import UserError
 from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.engine import Engine
+from attention_grader.sandbox.launch import ZygoteProcess
 from attention_grader.scoring.findings import Findings, TestResult
 from attention_grader.submission.models import Notebook
 from attention_grader.text import Language
 
 
-def prove_scores(bundle: Bundle, editions: dict[Language, Edition]) -> None:
+def prove_scores(bundle: Bundle, editions: dict[Language, Edition], zygote: ZygoteProcess) -> None:
     # Only the instructor's own code runs, so this needs no confinement and works on macOS.
-    with Engine(bundle, confined=False) as engine:
+    with Engine(bundle, confined=False, zygote=zygote) as engine:
         for language, edition in editions.items():
             solved = engine.grade(
                 Notebook("solution", language, edition.numbered(edition.solution))

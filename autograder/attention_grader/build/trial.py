@@ -12,12 +12,13 @@ from attention_grader.build.course import MASTER
 from attention_grader.errors import UserError
 from attention_grader.grading.bundle import Bundle
 from attention_grader.sandbox.calls import Call, Failure, Student
+from attention_grader.sandbox.launch import ZygoteProcess
 from attention_grader.sandbox.pool import Sandbox
 
 
-def try_solutions(bundle: Bundle, editions: Iterable[Edition]) -> None:
+def try_solutions(bundle: Bundle, editions: Iterable[Edition], zygote: ZygoteProcess) -> None:
     scored = {(each.name, case.function) for each in bundle.questions for case in each.cases}
-    with Sandbox(confined=False) as sandbox:
+    with Sandbox(confined=False, zygote=zygote) as sandbox:
         for edition in editions:
             cells = enumerate(edition.numbered(edition.solution), start=1)
             code = {number: cell.source for number, cell in cells if cell.kind == "code"}
