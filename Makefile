@@ -9,6 +9,8 @@ GRADESCOPE_LOCK := autograder/attention_grader/build/gradescope/requirements.txt
 UNUSED_ON_GRADESCOPE := asttokens colorama decorator exceptiongroup executing jedi \
 	matplotlib-inline parso pexpect prompt-toolkit ptyprocess pure-eval pygments stack-data \
 	traitlets wcwidth
+# JupyterLab's optional check of IRIs adds seconds to `import otter`, and would skew the benchmarks.
+SLOWS_OTTER := rfc3987-syntax lark
 
 unexport PYTHONDONTWRITEBYTECODE
 # The recipe reads these from the environment, so that a file's name may hold any character.
@@ -44,7 +46,8 @@ rehearse: $(VENV)/.run
 
 lock: $(VENV)/.dev
 	$(LOCK) pyproject.toml --group install -o requirements/run.txt
-	$(LOCK) pyproject.toml --group install --group dev -c requirements/run.txt -o requirements/dev.txt
+	$(LOCK) pyproject.toml --group install --group dev -c requirements/run.txt -o requirements/dev.txt \
+		$(addprefix --no-emit-package ,$(SLOWS_OTTER))
 	$(LOCK) --group gradescope -c requirements/run.txt -o $(GRADESCOPE_LOCK) \
 		$(addprefix --no-emit-package ,$(UNUSED_ON_GRADESCOPE))
 
@@ -59,6 +62,7 @@ $(VENV)/.run: requirements/run.txt pyproject.toml | $(VENV)/.created
 	@echo "Installing into $(VENV). The first time takes a minute or two."
 	@$(INSTALL) --no-deps --require-hashes -r requirements/run.txt
 	@$(INSTALL) --no-deps --no-build-isolation --editable .
+	@$(BIN)/python -S scripts/relative_link.py $(VENV)
 	@touch $@
 
 $(VENV)/.dev: requirements/dev.txt $(VENV)/.run

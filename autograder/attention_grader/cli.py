@@ -27,9 +27,6 @@ def _dist(arguments: argparse.Namespace) -> Iterable[str]:
         from attention_grader.build.marks import add_marks
 
         return add_marks(_AUTOGRADER, arguments.marks, arguments.variant)
-    # Where JupyterLab is installed, jsonschema would spend two seconds loading this optional
-    # grammar of IRIs, which notebooks never use. None makes its import fail at once.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     from attention_grader.build.dist import build, instructions
 
     return [instructions(build(Path(), _DIST, arguments.variant or 0), _DIST)]
