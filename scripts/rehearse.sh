@@ -19,7 +19,7 @@ root=$work/root
 # The mount ends with its namespace, so that removing $work can never reach through it.
 inside() {
   unshare --mount sh -c 'mount -t proc proc "$0/proc" && exec "$@"' "$root" \
-    chroot "$root" env PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin "$@"
+    chroot "$root" env -u PIP_FIND_LINKS PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin "$@"
 }
 megabytes() { du -sxm "$1" | cut -f1; }
 

@@ -26,7 +26,8 @@ python=$environment/bin/python
 "$python" -m pip install --quiet --no-cache-dir --no-compile --no-deps --only-binary :all: \
   --require-hashes -r "$source/requirements.txt"
 "$python" -m pip uninstall --quiet --yes pip setuptools
-find "$environment/lib" -type d -name tests -prune -exec rm -rf {} +
+# The libraries' own test suites are dead weight. numpy.testing imports a helper there.
+find "$environment/lib" -path '*/tests/*' -type f ! -name '_*.py' -delete
 "$python" -m compileall -q -j 0 "$environment/lib" "$source/attention_grader"
 
 AUTOGRADER_DIR=$(dirname "$source") bash "$source/run_autograder" --self-test
