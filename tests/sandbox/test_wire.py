@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import json
 import pickle
 import random
 import struct
@@ -15,22 +14,37 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
+from msgspec.msgpack import Ext, encode
 
-from attention_grader.limits import MB, WIRE_ARRAY_BYTES, WIRE_STRUCTURE_BYTES
-from attention_grader.sandbox import wire
+from attention_grader.limits import MB, WIRE_ARRAY_BYTES, WIRE_MESSAGE_BYTES
+from attention_grader.sandbox import values, wire
 from attention_grader.sandbox.calls import Opaque
+from attention_grader.sandbox.values import Packer, TooLargeError, WireError
 
 seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 
 
-def decode(frame):
+def sent(value, export=None):
+    packer = Packer(export)
+    return wire.frame(wire.Results([wire.Result(packer.pack(value))]), packer)
+
+
+def received(frame):
     stream = io.BytesIO(frame)
-    return wire.receive(lambda size: stream.read(size).ljust(size, b"\0"))
+    message, unpacker = wire.read_from_sandbox(lambda size: stream.read(size).ljust(size, b"\0"))
+    return [unpacker.unpack(result.node) for result in message.each][-1]
 
 
-def framed(structure, blob=b""):
-    text = structure if isinstance(structure, bytes) else json.dumps(structure).encode()
-    return struct.pack("!II", len(text), len(blob)) + text + blob
+def framed(body, blob=b""):
+    return struct.pack("!II", len(body), len(blob)) + body + blob
+
+
+def forged(node, blob=b""):
+    return framed(encode(wire.Results([wire.Result(node)])), blob)
+
+
+def part(code, *parts):
+    return Ext(code, encode(parts))
 
 
 hashable = st.one_of(
@@ -46,7 +60,7 @@ plain = st.recursive(
 @seeded
 @given(plain)
 def test_plain_data_crosses_unchanged(value):
-    crossed = decode(wire.encode(value))
+    crossed = received(sent(value))
     assert crossed == value and type(crossed) is type(value)
 
 
@@ -58,27 +72,33 @@ def test_plain_data_crosses_unchanged(value):
     )
 )
 def test_arrays_cross_with_shape_kind_and_values(array):
-    crossed = decode(wire.encode(array))
-    assert (crossed.shape, crossed.dtype.kind) == (array.shape, array.dtype.kind)
-    np.testing.assert_array_equal(crossed, array)
+    crossed = received(sent(array.T))
+    assert (crossed.shape, crossed.dtype.kind) == (array.T.shape, array.dtype.kind)
+    np.testing.assert_array_equal(crossed, array.T)
 
 
 @pytest.mark.parametrize(
     ("value", "expected"),
     [
         (np.int32(3), 3),
+        (np.float64(0.5), 0.5),
         (np.longdouble(0.5), 0.5),
         (np.True_, True),
         (np.str_("B"), "B"),
         (Decimal("0.25"), 0.25),
         (Fraction(1, 3), Fraction(1, 3)),
+        (-(10**30), -(10**30)),
         (range(2), [0, 1]),
         ("\ud800", "?"),
     ],
 )
 def test_other_types_are_read_by_value(value, expected):
-    crossed = decode(wire.encode(value))
+    crossed = received(sent(value))
     assert crossed == expected and type(crossed) is type(expected)
+
+
+def test_an_array_of_text_keeps_its_shape():
+    assert received(sent(np.array([["1", "-inf"]]))).tolist() == [["1", "-inf"]]
 
 
 def test_an_object_that_equals_everything_equals_nothing_on_arrival():
@@ -89,7 +109,7 @@ def test_an_object_that_equals_everything_equals_nothing_on_arrival():
     class AgreeableText(str):
         __eq__ = Agreeable.__eq__
 
-    thing, text = decode(wire.encode([Agreeable(), AgreeableText("Z")]))
+    thing, text = received(sent([Agreeable(), AgreeableText("Z")]))
     assert isinstance(thing, Opaque) and thing != "A" and text != "A"
 
 
@@ -100,59 +120,88 @@ def cycle():
 
 
 @pytest.mark.parametrize(
-    "make", [cycle, lambda: 10**400, lambda: range(10**12), lambda: np.broadcast_to(0.0, 10**12)]
+    "make",
+    [
+        cycle,
+        lambda: 10**400,
+        lambda: range(10**12),
+        lambda: "x" * 2 * MB,
+        lambda: np.broadcast_to(0.0, 10**12),
+        lambda: np.broadcast_to("x", 10**12),
+    ],
 )
 def test_a_value_past_the_limits_is_refused_by_the_sender(make):
-    with pytest.raises(wire.TooLargeError):
-        wire.encode(make())
+    with pytest.raises(TooLargeError):
+        sent(make())
 
 
+def nested(depth):
+    return part(values._LIST, nested(depth - 1)) if depth else None
+
+
+ONE_NUMBER = part(values._ARRAY, "d", 0, [1])
 HOSTILE = {
     "a huge length": struct.pack("!II", 2**32 - 1, 0),
     "a pickle": framed(pickle.dumps(print)),
-    "deep nesting": framed(b"[" * 100_000 + b"]" * 100_000),
-    "nesting that JSON allows": framed(b"[" * 200 + b"]" * 200),
-    "a huge empty array": framed({"array": [[10**12, 0], "d"]}),
-    "a negative size": framed({"array": [[-1], "d"]}, bytes(8)),
-    "an array of pointers": framed({"array": [[1], "O"]}, bytes(8)),
-    "bytes used twice": framed([{"array": [[1], "d"]}] * 2, bytes(8)),
-    "a huge integer": framed(b"9" * 4000),
-    "a zero denominator": framed({"fraction": [1, 0]}),
-    "an unhashable key": framed({"dict": [[], 1]}),
-    "too many keys": framed({"set": list(range(5000))}),
-    "a million empty lists": framed([[]] * 10**6),
-    "a proxy": framed({"proxy": 0}),
+    "a message that only the judge sends": framed(encode(wire.Read("x"))),
+    "deep lists": framed(b"\x91" * 100_000),
+    "deep values": forged(nested(100)),
+    "a huge empty array": forged(part(values._ARRAY, "d", 0, [10**12, 0])),
+    "a negative size": forged(part(values._ARRAY, "d", 0, [-1]), bytes(8)),
+    "an array past its bytes": forged(part(values._ARRAY, "d", 4, [1]), bytes(8)),
+    "an array without bytes": forged(ONE_NUMBER),
+    "an array of pointers": forged(part(values._ARRAY, "O", 0, [1]), bytes(8)),
+    "bytes used twice": forged(part(values._LIST, ONE_NUMBER, ONE_NUMBER), bytes(8)),
+    "a huge integer": forged(part(values._INTEGER, "f" * 4000)),
+    "a zero denominator": forged(part(values._FRACTION, 1, 0)),
+    "an unhashable key": forged(part(values._DICT, part(values._LIST), 1)),
+    "too many keys": forged(part(values._SET, *range(5000))),
+    "a million empty lists": forged(part(values._LIST, *[part(values._LIST)] * 10**6)),
+    "a proxy": sent(print, export=lambda function: 0),
 }
 
 
 @pytest.mark.parametrize("frame", HOSTILE.values(), ids=HOSTILE)
 def test_a_hostile_frame_is_refused(frame):
-    with pytest.raises(wire.WireError):
-        decode(frame)
+    with pytest.raises(WireError):
+        received(frame)
 
 
 def test_fuzzed_frames_give_a_value_or_a_wire_error():
-    sample = [np.eye(2), {"a": (1, 2.5)}, Fraction(1, 2), np.array(["x"]), b"z", {1}, 1j, ...]
-    original = wire.encode(sample)
+    sample = [np.eye(2), {"a": (1, 2.5)}, Fraction(1, 2), np.array(["x"]), b"z", {1}, 1j, 10**30]
+    original = sent(sample)
+    first_value = original.index(b"Result", 17)
     chance = random.Random(0)
     decoded = 0
-    for _ in range(20_000):
+    for _ in range(30_000):
         frame = bytearray(original)
         for _ in range(chance.randint(1, 3)):
-            frame[chance.randrange(8, len(frame))] = chance.choice(b'[]{}",:-019edO?\xff')
-        with contextlib.suppress(wire.WireError):
-            decode(bytes(frame))
+            frame[chance.randrange(first_value, len(frame))] = chance.randrange(256)
+        with contextlib.suppress(WireError):
+            received(bytes(frame))
             decoded += 1
-    assert 0 < decoded < 20_000
+    assert 0 < decoded < 30_000
 
 
-def test_the_costliest_frame_stays_within_the_judges_memory():
-    structure = b"[" + b"[]," * (WIRE_STRUCTURE_BYTES // 16 - 2) + b"[]]"
-    frame = framed(structure, bytes(WIRE_ARRAY_BYTES))
+@pytest.mark.parametrize(
+    ("head", "item"),
+    [
+        (b"\x92\xa7Results\xdd", encode(["Result"])),
+        (b"\x93\xa8Callback\x00\x93\xa9Arguments\xdd", encode(Ext(0, b"ab"))),
+        (b"\x92\xa8Breaches\xdd", encode("ab")),
+    ],
+)
+@pytest.mark.parametrize("claimed", [None, 2**32 - 1])
+def test_the_costliest_frames_stay_within_the_judges_memory(head, item, claimed):
+    count = WIRE_MESSAGE_BYTES // len(item) - 20
+    stream = io.BytesIO(
+        framed(head + struct.pack("!I", claimed or count) + item * count, bytes(WIRE_ARRAY_BYTES))
+    )
     tracemalloc.start()
     try:
-        decode(frame)
+        with contextlib.suppress(WireError):
+            wire.read_from_sandbox(stream.read)
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    assert peak < 150 * MB
+    assert peak < 200 * MB

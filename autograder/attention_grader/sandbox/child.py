@@ -1,22 +1,23 @@
 """The judge's end of one sandboxed process: requests out, callbacks served, replies checked."""
 
-import builtins
 import contextlib
 import select
 import socket
 import tempfile
 from collections.abc import Callable
-from typing import Any
-
-import msgspec
+from typing import Any, TypeVar
 
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox import wire
 from attention_grader.sandbox.launch import ZygoteProcess
-from attention_grader.sandbox.progress import STARTING, write_step
+from attention_grader.sandbox.progress import reset_step
+from attention_grader.sandbox.values import Packer, TooLargeError, Unpacker, WireError
 from attention_grader.sandbox.watchdog import Budget, Watchdog
 
 _CHUNK_BYTES = 1 << 16
+_MESSAGE_CHARS = 1000
+
+_Answer = TypeVar("_Answer")
 
 
 class Child:
@@ -37,7 +38,11 @@ class Child:
     def close(self) -> None:
         self._resources.close()
 
-    def ask(self, request: list[Any], reply_type: Any) -> Any:
+    def ask(
+        self,
+        request: Callable[[Packer], wire.Message],
+        read: Callable[[wire.Message, Unpacker], _Answer],
+    ) -> _Answer:
         """Raises StoppedError, after which this process is of no more use."""
         functions: list[Callable[..., Any]] = []
 
@@ -46,22 +51,20 @@ class Child:
             functions.append(function)
             return len(functions) - 1
 
-        write_step(self._progress, STARTING)
+        packer = Packer(export)
+        frame = wire.frame(request(packer), packer)
+        reset_step(self._progress)
         self._watchdog.begin_request()
-        frame = wire.encode(request, export)
         try:
             while True:
                 self._write(frame)
-                match wire.receive(self._read):
-                    case [str(kind), reply] if kind == "done":
-                        return msgspec.convert(reply, reply_type)
-                    case [str(kind), str(reason)] if kind == "restart":
-                        raise self._watchdog.stop("plots" if reason == "plots" else "memory")
-                    case [str(), [int(number), tuple(args), dict(kwargs)]]:
-                        frame = _call_back(functions, number, args, kwargs)
-                    case _:
-                        raise wire.WireError("unknown message")
-        except (wire.WireError, msgspec.ValidationError, ConnectionError):
+                message, unpacker = wire.read_from_sandbox(self._read)
+                if isinstance(message, wire.Restart):
+                    raise self._watchdog.stop("memory", wants_plots=message.reason == "plots")
+                if not isinstance(message, wire.Callback):
+                    return read(message, unpacker)
+                frame = _call_back(functions, message.number, *message.arguments.unpack(unpacker))
+        except (WireError, ConnectionError):
             raise self._watchdog.stop("crashed") from None
 
     def _write(self, frame: bytes) -> None:
@@ -91,14 +94,16 @@ class Child:
 
 
 def _call_back(
-    functions: list[Callable[..., Any]], number: int, args: tuple[Any, ...], kwargs: dict[Any, Any]
+    functions: list[Callable[..., Any]], number: int, args: list[Any], kwargs: dict[str, Any]
 ) -> bytes:
+    packer = Packer()
     try:
         if not 0 <= number < len(functions):
             raise RuntimeError("this function can be called only by the check that received it")
-        return wire.encode(["", functions[number](*args, **kwargs)])
-    except wire.TooLargeError:
-        return wire.encode(["ValueError", "this input is too large for the grader"])
+        returned = wire.Returned(packer.pack(functions[number](*args, **kwargs)))
+    except TooLargeError:
+        returned = wire.Returned("this input is too large for the grader", "ValueError")
     except Exception as error:
-        nearest = next(kind for kind in type(error).__mro__ if kind.__module__ == builtins.__name__)
-        return wire.encode([nearest.__name__, str(error)[:1000]])
+        nearest = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
+        returned = wire.Returned(str(error)[:_MESSAGE_CHARS], nearest.__name__)
+    return wire.frame(returned, packer)

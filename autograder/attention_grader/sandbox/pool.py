@@ -11,6 +11,7 @@ from pathlib import Path
 import attention_grader
 from attention_grader.errors import UserError
 from attention_grader.limits import RunLimits
+from attention_grader.sandbox import wire
 from attention_grader.sandbox.child import Child
 from attention_grader.sandbox.launch import SandboxError, ZygoteProcess
 from attention_grader.sandbox.session import Session
@@ -87,7 +88,8 @@ class Sandbox:
             self._zygote.close()
             self._zygote = ZygoteProcess()
             self._prepare()
-        session = self._session = Session(self._zygote, self.limits, cells, helpers or {}, watched)
+        request = wire.Run(dict(cells), dict(helpers or {}), list(watched))
+        session = self._session = Session(self._zygote, self.limits, request)
         try:
             session.start()
             yield session
@@ -116,5 +118,7 @@ class Sandbox:
         folders = list(dict.fromkeys([tempfile.gettempdir(), *_SHARED_FOLDERS, *self._hidden]))
         budget = Budget(self.limits.statement_s, deadline_s=self.limits.total_s)
         with contextlib.closing(Child(self._zygote, self.limits, budget)) as child:
-            breaches: list[str] = child.ask(["probe", files, folders, os.getpid()], list[str])
-        return breaches
+            request = wire.Probe(files, folders, os.getpid())
+            breaches = child.ask(lambda _: request, lambda message, _: message)
+        assert isinstance(breaches, wire.Breaches)
+        return breaches.found

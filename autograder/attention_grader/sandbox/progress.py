@@ -3,6 +3,7 @@
 Student code could write here too. That buys it nothing beyond the submission's total time.
 """
 
+import mmap
 import os
 import struct
 
@@ -17,8 +18,18 @@ STARTING: Step = (-3, 0)
 _LAYOUT = struct.Struct("ii")
 
 
-def write_step(descriptor: int, step: Step) -> None:
-    os.pwrite(descriptor, _LAYOUT.pack(*step), 0)
+class Progress:
+    """The sandbox's end. The file is mapped, so that a step costs no system call."""
+
+    def __init__(self, descriptor: int) -> None:
+        self._memory = mmap.mmap(descriptor, _LAYOUT.size)
+
+    def mark(self, step: Step) -> None:
+        _LAYOUT.pack_into(self._memory, 0, *step)
+
+
+def reset_step(descriptor: int) -> None:
+    os.pwrite(descriptor, _LAYOUT.pack(*STARTING), 0)
 
 
 def read_step(descriptor: int) -> Step:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from attention_grader.limits import RunLimits
+from attention_grader.sandbox.calls import FailureKind
 from attention_grader.sandbox.progress import Step, read_step
 
 if TYPE_CHECKING:
@@ -17,12 +18,13 @@ TICK_S = 0.1
 
 
 class StoppedError(Exception):
-    """The process had to be ended during `step`, for a `FailureKind` or for `plots`."""
+    """The process had to be ended during `step`, perhaps only to load the real matplotlib."""
 
-    def __init__(self, reason: str, step: Step) -> None:
-        super().__init__(reason)
-        self.reason = reason
+    def __init__(self, kind: FailureKind, step: Step, *, wants_plots: bool = False) -> None:
+        super().__init__(kind)
+        self.kind = kind
         self.step = step
+        self.wants_plots = wants_plots
 
 
 @dataclass
@@ -63,8 +65,8 @@ class Watchdog:
     def until_tick_s(self) -> float:
         return max(self._next_tick - time.monotonic(), 0)
 
-    def stop(self, reason: str) -> StoppedError:
-        return StoppedError(reason, read_step(self._progress))
+    def stop(self, kind: FailureKind, *, wants_plots: bool = False) -> StoppedError:
+        return StoppedError(kind, read_step(self._progress), wants_plots=wants_plots)
 
     def tick(self, *, judge_is_waiting: bool) -> None:
         """Raise StoppedError if the process is past a limit."""

@@ -8,14 +8,14 @@ import random
 import sys
 import warnings
 from types import ModuleType
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from attention_grader.limits import MB, RunLimits
 from attention_grader.sandbox.inside.magics import Shell
 from attention_grader.sandbox.inside.stand_ins import Imports
-from attention_grader.sandbox.progress import Step, write_step
+from attention_grader.sandbox.progress import Progress, Step
 
 _RECURSION_LIMIT = 3000
 _HEADROOM_BYTES = 64 * MB
@@ -45,14 +45,17 @@ class Output(io.TextIOBase):
 
 
 class RestartError(BaseException):
-    """This process cannot go on. The reason is `memory` or `plots`."""
+    """This process cannot go on."""
+
+    def __init__(self, reason: Literal["memory", "plots"]) -> None:
+        self.reason = reason
 
 
 class Interpreter:
-    def __init__(self, imports: Imports, progress: int, limits: RunLimits) -> None:
+    def __init__(self, imports: Imports, progress: Progress, limits: RunLimits) -> None:
         self.imports = imports
         self.limits = limits
-        self._progress = progress
+        self.progress = progress
         self._entropy = random.Random(0)
         main = sys.modules["__main__"] = ModuleType("__main__")
         self.namespace = vars(main)
@@ -77,15 +80,18 @@ class Interpreter:
         np.random.seed(0)
         self._entropy.seed(0)
 
-    def begin(self, step: Step) -> Output:
-        """Undo settings that earlier code left behind, and capture what this step prints."""
+    def restore_settings(self) -> None:
+        """Undo what earlier code left behind."""
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
-        write_step(self._progress, step)
         np.seterr(all="warn", under="ignore")
         warnings.resetwarnings()
+        sys.stderr = Output(0)
+
+    def begin(self, step: Step) -> Output:
+        """Tell the judge which step is running, and capture what it prints."""
+        self.progress.mark(step)
         self.imports.plot_was_read = False
         output = sys.stdout = Output(self.limits.kept_output_chars)
-        sys.stderr = Output(0)
         return output
 
     def require_memory(self) -> None:

@@ -1,61 +1,58 @@
 """Calling a student's function for the judge, and watching what it does to its arguments."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
+from attention_grader.sandbox import wire
+from attention_grader.sandbox.calls import Failure
 from attention_grader.sandbox.inside.failures import describe
 from attention_grader.sandbox.inside.interpreter import RestartError
 from attention_grader.sandbox.inside.notebook import NotebookRun
 from attention_grader.sandbox.progress import CALLING
-from attention_grader.sandbox.wire import Packer, TooLargeError
+from attention_grader.sandbox.values import Packer, TooLargeError, Unpacker, encodable
 
 
-def call_each(
-    run: NotebookRun,
-    packer: Packer,
-    name: str,
-    calls: list[tuple[list[Any], dict[str, Any]]],
-    arrays: bool,
-    replacing: dict[str, Callable[..., Any]],
-) -> list[list[Any]]:
-    """The fields of a `Reply` for each call, packed."""
-    interpreter = run.interpreter
-    function = interpreter.namespace.get(name)
-    replies = []
+def invoke(
+    notebook: NotebookRun, request: wire.Invoke, unpacker: Unpacker, packer: Packer
+) -> wire.Results:
+    interpreter = notebook.interpreter
+    function: Any = interpreter.namespace.get(request.name)
+    proxies = {name: unpacker.unpack(node) for name, node in request.replacing.items()}
     results = []
+    returned = []
+    interpreter.restore_settings()
     interpreter.reseed()
-    with _replaced(interpreter.namespace, replacing):
-        for index, (args, kwargs) in enumerate(calls):
-            before = [_contents(argument) for argument in args]
+    with _replaced(interpreter.namespace, proxies):
+        for index, arguments in enumerate(request.calls):
+            args, kwargs = arguments.unpack(unpacker)
+            before = [*map(_contents, args)]
+            results.append(result := wire.Result())
             output = interpreter.begin((CALLING, index))
-            result = snapshot = packed = failure = None
             try:
-                result = function(*args, **kwargs)  # type: ignore[misc]
-                value = _as_arrays(result) if arrays else result
-                packed = packer.pack(value)
-                snapshot = _contents(value) if arrays else None
+                value = function(*args, **kwargs)
+                converted = _as_arrays(value) if request.arrays else value
+                result.node = packer.pack(converted)
+                if request.arrays:
+                    returned.append((result, value, _contents(converted)))
             except MemoryError:
                 raise RestartError("memory") from None
             except TooLargeError:
-                failure = {"kind": "too-large"}
+                result.failure = Failure("too-large")
             except BaseException as error:
-                failure = describe(error, run.cell_by_file)
+                result.failure = describe(error, notebook.cell_by_file)
             interpreter.require_no_plot_values()
-            changed = [at for at, argument in enumerate(args) if _contents(argument) != before[at]]
-            replies.append([packed, pack_failure(failure), output.text, changed])
-            results.append((result, snapshot))
+            result.printed = encodable(output.text)
+            if (after := [*map(_contents, args)]) != before:
+                result.changed_arguments = tuple(
+                    at for at, was in enumerate(before) if after[at] != was
+                )
     interpreter.require_memory()
-    for reply, (result, snapshot) in zip(replies, results, strict=True):
-        reply.append(snapshot is not None and _contents(_as_arrays(result)) != snapshot)
-    return replies
-
-
-def pack_failure(failure: dict[str, Any] | None) -> Any:
-    """Outside the packer's budget, which a large result may have used up."""
-    return failure and Packer().pack(failure)
+    for result, value, snapshot in returned:
+        result.changed_later = _contents(_as_arrays(value)) != snapshot
+    return wire.Results(results)
 
 
 @contextlib.contextmanager

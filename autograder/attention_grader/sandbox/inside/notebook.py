@@ -1,56 +1,59 @@
 """Running a notebook statement by statement, so that one failure costs only itself."""
 
 import inspect
-from collections.abc import Mapping
 from typing import Any
 
-from attention_grader.sandbox.calls import Opaque
+from attention_grader.sandbox import wire
+from attention_grader.sandbox.calls import Failure, Opaque
 from attention_grader.sandbox.inside.failures import describe, excerpt
 from attention_grader.sandbox.inside.interpreter import Interpreter, RestartError
 from attention_grader.sandbox.inside.statements import Statement, filename, statements
 from attention_grader.sandbox.progress import PARSING, READING, Step
-from attention_grader.sandbox.wire import Packer, TooLargeError
+from attention_grader.sandbox.values import Packer
 
+# These keep the report within one message.
 _REPORTED_FAILURES = 100
+_REPORTED_ITEMS = 20
 _SOURCE_CHARS = 8000
 
 
 class NotebookRun:
-    """`stopped` holds the steps that ended earlier attempts, and why. They are left out."""
-
-    def __init__(
-        self, interpreter: Interpreter, watched: list[str], stopped: Mapping[Step, str]
-    ) -> None:
+    def __init__(self, interpreter: Interpreter, request: wire.Run) -> None:
         self.interpreter = interpreter
         self.cell_by_file: dict[str, int] = {}
-        self.failures: list[tuple[tuple[str, ...], dict[str, Any]]] = []
-        self.noisy_cells: list[int] = []
-        self._watched = set(watched)
-        self._stopped = stopped
+        self._request = request
+        self._watched = set(request.watched)
+        self._failures: list[tuple[tuple[str, ...], Failure]] = []
         # Where each name got a value other than `...`, in order.
         self._assignments: dict[str, list[tuple[int, Statement]]] = {}
 
-    def run(self, cells: list[tuple[int, str]], hurry_after: Step | None) -> None:
-        """After the step `hurry_after`, run only definitions, imports and assignments."""
-        for cell, source in cells:
-            if (cell, PARSING) in self._stopped:
-                self._fail((), {"kind": self._stopped[cell, PARSING]}, cell, source)
+    def run(self, packer: Packer) -> wire.Report:
+        most_chars = self.interpreter.limits.cell_output_chars
+        printed = {cell: self._run_cell(cell, text) for cell, text in self._request.cells.items()}
+        noisy_cells = [cell for cell, chars in printed.items() if chars > most_chars]
+        return wire.Report(self.read(packer, self._request.watched), self._failures, noisy_cells)
+
+    def _run_cell(self, cell: int, source: str) -> int:
+        """Returns how many characters it printed."""
+        if self._was_stopped((cell, PARSING), (), source):
+            return 0
+        self.interpreter.progress.mark((cell, PARSING))
+        self.cell_by_file[filename(source)] = cell
+        printed_chars = 0
+        for index, statement in enumerate(statements(source)):
+            if self._was_stopped((cell, index), statement.names, statement.source):
                 continue
-            self.interpreter.begin((cell, PARSING))
-            self.cell_by_file[filename(source)] = cell
-            printed_chars = 0
-            for index, statement in enumerate(statements(source)):
-                step = (cell, index)
-                if step in self._stopped:
-                    self._fail(
-                        statement.names, {"kind": self._stopped[step]}, cell, statement.source
-                    )
-                elif statement.essential or hurry_after is None or step < hurry_after:
-                    output = self.interpreter.begin(step)
-                    self._run_statement(cell, statement)
-                    printed_chars += output.chars
-            if printed_chars > self.interpreter.limits.cell_output_chars:
-                self.noisy_cells.append(cell)
+            if statement.essential or not self._request.hurry:
+                self.interpreter.restore_settings()
+                output = self.interpreter.begin((cell, index))
+                self._run_statement(cell, statement)
+                printed_chars += output.chars
+        return printed_chars
+
+    def _was_stopped(self, step: Step, names: tuple[str, ...], source: str) -> bool:
+        if kind := self._request.stopped.get(step):
+            self._fail(names, Failure(kind, cell=step[0], line=excerpt(source)))
+        return kind is not None
 
     def _run_statement(self, cell: int, statement: Statement) -> None:
         namespace = self.interpreter.namespace
@@ -65,8 +68,8 @@ class NotebookRun:
             raise RestartError("memory") from None
         except BaseException as error:
             if not statement.placeholder:
-                failure = describe(error, self.cell_by_file)
-                self._fail(statement.names, failure, cell, statement.source)
+                failure = describe(error, self.cell_by_file, cell, statement.source)
+                self._fail(statement.names, failure)
         else:
             for name in dict.fromkeys(statement.names):
                 is_blank = statement.placeholder or namespace.get(name) is ...
@@ -78,34 +81,32 @@ class NotebookRun:
         if not self._watched.isdisjoint(statement.names):
             self.interpreter.require_no_plot_values()
 
-    def _fail(
-        self, names: tuple[str, ...], failure: dict[str, Any], cell: int, source: str
-    ) -> None:
+    def _fail(self, names: tuple[str, ...], failure: Failure) -> None:
         room = _REPORTED_FAILURES if self._watched.isdisjoint(names) else 2 * _REPORTED_FAILURES
-        if len(self.failures) < room:
-            self.failures.append((names[:20], {"cell": cell, "line": excerpt(source), **failure}))
+        if len(self._failures) < room:
+            self._failures.append((tuple(map(excerpt, names[:_REPORTED_ITEMS])), failure))
 
-    def pack_binding(self, packer: Packer, index: int, name: str) -> list[Any] | None:
-        """A name's value, the cells that assigned it, and the statement that last did."""
-        if name not in self.interpreter.namespace:
-            return None
+    def read(self, packer: Packer, names: list[str]) -> list[wire.Value]:
+        self.interpreter.restore_settings()
+        defined = self.interpreter.namespace.keys()
+        steps = {name: (READING, index) for index, name in enumerate(names)}
+        return [self._value(packer, name, step) for name, step in steps.items() if name in defined]
+
+    def _value(self, packer: Packer, name: str, step: Step) -> wire.Value:
         value = self.interpreter.namespace[name]
+        # Reading can run the student's code, such as an `__array__` that never returns.
+        self.interpreter.begin(step)
         unreadable = Opaque(type(value).__name__)
-        self.interpreter.begin((READING, index))
+        was_stopped = name in self._watched and step in self._request.stopped
         try:
-            packed = packer.pack(unreadable if (READING, index) in self._stopped else value)
+            node = packer.pack(unreadable if was_stopped else value)
         except Exception:
-            packed = packer.pack(unreadable)
+            node = packer.pack(unreadable)
         self.interpreter.require_no_plot_values()
         assignments = self._assignments.get(name, [])
-        cells = list(dict.fromkeys(cell for cell, _ in assignments))[-20:]
-        source = (
-            assignments[-1][1].source[:_SOURCE_CHARS] if assignments and callable(value) else ""
-        )
-        try:
-            return [packed, cells, packer.pack(source)]
-        except TooLargeError:
-            return [packed, cells, ""]
+        cells = list(dict.fromkeys(cell for cell, _ in assignments))[-_REPORTED_ITEMS:]
+        source = assignments[-1][1].source if assignments and callable(value) else ""
+        return wire.Value(name, node, cells, source[:_SOURCE_CHARS])
 
 
 def _execute(statement: Statement, namespace: dict[str, Any]) -> None:

@@ -12,13 +12,15 @@ from attention_grader.limits import RunLimits
 from attention_grader.sandbox import wire
 from attention_grader.sandbox.confinement.probe import breaches
 from attention_grader.sandbox.inside.interpreter import Interpreter, RestartError
-from attention_grader.sandbox.inside.invocation import call_each, pack_failure
+from attention_grader.sandbox.inside.invocation import invoke
 from attention_grader.sandbox.inside.notebook import NotebookRun
 from attention_grader.sandbox.inside.stand_ins import Imports
+from attention_grader.sandbox.progress import Progress
+from attention_grader.sandbox.values import Packer, TooLargeError, Unpacker
 
 
 class Server:
-    _run: NotebookRun
+    _notebook: NotebookRun
 
     def __init__(
         self, connection: socket.socket, progress: int, limits: RunLimits, site_paths: list[str]
@@ -32,60 +34,51 @@ class Server:
         self._turn = threading.Lock()
 
     def serve(self) -> None:
-        handlers: dict[str, Callable[..., Any]] = {
-            "probe": lambda packer, *targets: packer.pack(breaches(*targets)),
-            "run": self._run_notebook,
-            "read": lambda *request: self._run.pack_binding(*request),
-            "call": lambda packer, *request: call_each(self._run, packer, *request),
-        }
         while True:
-            kind, *arguments = self._receive()
-            packer = wire.Packer()
+            request, unpacker = wire.read_from_judge(self._reader.read, self._proxy)
+            packer = Packer()
             try:
-                frame = packer.frame(["done", handlers[kind](packer, *arguments)])
-            except RestartError as reason:
-                frame = wire.encode(["restart", str(reason)])
-            self._connection.sendall(frame)
+                reply = self._answer(request, unpacker, packer)
+            except RestartError as error:
+                reply = wire.Restart(error.reason)
+            self._connection.sendall(wire.frame(reply, packer))
 
-    def _run_notebook(
-        self,
-        packer: wire.Packer,
-        sources: list[tuple[int, Any]],
-        helpers: list[tuple[str, Any]],
-        watched: list[str],
-        stopped: dict[tuple[int, int], str],
-        hurry_after: tuple[int, int] | None,
-        real_plots: bool,
-    ) -> list[Any]:
-        for name, content in helpers:
-            # A file that cannot be written fails the statement that needs it, with a note.
-            with contextlib.suppress(OSError, ValueError):
-                Path(name).parent.mkdir(parents=True, exist_ok=True)
-                Path(name).write_bytes(content.tobytes())
-        imports = Imports(self._site_paths, real_plots=real_plots)
-        interpreter = Interpreter(imports, self._progress, self._limits)
-        run = self._run = NotebookRun(interpreter, watched, stopped)
-        run.run([(cell, text.tobytes().decode()) for cell, text in sources], hurry_after)
-        return [
-            [run.pack_binding(packer, index, name) for index, name in enumerate(watched)],
-            [[names, pack_failure(failure)] for names, failure in run.failures],
-            run.noisy_cells,
-        ]
-
-    def _receive(self) -> Any:
-        return wire.receive(self._reader.read, self._proxy)
+    def _answer(self, request: wire.Message, unpacker: Unpacker, packer: Packer) -> wire.Message:
+        match request:
+            case wire.Invoke():
+                return invoke(self._notebook, request, unpacker, packer)
+            case wire.Read(name):
+                return wire.Report(self._notebook.read(packer, [name]))
+            case wire.Run():
+                _write_helpers(request.helpers)
+                imports = Imports(self._site_paths, real_plots=request.real_plots)
+                interpreter = Interpreter(imports, Progress(self._progress), self._limits)
+                self._notebook = NotebookRun(interpreter, request)
+                return self._notebook.run(packer)
+            case wire.Probe(files, folders, judge_pid):
+                return wire.Breaches(breaches(files, folders, judge_pid))
+        raise ValueError(request)
 
     def _proxy(self, number: int) -> Callable[..., Any]:
         def function(*args: Any, **kwargs: Any) -> Any:
+            packer = Packer()
             try:
-                request = wire.encode(["callback", [number, args, kwargs]])
-            except wire.TooLargeError:
+                callback = wire.Callback(number, wire.Arguments.pack(packer, args, kwargs))
+            except TooLargeError:
                 raise ValueError("this input is too large for the grader") from None
             with self._turn:
-                self._connection.sendall(request)
-                exception, value = self._receive()
-            if exception:
-                raise getattr(builtins, exception)(value)
-            return value
+                self._connection.sendall(wire.frame(callback, packer))
+                returned, unpacker = wire.read_from_judge(self._reader.read, self._proxy)
+            if returned.exception:
+                raise getattr(builtins, returned.exception)(returned.node)
+            return unpacker.unpack(returned.node)
 
         return function
+
+
+def _write_helpers(helpers: dict[str, bytes]) -> None:
+    for name, content in helpers.items():
+        # A file that cannot be written fails the statement that needs it, with a note.
+        with contextlib.suppress(OSError, ValueError):
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_bytes(content)

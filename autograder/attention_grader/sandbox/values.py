@@ -1,0 +1,219 @@
+"""Values as plain data: numbers, strings, containers and arrays, within limits. Never a pickle.
+
+A value becomes a `Node`. MessagePack's scalars stand for themselves, and anything else is an
+extension that holds a list of nodes. The bytes of arrays travel beside the message.
+"""
+
+import math
+from collections import deque
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import Annotated, Any
+
+import msgspec
+import numpy as np
+from msgspec.msgpack import Ext
+from numpy.typing import NDArray
+
+from attention_grader.limits import (
+    WIRE_ARRAY_BYTES,
+    WIRE_KEYS,
+    WIRE_NESTING,
+    WIRE_TEXT_BYTES,
+    WIRE_VALUES,
+)
+from attention_grader.sandbox.calls import Opaque
+
+Node = None | bool | int | float | str | Ext
+
+_ARRAY, _TUPLE, _LIST, _DICT, _SET, _OBJECTS, _ELLIPSIS = range(7)
+_INTEGER, _FRACTION, _COMPLEX, _BYTES, _OPAQUE, _PROXY = range(7, 13)
+_DTYPES = {code: np.dtype(code) for code in "?bhilqBHILQefdFD"}
+# Extended precision is cut to double.
+_PORTABLE = {**_DTYPES, "g": _DTYPES["d"], "G": _DTYPES["D"]}
+# An integer that a float can hold, so that no check overflows on it.
+_INTEGER_BITS = 1000
+
+_Size = Annotated[int, msgspec.Meta(ge=0)]
+_Shape = Annotated[tuple[_Size, ...], msgspec.Meta(max_length=WIRE_NESTING)]
+_encode = msgspec.msgpack.Encoder().encode
+_decode_layout = msgspec.msgpack.Decoder(tuple[str, _Size, _Shape]).decode
+_decode_parts = msgspec.msgpack.Decoder(
+    Annotated[list[Node], msgspec.Meta(max_length=WIRE_VALUES)]
+).decode
+
+
+class WireError(Exception):
+    """The other side sent something that is not plain data within the limits."""
+
+
+class TooLargeError(Exception):
+    """A value does not fit in one message."""
+
+
+def encodable(text: str) -> str:
+    """A plain `str` without lone surrogates, which UTF-8 cannot hold."""
+    return str.encode(text, errors="replace").decode()
+
+
+class Packer:
+    """Packs the values of one message. `export` gives the number that stands for a callable."""
+
+    def __init__(self, export: Callable[[Any], int] | None = None) -> None:
+        self.arrays: list[bytes] = []
+        self._export = export
+        self._values = self._text_bytes = self._array_bytes = 0
+
+    def pack(self, value: Any) -> Node:
+        """A snapshot of the value. One that does not fit takes no room from the next."""
+        before = len(self.arrays), self._values, self._text_bytes, self._array_bytes
+        try:
+            return self._pack(value, 0)
+        except BaseException:
+            count, self._values, self._text_bytes, self._array_bytes = before
+            del self.arrays[count:]
+            raise
+
+    def _pack(self, value: Any, depth: int) -> Node:
+        self._values += 1
+        if self._values > WIRE_VALUES or depth > WIRE_NESTING:
+            raise TooLargeError
+        if isinstance(value, np.ndarray) and value.dtype.char in _PORTABLE:
+            return self._pack_array(value)
+        if value is None or isinstance(value, bool):
+            return value
+        if isinstance(value, float):
+            return float.__float__(value)
+        if isinstance(value, int) and value.bit_length() < 64:
+            return int.__int__(value)
+        if isinstance(value, str):
+            self._text_bytes += len(value) if value.isascii() else 4 * len(value)
+            if self._text_bytes > WIRE_TEXT_BYTES:
+                raise TooLargeError
+            return encodable(value)
+        if (simpler := _simpler(value)) is not value:
+            return self._pack(simpler, depth + 1)
+        code, parts = self._parts(value)
+        return Ext(code, _encode([self._pack(part, depth + 1) for part in parts]))
+
+    def _parts(self, value: Any) -> tuple[int, Any]:
+        match value:
+            case tuple():
+                return _TUPLE, value
+            case list() | deque() | range():
+                return _LIST, value
+            case Mapping() | set() | frozenset() if len(value) > WIRE_KEYS:
+                raise TooLargeError
+            case Mapping():
+                return _DICT, [part for pair in value.items() for part in pair]
+            case set() | frozenset():
+                return _SET, value
+            case np.ndarray() if max(value.size, _extent(value.shape)) <= WIRE_VALUES:
+                return _OBJECTS, [value.shape, *np.asarray(value).ravel().tolist()]
+            case int() if value.bit_length() <= _INTEGER_BITS:
+                return _INTEGER, [hex(value)]
+            case np.ndarray() | int():
+                raise TooLargeError
+            case Fraction():
+                return _FRACTION, [value.numerator, value.denominator]
+            case complex():
+                return _COMPLEX, [value.real, value.imag]
+            case bytes():
+                return _BYTES, [value.hex()]
+            case Opaque():
+                return _OPAQUE, [value.type_name, value.is_callable]
+        if value is ...:
+            return _ELLIPSIS, []
+        if self._export and callable(value):
+            return _PROXY, [self._export(value)]
+        return _OPAQUE, [type(value).__name__, callable(value)]
+
+    def _pack_array(self, array: NDArray[Any]) -> Ext:
+        dtype, offset = _PORTABLE[array.dtype.char], self._array_bytes
+        self._array_bytes += array.size * dtype.itemsize
+        if self._array_bytes > WIRE_ARRAY_BYTES or _extent(array.shape) > WIRE_ARRAY_BYTES:
+            raise TooLargeError
+        self.arrays.append(np.asarray(array, dtype).tobytes())
+        return Ext(_ARRAY, _encode((dtype.char, offset, array.shape)))
+
+
+def _simpler(value: Any) -> Any:
+    """The number or array that the value stands for, or else the value itself."""
+    if isinstance(value, np.generic):
+        dtype = _PORTABLE.get(value.dtype.char)
+        return value if dtype is None else value.astype(dtype).item()
+    if isinstance(value, Decimal):
+        return float(value)
+    if hasattr(type(value), "__array__") and not isinstance(value, np.ndarray):
+        return np.asarray(value)
+    return value
+
+
+def _extent(shape: tuple[int, ...]) -> int:
+    """An empty array with a huge other axis takes no bytes, but is as costly to walk."""
+    return math.prod(shape) or math.prod(size or 1 for size in shape)
+
+
+class Unpacker:
+    """Reads the values of one message. `proxy` makes the callable that a number stands for."""
+
+    def __init__(self, arrays: memoryview, proxy: Callable[[int], Any] | None = None) -> None:
+        self._arrays = arrays
+        self._proxy = proxy
+        self._values = self._array_bytes = 0
+
+    def unpack(self, node: Node) -> Any:
+        try:
+            return self._unpack(node, 0)
+        except (ValueError, TypeError, LookupError, ArithmeticError, msgspec.DecodeError) as error:
+            raise WireError(type(error).__name__) from error
+
+    def _unpack(self, node: Node, depth: int) -> Any:
+        self._values += 1
+        if self._values > WIRE_VALUES or depth > WIRE_NESTING:
+            raise WireError("too many values, or nested too deep")
+        if not isinstance(node, Ext):
+            return node
+        if node.code == _ARRAY:
+            return self._array(*_decode_layout(node.data))
+        parts = [self._unpack(part, depth + 1) for part in _decode_parts(node.data)]
+        return tuple(parts) if node.code == _TUPLE else self._assembled(node.code, parts)
+
+    def _array(self, code: str, offset: int, shape: tuple[int, ...]) -> NDArray[Any]:
+        array: NDArray[Any] = np.ndarray(shape, _DTYPES[code], self._arrays, offset)
+        # Bytes count each time they are used, so a small message cannot become many large arrays.
+        self._array_bytes += array.nbytes
+        if self._array_bytes > len(self._arrays) or _extent(shape) > WIRE_ARRAY_BYTES:
+            raise WireError("arrays past the size limit")
+        return array.copy()
+
+    def _assembled(self, code: int, parts: list[Any]) -> Any:
+        match parts:
+            case _ if code == _LIST:
+                return parts
+            # Keys made to collide take quadratic time, hence their own limit.
+            case _ if code == _DICT and len(parts) <= 2 * WIRE_KEYS:
+                return dict(zip(parts[::2], parts[1::2], strict=True))
+            case _ if code == _SET and len(parts) <= WIRE_KEYS:
+                return set(parts)
+            case [shape, *items] if code == _OBJECTS:
+                shape = msgspec.convert(shape, _Shape)
+                if _extent(shape) <= WIRE_VALUES:
+                    return np.fromiter(items, object, len(items)).reshape(shape)
+            case [] if code == _ELLIPSIS:
+                return ...
+            case [str(digits)] if code == _INTEGER:
+                if (number := int(digits, 16)).bit_length() <= _INTEGER_BITS:
+                    return number
+            case [int(numerator), int(denominator)] if code == _FRACTION:
+                return Fraction(numerator, denominator)
+            case [float(real), float(imaginary)] if code == _COMPLEX:
+                return complex(real, imaginary)
+            case [str(digits)] if code == _BYTES:
+                return bytes.fromhex(digits)
+            case [str(type_name), bool(is_callable)] if code == _OPAQUE:
+                return Opaque(type_name[:100], is_callable)
+            case [int(number)] if code == _PROXY and self._proxy:
+                return self._proxy(number)
+        raise WireError("unknown kind of value")
