@@ -47,6 +47,8 @@ CHINESE = [
     "“好”",
     "张玥，缺少断言",
     "這題回答不完整",
+    "喆",
+    "α",
 ]
 WESTERN = ["Zoé", "José Müller", "très détaillé", "good – but “thin”"]
 
@@ -148,10 +150,11 @@ def test_a_workbook_that_understates_its_size_is_read_whole(read):
         (b'a,b\n1,"open\n2,x\n', "row 2: a quotation mark"),
         (b"\xd0\xcf\x11\xe0" + bytes(60), "Excel 97-2003"),
         (b"%PDF-1.7\0\0\x81\xff", "not a table"),
+        (b"", "is empty"),
         (workbook_bytes(["a"])[:-90], "damaged"),
         (workbook_bytes(["a"], replace=(b"</row>", b"</ro")), "not a readable .xlsx"),
     ],
-    ids=["open quote", "old Excel", "PDF", "cut short", "bad XML"],
+    ids=["open quote", "old Excel", "PDF", "empty", "cut short", "bad XML"],
 )
 def test_an_unreadable_file_gets_a_message(read, content, message):
     with pytest.raises(UserError, match=message):

@@ -8,14 +8,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-import charset_normalizer
+from bs4.dammit import UnicodeDammit
 
 from attention_grader.errors import UserError
 from attention_grader.tables.cells import Changes, Table, Value, as_text
 
-# What Excel, WPS and the LMSs write on Chinese and Western systems. A sheet has too few words
-# for statistics, so the strict encodings, which other text hardly ever fits, win in this order.
-ENCODING_RANKS = {"utf_8": 0, "utf_16": 1, "gb2312": 2, "gb18030": 3, "cp1252": 3}
+# What Excel, WPS and the LMSs write without a byte order mark. The first that fits is taken,
+# because a sheet has too few words for statistics to tell them apart.
+ENCODINGS = ["utf-8", "gb18030", "cp1252"]
 SEPARATORS = ",;\t|"
 SAMPLE_ROWS = 50
 
@@ -59,21 +59,13 @@ def change(table: Table, changes: Changes) -> bytes:
 
 
 def _parse(filename: str, content: bytes) -> _Document:
-    matches = charset_normalizer.from_bytes(
-        content, cp_isolation=list(ENCODING_RANKS), threshold=10, preemptive_behaviour=False
-    )
-    match = min(
-        matches,
-        key=lambda m: min(map(ENCODING_RANKS.__getitem__, m.could_be_from_charset)),
-        default=None,
-    )
-    if match is None or "\0" in str(match):
+    if not content:
+        raise UserError(f"{filename} is empty. Save the sheet again.")
+    decoded = UnicodeDammit(content, user_encodings=ENCODINGS)
+    text, encoding = decoded.unicode_markup, decoded.original_encoding
+    if not text or not encoding or "\0" in text:
         raise UserError(f"{filename} is not a table. Save it as .xlsx or as CSV UTF-8.")
-    text = str(match).removeprefix("\ufeff")
-    # Python's utf_16 would write this machine's byte order, not the file's.
-    byte_order = "_be" if content.startswith(b"\xfe") else "_le"
-    encoding = match.encoding + (byte_order if match.encoding == "utf_16" else "")
-    preamble = "\ufeff" if match.bom else ""
+    preamble = "\ufeff" if decoded.markup != content else ""
     if declared := _SEPARATOR_LINE.match(text):
         preamble, separator, text = preamble + declared[0], declared[1], text[declared.end() :]
     else:
