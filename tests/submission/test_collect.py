@@ -92,6 +92,20 @@ def test_a_students_other_notebooks_do_not_make_a_class(tmp_path, other):
     assert ids(write(tmp_path / "week3" / "bo", files).parent) == ["bo"]
 
 
+@pytest.mark.parametrize(
+    "other",
+    ["attention (1).ipynb", "attention-Copy1.ipynb", "attention_v2_final.ipynb", "hw3b.pdf"],
+)
+def test_drafts_or_a_printout_in_a_zip_are_one_students(tmp_path, other):
+    files = dict.fromkeys(["attention.ipynb", other], NOTEBOOK)
+    assert ids(write(tmp_path, {"ana.zip": zipped(files)}) / "ana.zip") == ["ana"]
+
+
+@pytest.mark.parametrize("names", [["ben", "chen"], ["student-1", "student-2"]])
+def test_two_names_in_a_zip_are_two_students(pack, names):
+    assert ids(pack({f"{name}.ipynb": NOTEBOOK for name in names})) == names
+
+
 def test_every_notebook_in_a_folder_gets_a_result_even_under_the_handouts_name(tmp_path):
     write(tmp_path, {"chapter3-en.ipynb": NOTEBOOK, "chapter3-zh.ipynb": NOTEBOOK})
     assert ids(tmp_path) == ["chapter3-en", "chapter3-zh"]

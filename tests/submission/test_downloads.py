@@ -113,9 +113,10 @@ def test_canvas_anonymous_grading_keeps_students_apart(tmp_path):
     assert letters(collect([tmp_path])) == {"canvas-anon_Qx7Tb": "A", "canvas-anon_k2P9z": "B"}
 
 
-def test_dates_in_file_names_are_not_canvas_ids(tmp_path):
-    write(tmp_path, {"mara_2027_03_01_hw.ipynb": A, "ola_2027_03_02_hw.ipynb": B})
-    assert letters(collect([tmp_path])) == {"mara_2027_03_01_hw": "A", "ola_2027_03_02_hw": "B"}
+@pytest.mark.parametrize("middle", ["2027_03_01", "7700101_2027", "7700101_001", "0123_456"])
+def test_dates_and_counters_in_file_names_are_not_canvas_ids(tmp_path, middle):
+    write(tmp_path, {f"mara_{middle}_hw.ipynb": A, f"ola_{middle}_hw.ipynb": B})
+    assert letters(collect([tmp_path])) == {f"mara_{middle}_hw": "A", f"ola_{middle}_hw": "B"}
 
 
 @pytest.mark.parametrize(

@@ -87,10 +87,7 @@ def assign(master: Master, language: Language) -> Edition:
 
 
 def plain_cells(notebook: NotebookNode) -> tuple[Cell, ...]:
-    return tuple(
-        Cell(cell.cell_type, cell.source, cell.id, tuple(cell.metadata.get("tags", ())))
-        for cell in notebook.cells
-    )
+    return tuple(Cell(cell.cell_type, cell.source, cell.id) for cell in notebook.cells)
 
 
 def _run_otter(master: Master, name: str) -> tuple[NotebookNode, NotebookNode, dict[str, bytes]]:

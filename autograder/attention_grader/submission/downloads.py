@@ -24,10 +24,12 @@ _BRIGHTSPACE = re.compile(
     r"(?P<upload>(?P<user>\d+)-\d+ - (?P<name>[^/]+?) ?- (?P<time>[^/]*?\d{4}[^/]*?))"
     r"(?:/| - )(?P<file>.*)"
 )
-# A file id has several digits, unlike the month in `lee_2026_10_15.ipynb`.
+# A file id has several digits and no leading zero, and is no year: `lee_7_2026_10_15.ipynb` is
+# a student's own name for a file.
 _CANVAS = re.compile(
     r"(?P<upload>(?:(?P<name>[^\WA-Z]*?)_)??(?:(?:LATE|late)_)?"
-    r"(?P<user>anon_[A-Za-z0-9]+|(?<=_)\d+))_(?P<number>\d{3,}|text|link)[_.](?P<file>.+)"
+    r"(?P<user>anon_[A-Za-z0-9]+|(?<=_)[1-9]\d*))"
+    r"_(?P<number>(?!20[2-4]\d[_.])[1-9]\d{2,}|text|link)[_.](?P<file>.+)"
 )
 _CANVAS_REPEAT = re.compile(r"-\d+(?=\.)")
 _RECEIPT_NAME = re.compile(

@@ -24,6 +24,8 @@ _SIDE_WORK = re.compile(
     rf"|.*{filenames.EXPORT_TIME.pattern}",
     re.I,
 )
+# What sets one draft apart from another of the same name.
+_DRAFT_MARK = re.compile(r"([ _.-]{1,3}(copy\d*|副本|final|new|old|backup|v\d)| ?\(\d+\))$", re.I)
 # What an instructor or an LMS calls a folder of many students' work.
 _COLLECTION = re.compile(
     r"(submissions|downloads?|late|class|section)([ _-].*|\d*| ?[a-z])"
@@ -88,8 +90,9 @@ def is_class(entries: Sequence[Entry], likely: bool) -> bool:
         return False
     if likely or not 0 < len(notebooks) <= _MOST_DRAFTS:
         return len(work) > 1
-    personal = [entry for entry in main if _is_personal(entry.stem)]
-    return len(personal) > 1 and sum(not _is_unrelated_notebook(entry) for entry in personal) > 1
+    personal = [entry for entry in notebooks if _is_personal(entry.stem)]
+    authors = {_author(entry.stem) for entry in personal if not _is_unrelated_notebook(entry)}
+    return len(authors) > 1
 
 
 def names_a_student(entry: Entry) -> bool:
@@ -101,6 +104,13 @@ def names_a_student(entry: Entry) -> bool:
 
 def names_a_collection(name: str) -> bool:
     return bool(_COLLECTION.fullmatch(name))
+
+
+def _author(name: str) -> str:
+    """The same for `ana`, `ana (1)` and `ana_v2_final`."""
+    while mark := _DRAFT_MARK.search(name):
+        name = name[: mark.start()]
+    return name
 
 
 def _is_personal(name: str) -> bool:

@@ -22,7 +22,6 @@ class Cell(Struct, frozen=True):
     kind: Literal["code", "markdown", "raw"]
     source: str
     id: str = ""
-    tags: tuple[str, ...] = ()
 
 
 class Handout(Struct, frozen=True):
