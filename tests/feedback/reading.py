@@ -3,11 +3,6 @@
 import json
 
 
-def summary(result):
-    (entry,) = [entry for entry in result["tests"] if "summary" in entry["tags"]]
-    return entry
-
-
 def entry_named(result, name):
     (entry,) = [entry for entry in result["tests"] if entry["name"] == name]
     return entry

@@ -9,8 +9,9 @@ from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.feedback.publish import publish
 from attention_grader.submission.collect import single
 from attention_grader.submission.models import Person
-from tests.feedback.reading import summary, visible
+from tests.feedback.reading import visible
 from tests.records import marks
+from tests.submitting import summary
 
 DIVIDED_BY_D = {r"np\.sqrt\(Q\.shape\[-1\]\)": "Q.shape[-1]"}
 EMPTY_CHECK = {r"assert not np\.allclose\(masked.*": "pass"}
@@ -46,7 +47,7 @@ def feedback_on(dist, engine, rubric, tmp_path):
 def test_resubmitting_with_other_paper_answers_shows_nothing_new(feedback_on, lab):
     right, _ = feedback_on(lab)
     wrong, _ = feedback_on(lab | WRONG_ON_PAPER)
-    assert summary(right)["extra_data"]["sections"]["lab"]["met"] == (not lab)
+    assert summary(right)["sections"]["lab"]["met"] == (not lab)
     assert wrong["score"] < right["score"] - 3
     assert visible(wrong) == visible(right)
 

@@ -11,7 +11,7 @@ from attention_grader.feedback.results import gradescope_results
 from attention_grader.scoring.findings import Exhibit, Mistake
 from attention_grader.scoring.marks import Marks
 from attention_grader.text import Text
-from tests.feedback.reading import dumped, entry_named, summary, visible
+from tests.feedback.reading import dumped, entry_named, visible
 from tests.records import (
     AXES,
     HAND,
@@ -28,6 +28,7 @@ from tests.records import (
     text,
     with_section,
 )
+from tests.submitting import summary
 
 NO_MARKS = Marks()
 STATUSES = ["unreadable", "wrong-variant", "grader-fault"]
@@ -40,7 +41,7 @@ def results(found, given=NO_MARKS, rubric=RUBRIC, **options):
 
 
 def test_the_summary_of_one_mistake_without_marks():
-    entry = summary(results(findings(lab=SCALE)))
+    entry = entry_named(results(findings(lab=SCALE)), "Summary")
     assert entry["visibility"] == "after_published"
     assert dumped(entry["extra_data"]) == (
         '{"sections": {"quiz": {"score": 3, "max_score": 3, "met": true}, '
@@ -82,8 +83,8 @@ def test_marks_publish_all_ten_points_with_comments_and_verdict():
     result = results(findings(), marks(oral=7, comments=comments))
     assert result["score"] == 9.75
     assert sum(entry.get("max_score", 0) for entry in result["tests"]) == pytest.approx(10)
-    assert summary(result)["output"].startswith("Passed")
-    assert "Well argued." in summary(result)["output"]
+    assert entry_named(result, "Summary")["output"].startswith("Passed")
+    assert "Well argued." in entry_named(result, "Summary")["output"]
     assert "Say why." in entry_named(result, "Oral")["output"]
     for secret in ("Passed", "Well argued.", "Say why.", "1.75"):
         assert secret not in visible(result)
@@ -91,7 +92,7 @@ def test_marks_publish_all_ten_points_with_comments_and_verdict():
 
 def test_marks_that_gradescope_counts_give_the_verdict_but_no_points():
     result = results(findings(), marks(), count_manual=False)
-    data = summary(result)["extra_data"]
+    data = summary(result)
     assert (result["score"], data["total"], data["verdict"]) == (6, 10, "pass")
     assert "score" not in entry_named(result, "Oral")
 
@@ -154,7 +155,7 @@ def test_one_cause_is_written_out_once_and_other_tests_point_to_it():
 def test_the_summary_lists_a_family_once_for_each_section():
     other = replace(AXES, message=text("Tq and Tk are swapped."))
     result = results(findings(wrong={"shape_1": AXES, "shape_2": other, "quiz_4": AXES}))
-    sections = [mistake["section"] for mistake in summary(result)["extra_data"]["mistakes"]]
+    sections = [mistake["section"] for mistake in summary(result)["mistakes"]]
     assert sections == ["quiz", "derivation"]
 
 
@@ -162,22 +163,22 @@ def test_stale_and_held_back_marks_are_explained():
     given = marks(diagnosis=None, stale=("diagnosis_2",), held_back=text("Your group differs."))
     result = results(findings(), given)
     assert "diagnosis_2: Your answer changed" in entry_named(result, "Diagnosis")["output"]
-    assert "Your group differs." in summary(result)["output"]
-    assert summary(result)["extra_data"]["verdict"] == "pending"
+    assert "Your group differs." in entry_named(result, "Summary")["output"]
+    assert summary(result)["verdict"] == "pending"
 
 
 @pytest.mark.parametrize("status", STATUSES)
 def test_the_reason_for_not_grading_is_visible(status):
     result = results(refused(status))
     assert f"The problem behind {status}." in result["output"]
-    assert (result["score"], summary(result)["extra_data"]["status"]) == (0, status)
+    assert (result["score"], summary(result)["status"]) == (0, status)
 
 
 def test_a_fault_of_the_grader_is_not_blamed_on_the_student():
     result = results(replace(refused("grader-fault"), fault="KeyError: the key is C"), marks())
     assert "the key is C" not in dumped(result)
     assert "the grader's fault, not yours" in result["output"]
-    assert summary(result)["extra_data"]["verdict"] == "pending"
+    assert summary(result)["verdict"] == "pending"
     assert all(entry.get("status") != "failed" for entry in result["tests"])
 
 
@@ -224,4 +225,4 @@ def test_results_need_nothing_that_the_gradescope_image_lacks():
     code = "import sys, attention_grader.feedback.results; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "msgspec" in loaded
-    assert not {"jinja2", "markupsafe", "charset_normalizer", "matplotlib"} & set(loaded)
+    assert not {"jinja2", "markupsafe", "bs4", "matplotlib"} & set(loaded)

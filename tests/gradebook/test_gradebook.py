@@ -1,5 +1,4 @@
 import csv
-import json
 from dataclasses import replace
 
 import msgspec
@@ -28,6 +27,7 @@ from tests.records import (
     refused,
     results_folder,
 )
+from tests.submitting import read_results, summary
 
 
 def graded(folder, records, unmarked=(), rubric=RUBRIC):
@@ -87,9 +87,8 @@ def test_feedback_then_holds_the_marks_comment_and_verdict(tmp_path):
     for name in ("results.json", "feedback.html"):
         (results / "a" / name).unlink()
     own_gradebook(results)
-    published = json.loads((results / "a" / "results.json").read_bytes())
-    [summary] = [test for test in published["tests"] if "summary" in test.get("tags", ())]
-    assert (published["score"], summary["extra_data"]["verdict"]) == (10, "pass")
+    published = read_results(results / "a")
+    assert (published["score"], summary(published)["verdict"]) == (10, "pass")
     assert "Well argued." in (results / "a" / "feedback.html").read_text(encoding="utf-8")
 
 
@@ -155,6 +154,13 @@ def test_a_student_is_matched_by_any_key_or_a_unique_name(tmp_path, person):
     assert content == BRIGHTSPACE.render(None, None, "10")
 
 
+@pytest.mark.parametrize(
+    ("export", "student"), [(MOODLE_WORKSHEET, "odummy"), (CANVAS, "odummy@example.org")]
+)
+def test_a_login_and_an_address_meet_where_each_side_has_only_one(tmp_path, export, student):
+    assert fill(graded(tmp_path, [record(student)]), export)[0] == export.render(None, None, "10")
+
+
 TWO_MARAS = edited(BRIGHTSPACE, ("Proxy,Pat", "Mock,Mara"))
 
 
@@ -169,6 +175,8 @@ TWO_MARAS = edited(BRIGHTSPACE, ("Proxy,Pat", "Mock,Mara"))
         (BRIGHTSPACE, [{"student": "canvas-7700101", "lms_ids": {"canvas": "7700101"}}]),
         (CANVAS, [{"student": "a", "name": "mockmara", "lms_ids": {"canvas": "99"}}]),
         (MOODLE_WORKSHEET, [{"student": "a", "name": "Team Blue", "lms_ids": {"moodle": "31"}}]),
+        (BRIGHTSPACE, [{"student": "mmock@elsewhere.org"}]),
+        (edited(MOODLE_WORKSHEET, ("pproxy@", "mmock@mail.")), [{"student": "mmock"}]),
     ],
     ids=[
         "two rows of one name",
@@ -179,6 +187,8 @@ TWO_MARAS = edited(BRIGHTSPACE, ("Proxy,Pat", "Mock,Mara"))
         "another system's number",
         "a name with another canvas id",
         "a moodle team's number",
+        "an address in another domain",
+        "one mailbox in two domains",
     ],
 )
 def test_an_unclear_identity_is_listed_not_guessed(tmp_path, export, people):
@@ -216,7 +226,7 @@ def test_the_column_can_be_named(mara, name):
         (edited(BLACKBOARD, ("10 Score] |73", "10 Letter] |73")), "does not take points"),
         (replace(CANVAS, template="name,mark\nMara,1\n"), "not a gradebook export"),
         (replace(CANVAS, template=CANVAS.template.split("\n")[0]), "no students"),
-        (replace(CANVAS, template=""), "not a gradebook export"),
+        (replace(CANVAS, template=""), "is empty"),
         (replace(CANVAS, template="Name,SID,Email,Total Score\n"), "Gradescope"),
     ],
 )

@@ -1,11 +1,11 @@
 """A small graded class, and ways to give it marks and to read them back."""
 
 import csv
-import json
 
 from attention_grader.marking.roster import Roster
 from attention_grader.marking.sheets import export_sheet, import_sheets
 from tests import records
+from tests.submitting import read_results, summary
 
 QUESTIONS = records.DIAGNOSIS + records.ORAL
 ALL_RIGHT = dict.fromkeys(QUESTIONS, 1)
@@ -70,5 +70,4 @@ class Course:
         return {key: one.marks.credits for key, one in self.entries().items() if one.marks.credits}
 
     def summary(self, student):
-        results = json.loads((self.results / student / "results.json").read_bytes())
-        return next(test for test in results["tests"] if "summary" in test["tags"])["extra_data"]
+        return summary(read_results(self.results / student))

@@ -5,11 +5,13 @@ import sys
 import pytest
 
 from attention_grader.errors import UserError
+from attention_grader.feedback.results import gradescope_results
 from attention_grader.marking.bundled import bundle_marks, bundled_marks
 from attention_grader.scoring.marks import Marks
 from tests.marking.classes import ALL_RIGHT, ANN, BO, CY, answering
 from tests.marking.gradescope_files import grades
-from tests.records import RUBRIC
+from tests.records import ORAL, RUBRIC, record
+from tests.submitting import summary
 
 
 def look_up(sheet, *students, metadata=None):
@@ -56,21 +58,52 @@ def test_two_rows_for_one_student_never_decide_silently(course):
     assert "more than once" in marks.held_back.en
 
 
+def published(sheet, student, metadata=None):
+    marks, counted = look_up(sheet, student, metadata=metadata)
+    results = gradescope_results(RUBRIC, student.findings, marks, count_manual=counted)
+    entries = sum(test.get("score", 0) for test in results["tests"])
+    assert results["score"] == pytest.approx(entries)
+    return results["score"], summary(results)["total"]
+
+
+def advice(sheet):
+    return "\n".join(bundle_marks(sheet, RUBRIC)[1])
+
+
 def test_points_given_on_gradescope_are_never_counted_again(course):
     export = course.text("grades.csv", grades())
     course.take(export)
     passed_through = course.sheet("s.csv", *course.exported().values())
     for sheet in (export, passed_through):
-        marks, counted = look_up(sheet, ANN)
-        assert (len(marks.credits), counted) == (13, False)
-        assert "Keep Autograder Points at 6," in "\n".join(bundle_marks(sheet, RUBRIC)[1])
+        assert published(sheet, ANN) == (6, 9.55)
+        assert "Keep Autograder Points at 6," in advice(sheet)
 
 
-def test_marks_from_both_places_are_refused(course):
+@pytest.mark.parametrize(("total_points", "score"), [("10.0", 8), ("12.0", 6)])
+def test_diagnosis_may_be_marked_on_gradescope_and_the_oral_here(course, total_points, score):
     course.take(course.text("grades.csv", grades()))
-    sheet = course.sheet("s.csv", course.exported()["bo"] | {"oral_1": 1})
-    with pytest.raises(UserError, match="twice or not at all"):
-        bundle_marks(sheet, RUBRIC)
+    sheet = course.sheet("s.csv", course.exported()["bo"] | dict.fromkeys(ORAL, 1))
+    metadata = course.text("m.json", json.dumps({"assignment": {"total_points": total_points}}))
+    assert published(sheet, BO, metadata) == (score, 8.1)
+    assert "Set Autograder Points to 8 " in advice(sheet)
+
+
+def test_marks_that_gradescope_should_hold_but_lacks_are_listed(course):
+    course.take(course.text("grades.csv", grades()))
+    course.give("bo", oral_2=1)
+    sheet = course.sheet("s.csv", *course.exported().values())
+    assert published(sheet, BO) == (6, 6.35)
+    [line] = [line for line in advice(sheet).splitlines() if "lacks" in line]
+    assert ("row 3" in line, line.endswith(": oral_2.")) == (True, True)
+
+
+def test_an_exported_row_is_found_when_gradescope_tells_only_the_email(course):
+    rows = course.exported()
+    known_by_email = record("ann@example.edu", email="ann@example.edu")
+    own = course.sheet("s.csv", rows["ann"] | {"oral_1": 1})
+    assert look_up(own, known_by_email)[0].credits == {"oral_1": 1}
+    copied = course.sheet("s.csv", rows["ann"] | {"student": "bo", "oral_1": 1})
+    assert look_up(copied, known_by_email)[0].credits == {}
 
 
 @pytest.mark.parametrize(
@@ -101,4 +134,4 @@ def test_a_bad_sheet_is_not_bundled(course, rows, message):
 def test_looking_up_needs_nothing_that_gradescope_lacks():
     script = "import sys, attention_grader.marking.bundled; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], encoding="utf-8").split()
-    assert not {"openpyxl", "charset_normalizer", "flask", "jinja2", "markupsafe"} & set(loaded)
+    assert not {"openpyxl", "bs4", "flask", "jinja2", "markupsafe"} & set(loaded)

@@ -6,6 +6,7 @@ from attention_grader.errors import UserError
 from attention_grader.submission.models import Person
 from tests.marking.classes import BO, QUESTIONS, Course
 from tests.marking.gradescope_files import POINTS, TITLES, evaluations, grades
+from tests.records import record
 
 
 @pytest.mark.parametrize(
@@ -67,6 +68,30 @@ def test_evaluations_bring_points_comments_and_graders(course, zipped):
 def test_evaluations_under_a_name_that_is_no_question_are_refused(course):
     with pytest.raises(UserError, match="does not say which question"):
         course.take(course.text("download.csv", evaluations("0.4")))
+
+
+@pytest.mark.parametrize(
+    "ann",
+    [record("canvas-61", name="asterann"), record("ann"), record("Aster_Ann")],
+    ids=["name", "login", "file name"],
+)
+def test_a_student_without_ids_is_found_by_name_or_login(tmp_path, ann):
+    course = Course(tmp_path, [ann, BO])
+    assert f"took 'Ann Aster' for {ann.person.id}" in course.take(course.text("g.csv", grades()))
+    assert course.summary(ann.person.id)["total"] == 9.55
+
+
+@pytest.mark.parametrize(
+    ("others", "message"),
+    [
+        ([record(key, name="Ann Aster") for key in "xy"], "could be x or y"),
+        ([record("x", name="Ann Aster", student_id="999")], "unknown student"),
+    ],
+)
+def test_a_name_decides_nothing_among_namesakes_or_against_an_id(tmp_path, others, message):
+    course = Course(tmp_path, [*others, BO])
+    with pytest.raises(UserError, match=message):
+        course.take(course.text("g.csv", grades()))
 
 
 def test_an_added_student_keeps_the_name_id_and_email_that_gradescope_knows(tmp_path):

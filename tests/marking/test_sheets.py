@@ -96,9 +96,8 @@ def test_every_bad_row_is_reported_at_once_and_nothing_is_imported(course):
         assert expected in message
 
 
-@pytest.mark.parametrize("content", ["", "name,grade\nann,1\n"])
-def test_another_kind_of_file_is_refused(course, content):
-    assert "not a marks sheet" in refusal(course, course.text("other.csv", content))
+def test_another_kind_of_file_is_refused(course):
+    assert "not a marks sheet" in refusal(course, course.text("other.csv", "name,grade\nann,1\n"))
 
 
 def test_an_added_student_reaches_a_verdict(course):

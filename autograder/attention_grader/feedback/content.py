@@ -8,7 +8,7 @@ from pathlib import Path
 from attention_grader.feedback.display import figure, printable
 from attention_grader.limits import SHOWN_NOTES
 from attention_grader.scoring.findings import Findings, Mistake, Probe, ProbeRun
-from attention_grader.scoring.marks import Marks
+from attention_grader.scoring.marks import WHOLE_SUBMISSION, Marks
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.score import RoutedMistake, ScoredTest, score
 from attention_grader.submission.models import Person
@@ -118,12 +118,9 @@ class Feedback:
             lines.append(self.say("reason_passed"))
         return lines
 
-    def section_score(self, key: str) -> Fraction | None:
-        return None if self._skipped(key) else self.score.sections[key].score
-
     def standing(self, key: str) -> str:
         """Whether a section's minimum is met, and what that minimum is."""
-        if self._skipped(key):
+        if key in self.score.untried:
             return self.say("not_graded")
         section, met = self.rubric.sections[key], self.score.sections[key].met
         if met is not False:
@@ -150,7 +147,7 @@ class Feedback:
 
     def comment(self) -> str:
         """The marker's comment on the whole submission."""
-        return printable(self.marks.comments.get("", ""))
+        return printable(self.marks.comments.get(WHOLE_SUBMISSION, ""))
 
     def probe_run(self, run: ProbeRun) -> str:
         if run.buggy:
@@ -172,9 +169,6 @@ class Feedback:
     @cached_property
     def _routed(self) -> dict[tuple[str, Mistake], RoutedMistake]:
         return {(item.section, item.mistake): item for item in self.score.mistakes}
-
-    def _skipped(self, key: str) -> bool:
-        return not self.score.assessed and self.rubric.sections[key].scored_by == "autograder"
 
     def _titles(self, keys: list[str]) -> str:
         return self.listed([self.local(self.rubric.sections[key].title) for key in keys])

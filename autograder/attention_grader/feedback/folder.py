@@ -14,6 +14,7 @@ from attention_grader.errors import UserError
 from attention_grader.files import write_atomically
 from attention_grader.scoring.findings import Findings
 from attention_grader.scoring.rubric import Rubric
+from attention_grader.scoring.stored import decode_stored
 from attention_grader.submission.models import Person
 
 FOLDER_FORMAT = 1
@@ -34,10 +35,6 @@ class Record(Struct, frozen=True):
 class _StoredRubric(Struct):
     rubric: Rubric
     format: int = FOLDER_FORMAT
-
-
-class _Versioned(Struct):
-    format: int
 
 
 class ResultsFolder:
@@ -68,11 +65,8 @@ class ResultsFolder:
 
 
 def _read(path: Path, kind: type[_Stored]) -> _Stored:
-    content = path.read_bytes()
     try:
-        if msgspec.json.decode(content, type=_Versioned).format > FOLDER_FORMAT:
-            raise UserError(f"{path} was written by a newer attention-grader. Upgrade to read it.")
-        return msgspec.json.decode(content, type=kind)
+        return decode_stored(path.read_bytes(), kind, newest=FOLDER_FORMAT, name=path)
     except msgspec.DecodeError as error:
         raise UserError(
             f"{path} is damaged ({error}). Run `attention-grader grade` again; marks are kept."

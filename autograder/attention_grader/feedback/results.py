@@ -33,7 +33,7 @@ class Results:
         self.score = feedback.score
         self.say = feedback.say
         self.local = feedback.local
-        self.count_manual = count_manual
+        self.outlined = feedback.marks.outlined if count_manual else self.rubric.manual.keys()
         self.explained_in = self._where_each_mistake_is_explained()
 
     def as_json(self) -> Json:
@@ -42,8 +42,7 @@ class Results:
         for key, section in self.rubric.sections.items():
             automatic = section.scored_by == "autograder"
             entries += self._tested_section(key) if automatic else self._marked_section(key)
-            if automatic or self.count_manual:
-                total += self.score.sections[key].score or 0
+            total += self._awarded(key) or 0
         entries.append(self._next_steps())
         return {
             "score": number(total),
@@ -56,6 +55,12 @@ class Results:
             "stdout_visibility": "hidden",
             "tests": entries,
         }
+
+    def _awarded(self, key: str) -> Fraction | None:
+        """A section's known points, but for those that Gradescope adds itself."""
+        questions = self.score.sections[key].questions.items()
+        own = [p for name, p in questions if p is not None and name not in self.outlined]
+        return sum(own, Fraction()) if own else None
 
     def _overview(self) -> str:
         feedback = self.feedback
@@ -72,7 +77,7 @@ class Results:
             self.say(
                 "section_line",
                 title=self.rubric.sections[key].title,
-                score=figure(self.feedback.section_score(key)),
+                score=figure(score.earned(key)),
                 max_score=figure(part.max_score),
                 standing=self.feedback.standing(key),
             )
@@ -162,8 +167,10 @@ class Results:
             return
         output = _bullets(worth, [self._mark(question) for question in questions])
         entry = _entry(title, output, "after_published", key)
-        if self.count_manual and part.score is not None:
-            entry |= _points(part.score, part.max_score)
+        if (awarded := self._awarded(key)) is not None:
+            points = self.rubric.sections[key].questions
+            offered = sum(points[name] for name in points if name not in self.outlined)
+            entry |= _points(awarded, Fraction(offered))
         if part.met is not None:
             entry["status"] = _status(part.met)
         yield entry

@@ -7,7 +7,6 @@ from fractions import Fraction
 from pathlib import Path
 
 from attention_grader.errors import UserError
-from attention_grader.feedback.publish import publish
 from attention_grader.gradebook.column import find_column
 from attention_grader.gradebook.fill import Filling
 from attention_grader.gradebook.lms_files import read_lms_file
@@ -66,9 +65,8 @@ def _write_filled(roster: Roster, out: Path, lms: Path, name: str | None) -> lis
 def _publish_all(roster: Roster) -> Sequence[Standing]:
     standings = []
     for entry in roster:
-        score = publish(roster.folder, roster.rubric, entry.person, entry.findings, entry.marks)
         status = entry.findings.status if entry.findings else None
-        standings.append(Standing.of(roster.rubric, entry.person, status, score))
+        standings.append(Standing.of(entry.person, status, roster.publish(entry)))
     return standings
 
 

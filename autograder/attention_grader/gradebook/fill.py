@@ -18,7 +18,7 @@ _DECIMAL_COMMA = re.compile(r"\d+,\d\d?")
 # The lists that are printed, in this order.
 _UNMATCHED = "Unmatched (not in the export; enter these by hand)"
 _UNCLEAR = "Unmatched (not clear which row is theirs; enter these by hand)"
-_MISSING = "Missing (in the export, but nothing was handed in)"
+_MISSING = "Missing (in the export, but no submission is known to be theirs)"
 _PENDING = "Pending (left alone until the verdict is final)"
 _CLOSED = "Excused or locked in the LMS (left alone)"
 _UNREADABLE = "Filled, but their upload could not be graded"

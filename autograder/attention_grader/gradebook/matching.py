@@ -1,18 +1,17 @@
 """Which row of an LMS's gradebook is which person's. Where that is not sure, none is."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from attention_grader.gradebook.lms_files import LmsFile, Student
 from attention_grader.marking.identity import numeric_key, own_keys, typed_key
+from attention_grader.marking.names import is_file_name, mailbox, name_key, name_parts, spellings
 from attention_grader.submission.models import Person
 
 # A student id inside a file name, as in `20260105_李小样` or `chapter3-U2026105`.
 _ID_IN_NAME = re.compile(r"[a-z]{0,3}\d{5,}[a-z]?")
-_MOST_NAME_PARTS = 8
 
 
 @dataclass
@@ -42,7 +41,8 @@ class _Finder:
         self.by_lms_id = _Index(file, lambda row: [numeric_key(row.lms_id)])
         self.by_key = _Index(file, _row_keys)
         self.by_number = _Index(file, lambda row: map(numeric_key, _row_keys(row)))
-        self.by_name = _Index(file, lambda row: _spellings(row.name))
+        self.by_name = _Index(file, lambda row: spellings(row.name))
+        self.by_mailbox = _Index(file, lambda row: map(mailbox, _row_keys(row)))
 
     def by_keys(self, person: Person) -> set[Student]:
         """The rows of the surest kind of key that has any."""
@@ -51,16 +51,20 @@ class _Finder:
         if own and (self.lms != "moodle" or all(_names_overlap(person, row) for row in own)):
             return own
         keys = own_keys(person)
-        in_name = _ID_IN_NAME.findall(keys[0]) if _is_file_name(person) else []
+        in_name = _ID_IN_NAME.findall(keys[0]) if is_file_name(person) else []
         found = set()
         for key in keys:
             # A spreadsheet drops leading zeros, on either side.
             found |= self.by_key.find([key]) or self.by_number.find([numeric_key(key)])
         return found or self.by_number.find(map(numeric_key, in_name))
 
-    def by_names(self, person: Person) -> set[Student]:
-        name = person.name or (person.id if _is_file_name(person) else "")
-        return self.by_name.find(["".join(_name_parts(name))])
+    def by_likeness(self, person: Person) -> set[Student]:
+        """By name, or else by an address on one side whose mailbox is a key on the other."""
+        keys = own_keys(person)
+        return self.by_name.find([name_key(person)]) or (
+            self.by_mailbox.find(keys)
+            | {row for row in self.by_key.find(map(mailbox, keys)) if not row.email}
+        )
 
     def contradicts(self, person: Person, row: Student) -> bool:
         pairs = (
@@ -76,15 +80,15 @@ class _Finder:
 
 def match(people: Sequence[Person], file: LmsFile) -> Matches:
     finder = _Finder(file)
-    by_name = {person.id: finder.by_names(person) for person in people}
-    namesakes = Counter(row for rows in by_name.values() for row in rows)
+    alike = {person.id: finder.by_likeness(person) for person in people}
+    namesakes = Counter(row for rows in alike.values() for row in rows)
     claims = {person.id: finder.by_keys(person) for person in people}
     sure = {who: next(iter(rows)) for who, rows in claims.items() if len(rows) == 1}
     taken = set(sure.values())
     for person in people:
         if claims[person.id]:
             continue
-        rows = claims[person.id] = by_name[person.id]
+        rows = claims[person.id] = alike[person.id]
         if len(rows) == 1:
             [row] = rows
             if namesakes[row] == 1 and row not in taken and not finder.contradicts(person, row):
@@ -104,25 +108,6 @@ def _row_keys(student: Student) -> list[str]:
     return [student.student_id, student.login, student.email]
 
 
-def _is_file_name(person: Person) -> bool:
-    """Whether all that is known of the person is what their file or folder was called."""
-    return not (person.name or person.student_id or person.email or person.lms_ids)
-
-
-def _name_parts(name: str) -> list[str]:
-    """Without accents, case and punctuation, which the LMSs drop from file names."""
-    plain = unicodedata.normalize("NFKD", name).casefold()
-    parts = ("".join(filter(str.isalnum, part)) for part in re.split(r"[\s,_]+", plain))
-    return [part for part in parts if part]
-
-
-def _spellings(name: str) -> list[str]:
-    """The name run together, with the family name first or last."""
-    parts = _name_parts(name)
-    turns = range(min(len(parts), _MOST_NAME_PARTS))
-    return ["".join(parts[turn:] + parts[:turn]) for turn in turns]
-
-
 def _names_overlap(person: Person, student: Student) -> bool:
-    ours, theirs = "".join(_name_parts(person.name)), _name_parts(student.name)
+    ours, theirs = "".join(name_parts(person.name)), name_parts(student.name)
     return not (ours and theirs) or any(part in ours for part in theirs)

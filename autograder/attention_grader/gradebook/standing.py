@@ -5,7 +5,6 @@ from decimal import Decimal
 from fractions import Fraction
 
 from attention_grader.scoring.findings import Status
-from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.score import Score, Verdict
 from attention_grader.submission.models import Person
 
@@ -28,13 +27,8 @@ class Standing:
     routes: tuple[str, ...]
 
     @classmethod
-    def of(cls, rubric: Rubric, person: Person, status: Status | None, score: Score) -> "Standing":
-        sections = {
-            key: part.score
-            if score.assessed or rubric.sections[key].scored_by == "rubric"
-            else None
-            for key, part in score.sections.items()
-        }
+    def of(cls, person: Person, status: Status | None, score: Score) -> "Standing":
+        sections = {key: score.earned(key) for key in score.sections}
         total, lab_passed = (score.total, score.lab_passed) if score.assessed else (None, None)
         return cls(person, status, sections, total, lab_passed, score.verdict, score.routes)
 

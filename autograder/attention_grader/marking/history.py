@@ -11,9 +11,6 @@ from attention_grader.scoring.findings import Findings
 from attention_grader.scoring.marks import Marks, fingerprint
 from attention_grader.scoring.rubric import Rubric
 
-# The question under which the comment on the whole submission is kept.
-WHOLE_SUBMISSION = ""
-
 Source = Literal["page", "sheet", "gradescope"]
 
 

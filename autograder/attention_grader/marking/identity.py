@@ -1,10 +1,12 @@
 """Finding a student by what a marker typed, or by what a spreadsheet made of it."""
 
+import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from attention_grader.errors import UserError
+from attention_grader.marking.names import mailbox, name_key, spellings
 from attention_grader.submission.identity import safe_id
 from attention_grader.submission.models import Person
 from attention_grader.tables.cells import fold
@@ -31,6 +33,11 @@ def numeric_key(key: str) -> str:
         key = f"{digits[:point]}.{digits[point:]}0"
     whole = _WHOLE_NUMBER.fullmatch(key)
     return whole[1] if whole else key
+
+
+def hashed_key(text: str) -> str:
+    """Stands for an id or email, however it was typed, where the student must not be named."""
+    return hashlib.sha256(numeric_key(typed_key(text)).encode()).hexdigest()[:12]
 
 
 def lost_digits(key: str) -> bool:
@@ -77,6 +84,7 @@ class Directory:
         self._by_id: dict[str, Person] = {}
         self._exact: dict[str, dict[str, Person]] = defaultdict(dict)
         self._loose: dict[str, dict[str, Person]] = defaultdict(dict)
+        self._alike: dict[str, dict[str, Person]] = defaultdict(dict)
         for person in people:
             self.add(person)
 
@@ -86,6 +94,14 @@ class Directory:
             self._exact[key][person.id] = person
         for key in own_keys(person) + submission_keys(person):
             self._loose[numeric_key(key)][person.id] = person
+        if not (person.student_id or person.email):
+            for key in (name_key(person), typed_key(person.id)):
+                self._alike[key][person.id] = person
+
+    def resembling(self, name: str, keys: Iterable[str]) -> list[Person]:
+        """Among those with no known student id or email: whoever has this name or mailbox."""
+        signs = filter(None, [*spellings(name), *(mailbox(typed_key(key)) for key in keys)])
+        return list({k: v for sign in signs for k, v in self._alike.get(sign, {}).items()}.values())
 
     def find(self, text: str) -> list[Person]:
         """Everyone whom `text` may mean: one person, unless it is unknown or ambiguous."""

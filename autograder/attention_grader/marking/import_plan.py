@@ -52,18 +52,27 @@ class ImportPlan:
     def _people_in(self, row: Row) -> list[Person]:
         """One student, or the members of the group whose Gradescope submission the row names."""
         matches = [found for name in row.names if (found := self.directory.find(name))]
-        people = min(matches, key=len, default=[])
+        people = min(matches, key=len, default=[]) or self._resembling(row)
         submissions = {person.lms_ids.get("gradescope") for person in people}
         if len(people) > 1 and (len(submissions) > 1 or None in submissions):
             ids = " or ".join(person.id for person in people)
             raise UserError(f"{quoted(row.names[0])} could be {ids}. Write one of these.")
         return people
 
+    def _resembling(self, row: Row) -> list[Person]:
+        """Gradescope's exports name students by keys that another system's download lacks."""
+        people = self.directory.resembling(row.full_name, row.names) if row.full_name else []
+        if len(people) == 1:
+            self.reading.notes.append(
+                f"{row.place}: took {quoted(row.full_name)} for {people[0].id}, by name or login."
+            )
+        return people
+
     def _newcomer(self, row: Row) -> Person:
         if not self.add_students:
             raise UserError(
-                f"unknown student {quoted(row.names[0])}. Write a submission id, a student id or "
-                "an email; for a student who submitted nothing, use --add-students."
+                f"unknown student {quoted(row.names[0])}. Write their id as `mark DIR --export` "
+                "lists it; for a student who submitted nothing, use --add-students."
             )
         person = new_person(row.personal_names, row.full_name)
         self.directory.add(person)

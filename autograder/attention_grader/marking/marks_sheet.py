@@ -2,10 +2,10 @@
 
 from difflib import get_close_matches
 
-from attention_grader.marking.history import WHOLE_SUBMISSION
 from attention_grader.marking.identity import lost_digits, typed_key
 from attention_grader.marking.rows import Reading, Row, column_key, quoted
 from attention_grader.marking.snapshot import read_snapshot
+from attention_grader.scoring.marks import WHOLE_SUBMISSION
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.tables.cells import Table, fold, number
 

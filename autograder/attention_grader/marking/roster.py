@@ -11,6 +11,7 @@ from attention_grader.marking.history import History
 from attention_grader.marking.store import MarkStore
 from attention_grader.scoring.findings import Findings
 from attention_grader.scoring.marks import Marks
+from attention_grader.scoring.score import Score
 from attention_grader.submission.models import Person
 
 
@@ -47,8 +48,8 @@ class Roster:
         except FileNotFoundError:
             return None
 
-    def publish(self, entry: Entry) -> None:
-        publish(self.folder, self.rubric, entry.person, entry.findings, entry.marks)
+    def publish(self, entry: Entry) -> Score:
+        return publish(self.folder, self.rubric, entry.person, entry.findings, entry.marks)
 
     def __iter__(self) -> Iterator[Entry]:
         with MarkStore(self.folder.path) as store:

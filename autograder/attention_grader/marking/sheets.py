@@ -6,12 +6,7 @@ from pathlib import Path
 
 from attention_grader.errors import UserError
 from attention_grader.files import write_atomically
-from attention_grader.marking.history import (
-    WHOLE_SUBMISSION,
-    Change,
-    answer_fingerprints,
-    default_marker,
-)
+from attention_grader.marking.history import Change, answer_fingerprints, default_marker
 from attention_grader.marking.import_plan import ImportPlan
 from attention_grader.marking.marks_sheet import columns
 from attention_grader.marking.reading import read_sheets
@@ -19,6 +14,7 @@ from attention_grader.marking.roster import Entry, Roster, read_entry
 from attention_grader.marking.rows import counted
 from attention_grader.marking.snapshot import snapshot_cell
 from attention_grader.marking.store import MarkStore
+from attention_grader.scoring.marks import WHOLE_SUBMISSION
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.tables.cells import Value
 from attention_grader.tables.io import write_table
@@ -89,7 +85,7 @@ def _sheet_row(entry: Entry, rubric: Rubric) -> list[Value]:
         entry.person.id,
         *(entry.marks.credits.get(question) for question in rubric.manual),
         entry.marks.comments.get(WHOLE_SUBMISSION, ""),
-        snapshot_cell(entry.history, answer_fingerprints(rubric, entry.findings)),
+        snapshot_cell(entry.person, entry.history, answer_fingerprints(rubric, entry.findings)),
     ]
 
 

@@ -9,15 +9,18 @@ import re
 from dataclasses import dataclass, field
 
 from attention_grader.errors import UserError
-from attention_grader.marking.history import WHOLE_SUBMISSION, History
+from attention_grader.marking.history import History
+from attention_grader.marking.identity import hashed_key
+from attention_grader.scoring.marks import WHOLE_SUBMISSION
 from attention_grader.scoring.rubric import Rubric
+from attention_grader.submission.models import Person
 
 SNAPSHOT_FORMAT = 1
 # Matches no answer, so marks whose fingerprint is damaged are stale.
 UNKNOWN_ANSWER = "unknown"
 
 _CELL = re.compile(
-    r"v1:([0-9a-f-]*):((?:[01](?:\.\d+)?g?)?(?:/(?:[01](?:\.\d+)?g?)?)*):(\w*):(\d*)"
+    r"v1:([0-9a-f-]*):((?:[01](?:\.\d+)?g?)?(?:/(?:[01](?:\.\d+)?g?)?)*):(\w*):(\d*):([0-9a-f-]+)"
 )
 _FROM_GRADESCOPE = "g"
 
@@ -32,6 +35,8 @@ class Snapshot:
     comment_digest: str = ""
     # The digits of the time of the student's last change.
     as_of: str = ""
+    # Hashes of the student's id and email. Gradescope does not always tell an autograder the id.
+    keys: tuple[str, ...] = ()
 
     @property
     def is_damaged(self) -> bool:
@@ -44,7 +49,7 @@ class Snapshot:
         return _digits(time) <= self.as_of
 
 
-def snapshot_cell(history: History, answers: dict[str, str]) -> str:
+def snapshot_cell(person: Person, history: History, answers: dict[str, str]) -> str:
     """`answers` has every manual question, in the rubric's order."""
     credit_texts = []
     for question, answer in answers.items():
@@ -60,6 +65,7 @@ def snapshot_cell(history: History, answers: dict[str, str]) -> str:
         "/".join(credit_texts),
         _digest(history.comments.get(WHOLE_SUBMISSION, "")),
         _digits(history.last_time),
+        "-".join(hashed_key(key) for key in (person.id, person.email) if key),
     )
     return ":".join(parts)
 
@@ -85,6 +91,7 @@ def read_snapshot(cell: str, rubric: Rubric) -> Snapshot:
         frozenset(name for name, text in marked.items() if text.endswith(_FROM_GRADESCOPE)),
         comment_digest=parts[3],
         as_of=parts[4],
+        keys=tuple(parts[5].split("-")),
     )
 
 

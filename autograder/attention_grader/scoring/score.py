@@ -1,7 +1,10 @@
 """Exact totals, the verdict and the remediation routes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal
 
 from attention_grader.scoring.findings import Findings, Mistake, TestResult
@@ -45,8 +48,16 @@ class Score:
     # The most likely cause first.
     mistakes: tuple[RoutedMistake, ...]
     routes: tuple[str, ...]
-    # False when the automatic sections were never tried, so that their zeros say nothing.
-    assessed: bool = True
+    # The automatic sections if they were never tried, so that their zeros say nothing.
+    untried: frozenset[str]
+
+    @property
+    def assessed(self) -> bool:
+        return not self.untried
+
+    def earned(self, section: str) -> Fraction | None:
+        """None where nothing is known yet, which is not a zero."""
+        return None if section in self.untried else self.sections[section].score
 
     @property
     def lab_passed(self) -> bool:
@@ -54,7 +65,8 @@ class Score:
         return "lab" in self.sections and self.sections["lab"].met is True
 
 
-def exact(number: float) -> Fraction:
+@lru_cache(maxsize=1024)
+def exact(number: float | Decimal) -> Fraction:
     """The number as it was written: 0.1 is a tenth, not the nearest binary fraction."""
     return Fraction(str(number))
 
@@ -66,38 +78,26 @@ def score(rubric: Rubric, findings: Findings | None, marks: Marks) -> Score:
         key: _marked(section, marks) if section.scored_by == "rubric" else _tested(section, tests)
         for key, section in rubric.sections.items()
     }
-    return _combined(rubric, sections, findings)
-
-
-def with_marks(
-    rubric: Rubric, before: dict[str, SectionScore], findings: Findings | None, marks: Marks
-) -> Score:
-    """As `score`, but much faster, given the sections of an earlier score of these findings."""
-    sections = {
-        key: _marked(section, marks) if section.scored_by == "rubric" else before[key]
-        for key, section in rubric.sections.items()
-    }
-    return _combined(rubric, sections, findings)
-
-
-def _combined(
-    rubric: Rubric, sections: dict[str, SectionScore], findings: Findings | None
-) -> Score:
-    total = sum((part.score or Fraction() for part in sections.values()), Fraction())
+    gave_up = findings is not None and findings.status in ("grader-fault", "wrong-variant")
+    automatic = (key for key, section in rubric.sections.items() if section.scored_by != "rubric")
+    total = _sum(part.score for part in sections.values())
     mistakes = _mistakes(rubric, sections)
-    not_assessed = findings is not None and findings.status in ("grader-fault", "wrong-variant")
+    return Score(
+        sections,
+        total,
+        "pending" if gave_up else _verdict(rubric, sections, total),
+        mistakes,
+        _routes(rubric, {} if gave_up else sections, mistakes),
+        untried=frozenset(automatic if gave_up else ()),
+    )
 
-    verdict: Verdict
-    if not_assessed or any(part.met is None for part in sections.values()):
-        verdict = "pending"
-    elif total >= Fraction(rubric.pass_mark) and all(
-        sections[key].met for key, section in rubric.sections.items() if section.required
-    ):
-        verdict = "pass"
-    else:
-        verdict = "fail"
-    routes = _routes(rubric, {} if not_assessed else sections, mistakes)
-    return Score(sections, total, verdict, mistakes, routes, assessed=not not_assessed)
+
+def _verdict(rubric: Rubric, sections: dict[str, SectionScore], total: Fraction) -> Verdict:
+    if any(part.met is None for part in sections.values()):
+        return "pending"
+    required = (sections[key] for key, section in rubric.sections.items() if section.required)
+    passed = total >= exact(rubric.pass_mark) and all(part.met for part in required)
+    return "pass" if passed else "fail"
 
 
 def _tested(section: Section, results: tuple[TestResult, ...]) -> SectionScore:
@@ -105,19 +105,30 @@ def _tested(section: Section, results: tuple[TestResult, ...]) -> SectionScore:
     earned: dict[str, Fraction | None] = {}
     for question, points in section.questions.items():
         own = [result for result in results if result.question == question]
-        total_weight = sum(exact(result.weight) for result in own)
-        scored = []
-        for result in own:
-            worth = Fraction(points) * exact(result.weight) / total_weight
-            scored.append(ScoredTest(result, worth * exact(result.outcome.credit), worth))
-        earned[question] = sum((test.score for test in scored), Fraction())
+        worths = _divided(points, tuple(result.weight for result in own))
+        scored = [
+            ScoredTest(result, worth * exact(result.outcome.credit), worth)
+            for result, worth in zip(own, worths, strict=True)
+        ]
+        earned[question] = _sum(test.score for test in scored)
         tests += scored
     return _summed(section, earned, tuple(tests))
 
 
+@lru_cache(maxsize=1024)
+def _divided(points: Decimal, weights: tuple[float, ...]) -> tuple[Fraction, ...]:
+    """A question's points, shared among its tests. It is the same for a whole class."""
+    total = _sum(map(exact, weights))
+    return tuple(exact(points) * exact(weight) / total for weight in weights)
+
+
+def _sum(points: Iterable[Fraction | None]) -> Fraction:
+    return sum(filter(None, points), exact(0))
+
+
 def _marked(section: Section, marks: Marks) -> SectionScore:
     earned = {
-        question: Fraction(points) * exact(marks.credits[question])
+        question: exact(points) * exact(marks.credits[question])
         if question in marks.credits
         else None
         for question, points in section.questions.items()
@@ -129,11 +140,11 @@ def _summed(
     section: Section, earned: dict[str, Fraction | None], tests: tuple[ScoredTest, ...]
 ) -> SectionScore:
     known = [points for points in earned.values() if points is not None]
-    complete = sum(earned[name] == Fraction(points) for name, points in section.questions.items())
+    complete = sum(earned[name] == exact(points) for name, points in section.questions.items())
     needed = len(earned) if section.minimum == "all" else section.minimum
     return SectionScore(
-        score=sum(known, Fraction()) if known else None,
-        max_score=Fraction(section.points),
+        score=_sum(known) if known else None,
+        max_score=exact(section.points),
         met=complete >= needed if len(known) == len(earned) else None,
         questions=earned,
         tests=tests,

@@ -5,7 +5,6 @@ A request touches one student, or one slice of the feed, so its cost does not gr
 
 import os
 import threading
-from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
@@ -18,13 +17,14 @@ from attention_grader import limits
 from attention_grader.errors import UserError
 from attention_grader.feedback.folder import RECORD_FILE, RUBRIC_FILE, Record
 from attention_grader.feedback.publish import RESULTS_FILE
-from attention_grader.marking.history import WHOLE_SUBMISSION, Change, History, merged_comment
+from attention_grader.marking.history import Change, History, merged_comment
 from attention_grader.marking.identity import Directory, new_person
 from attention_grader.marking.page.markup import Markup
 from attention_grader.marking.page.views import Json, answer_view, rubric_view, student_view
 from attention_grader.marking.roster import Entry, Roster, read_entry
 from attention_grader.marking.store import MarkStore
-from attention_grader.scoring.score import SectionScore, score, with_marks
+from attention_grader.scoring.marks import WHOLE_SUBMISSION
+from attention_grader.scoring.score import score
 from attention_grader.submission.models import Person
 
 FEED_SLICE = 100
@@ -61,8 +61,6 @@ class Desk:
         # Each student's view as JSON, and the order in which these changed.
         self._views: dict[str, msgspec.Raw] = {}
         self._feed: list[str] = []
-        # Each student's automatic points, which a save need not add up again.
-        self._sections: dict[str, dict[str, SectionScore]] = {}
         self._people: dict[str, Person] = {}
         self._versions: dict[str, Version] = {}
         # Who now has the marks that were given under an id without a submission.
@@ -161,7 +159,6 @@ class Desk:
             raise UserError(f"The rubric in {self.results} has no questions for a person to mark.")
         with self._lock:
             self._roster, self._rubric_version = roster, version
-            self._sections.clear()
             self.rubric_view = view | {"version": hash(msgspec.json.encode(view)) % 2**31}
 
     def _sync_records(self) -> bool:
@@ -200,7 +197,6 @@ class Desk:
     def _reload(self, student: str) -> Entry | None:
         with self._lock:
             record = self._record(student)
-            self._sections.pop(student, None)
             if record:
                 self._heirs |= dict.fromkeys(self._store.former_ids(record.person), student)
                 self._heirs.pop(student, None)
@@ -221,10 +217,7 @@ class Desk:
     def _show(self, entry: Entry) -> None:
         student = entry.person.id
         rubric = self._roster.rubric
-        if student not in self._sections:
-            sections = score(rubric, entry.findings, entry.marks).sections
-            self._sections[student] = {k: replace(part, tests=()) for k, part in sections.items()}
-        result = with_marks(rubric, self._sections[student], entry.findings, entry.marks)
+        result = score(rubric, entry.findings, entry.marks)
         view = msgspec.Raw(msgspec.json.encode(student_view(entry, result, rubric)))
         self._people[student] = entry.person
         if self._views.get(student) != view:
