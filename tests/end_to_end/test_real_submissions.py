@@ -87,6 +87,7 @@ KINDS = {
     "leftover-dots": (finally_("quiz_1 = ...", "def causal_mask(tq, tk):\n    ..."), 6, ""),
     "givens-reassigned": (finally_("Q = K = V = np.ones((2, 2)); B = D = 7"), 6, ""),
     "cell-turned-into-markdown": (mask_turned_into_markdown, None, "causal_mask"),
+    "cells-reversed": (lambda notebook: {**notebook, "cells": notebook["cells"][::-1]}, 6, ""),
     "stripped": (stripped, 6, ""),
     "full-width-comma": (edit(r"(shape_merged = dict\(B=2),", r"\1，"), 5.875, "“，”"),
     "other-types": (

@@ -15,6 +15,39 @@ NOTEBOOKS = {
     "exit": ["exit()\nraise SystemExit\nraise KeyboardInterrupt\nanswer = 1"],
     "input": ["name = input()\nanswer = 1"],
     "a helper in a later cell": ["def f(): return g()", "def g(): return 1", "answer = f()"],
+    "cells run from the bottom up": [
+        "answer = f(size)",
+        "size = g()",
+        "def f(x): return x",
+        "g = lambda: 1",
+    ],
+    "a call above the finished function": [
+        "def f(): ...",
+        "answer = f()[0]",
+        "def f(): return [1]",
+    ],
+    "a retry replaces nothing": ["answer = late", "answer = 1", "late = 2"],
+    "a seed assigned by mistake": [
+        "import random\nnp.random.seed = random.seed = np.seterr = 42",
+        "answer = 1",
+    ],
+    "an odd escape under warnings as errors": [
+        "import warnings\nwarnings.simplefilter('error')",
+        "answer = len('\\d') - 1",
+    ],
+    "a stub after a star import": [
+        "%%writefile mine.py\ndef f(): return 1",
+        "from mine import *",
+        "def f(): ...",
+        "answer = f()",
+    ],
+    "a loop over panels": [
+        "from matplotlib import pyplot as p\nseen = []\nfor _ in p.subplots(1, 2)[1]: seen += [1]",
+        "answer = seen[1]",
+    ],
+    "a figure's own subplots": [
+        "import matplotlib.pyplot as p\nanswer = (p.figure().subplots(1, 2)[1].grid(), 1)[1]"
+    ],
     "line magics and shell lines": ["%matplotlib inline\n!pip install x\nnp.exp?\nanswer = 1"],
     "a shell line does not run": ["!touch made\nimport os\nanswer = 1 + len(os.listdir())"],
     "%time": ["%time answer = 1"],
@@ -81,8 +114,11 @@ NOTEBOOKS = {
 
 @pytest.mark.parametrize("cells", NOTEBOOKS.values(), ids=NOTEBOOKS)
 def test_the_answer_counts_despite(sandbox, cells):
-    with sandbox.run(dict(enumerate(cells, 1)), watched=["answer"]) as student:
+    with sandbox.run(
+        {0: "def works(): return 2", **dict(enumerate(cells, 1))}, watched=["answer"]
+    ) as student:
         assert student.binding("answer").value == 1, student.failures
+        assert student.call("works", [Call()])[0].value == 2
 
 
 def test_a_helper_file_imports_but_shadows_no_library(sandbox):

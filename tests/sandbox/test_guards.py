@@ -19,7 +19,7 @@ from tests.submitting import (
     run,
 )
 
-SET_UPS = {"ordinary user": AS_ORDINARY_USER}
+SET_UPS = {"ordinary user": AS_ORDINARY_USER, "root in name only": ["unshare", "--map-root-user"]}
 if os.geteuid() == 0:
     SET_UPS |= {"root": [], "root without Landlock": WITHOUT_LANDLOCK}
 

@@ -31,7 +31,7 @@ class Walls:
         self, home: Path, hidden: list[Path], limits: RunLimits, kept_jail: Path | None
     ) -> None:
         self._limits = limits
-        self._is_root = os.geteuid() == 0
+        self._is_root = _can_become_nobody(home)
         self._filter = compile_filter()
         self._ruleset = self._jail = None
         self._needs_to_pass_modes = False
@@ -92,6 +92,17 @@ class Walls:
             header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0)
             if LIBC.capset(header, (ctypes.c_uint32 * 6)(kept, kept)):
                 raise OSError(ctypes.get_errno(), "capset failed")
+
+
+def _can_become_nobody(home: Path) -> bool:
+    """Not so for the root of a user namespace that maps no other user."""
+    owner = home.stat()
+    try:
+        os.chown(home, NOBODY, NOBODY)
+    except OSError:
+        return False
+    os.chown(home, owner.st_uid, owner.st_gid)
+    return os.geteuid() == 0
 
 
 def _has_landlock() -> bool:

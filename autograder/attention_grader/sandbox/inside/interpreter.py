@@ -17,6 +17,11 @@ from attention_grader.sandbox.inside.magics import Shell
 from attention_grader.sandbox.inside.stand_ins import Imports
 from attention_grader.sandbox.progress import Progress, Step
 
+# Kept here because `np.random.seed = 42`, a common slip, replaces the function itself.
+_SEEDERS = (random.seed, np.random.seed)
+_set_float_errors, _reset_warnings = np.seterr, warnings.resetwarnings
+_get_recursion_limit, _set_recursion_limit = sys.getrecursionlimit, sys.setrecursionlimit
+
 _RECURSION_LIMIT = 3000
 _HEADROOM_BYTES = 64 * MB
 
@@ -73,18 +78,18 @@ class Interpreter:
         sys.meta_path.insert(0, imports)
         # An unseeded generator must not make a regrade differ.
         vars(np.random.bit_generator)["randbits"] = self._entropy.getrandbits
+        self.restore_settings()
         self.reseed()
 
     def reseed(self) -> None:
-        random.seed(0)
-        np.random.seed(0)
-        self._entropy.seed(0)
+        for seed in (*_SEEDERS, self._entropy.seed):
+            seed(0)
 
     def restore_settings(self) -> None:
         """Undo what earlier code left behind."""
-        sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
-        np.seterr(all="warn", under="ignore")
-        warnings.resetwarnings()
+        _set_recursion_limit(max(_get_recursion_limit(), _RECURSION_LIMIT))
+        _set_float_errors(all="warn", under="ignore")
+        _reset_warnings()
         sys.stderr = Output(0)
 
     def begin(self, step: Step) -> Output:

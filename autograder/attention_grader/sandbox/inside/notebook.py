@@ -26,11 +26,15 @@ class NotebookRun:
         self._failures: list[tuple[tuple[str, ...], Failure]] = []
         # Where each name got a value other than `...`, in order.
         self._assignments: dict[str, list[tuple[int, Statement]]] = {}
+        # What an untouched template left in a name.
+        self._blanks: dict[str, Any] = {}
+        self._failed_definitions: list[tuple[Step, Statement]] = []
 
     def run(self, packer: Packer) -> wire.Report:
         most_chars = self.interpreter.limits.cell_output_chars
         printed = {cell: self._run_cell(cell, text) for cell, text in self._request.cells.items()}
         noisy_cells = [cell for cell, chars in printed.items() if chars > most_chars]
+        self._retry_definitions()
         return wire.Report(self.read(packer, self._request.watched), self._failures, noisy_cells)
 
     def _run_cell(self, cell: int, source: str) -> int:
@@ -41,45 +45,68 @@ class NotebookRun:
         self.cell_by_file[filename(source)] = cell
         printed_chars = 0
         for index, statement in enumerate(statements(source)):
-            if self._was_stopped((cell, index), statement.names, statement.source):
+            step = cell, index
+            if self._was_stopped(step, statement.names, statement.source):
                 continue
-            if statement.essential or not self._request.hurry:
-                self.interpreter.restore_settings()
-                output = self.interpreter.begin((cell, index))
-                self._run_statement(cell, statement)
-                printed_chars += output.chars
+            if self._request.hurry and not statement.essential:
+                continue
+            output = self.interpreter.begin(step)
+            fills_gaps_only = statement.placeholder or statement.salvaged
+            failure = self._run_statement(cell, statement, fills_gaps_only=fills_gaps_only)
+            printed_chars += output.chars
+            if failure and not statement.placeholder:
+                self._fail(statement.names, failure)
+                if statement.essential and len(self._failed_definitions) < _REPORTED_FAILURES:
+                    self._failed_definitions.append((step, statement))
         return printed_chars
+
+    def _retry_definitions(self) -> None:
+        """In Jupyter, a cell can be run after one that stands below it and that it needs."""
+        waiting = self._failed_definitions
+        while waiting:
+            still_failing = []
+            for step, statement in waiting:
+                self.interpreter.begin(step)
+                if self._run_statement(step[0], statement, fills_gaps_only=True):
+                    still_failing.append((step, statement))
+            waiting = still_failing if len(still_failing) < len(waiting) else []
 
     def _was_stopped(self, step: Step, names: tuple[str, ...], source: str) -> bool:
         if kind := self._request.stopped.get(step):
             self._fail(names, Failure(kind, cell=step[0], line=excerpt(source)))
         return kind is not None
 
-    def _run_statement(self, cell: int, statement: Statement) -> None:
+    def _run_statement(
+        self, cell: int, statement: Statement, *, fills_gaps_only: bool
+    ) -> Failure | None:
         namespace = self.interpreter.namespace
-        answered = self._assignments.keys() & statement.names
-        earlier = {name: namespace[name] for name in answered if name in namespace}
-        fills_gaps_only = statement.placeholder or statement.salvaged
+        earlier = {
+            name: namespace[name]
+            for name in statement.names
+            if name in namespace and namespace[name] is not self._blanks.get(name, ...)
+        }
         if fills_gaps_only and earlier.keys() >= set(statement.names):
-            return
+            return None
+        failure = None
         try:
             _execute(statement, namespace)
         except MemoryError:
             raise RestartError("memory") from None
         except BaseException as error:
-            if not statement.placeholder:
-                failure = describe(error, self.cell_by_file, cell, statement.source)
-                self._fail(statement.names, failure)
-        else:
-            for name in dict.fromkeys(statement.names):
-                is_blank = statement.placeholder or namespace.get(name) is ...
-                if name in earlier and (is_blank or fills_gaps_only):
-                    namespace[name] = earlier[name]
-                elif not is_blank:
-                    self._assignments.setdefault(name, []).append((cell, statement))
+            failure = describe(error, self.cell_by_file, cell, statement.source)
+        for name in () if failure else dict.fromkeys(statement.names):
+            is_blank = statement.placeholder or namespace.get(name) is ...
+            if name in earlier and (is_blank or fills_gaps_only):
+                namespace[name] = earlier[name]
+            elif is_blank:
+                self._blanks[name] = namespace.get(name)
+            else:
+                self._assignments.setdefault(name, []).append((cell, statement))
+        self.interpreter.restore_settings()
         self.interpreter.require_memory()
         if not self._watched.isdisjoint(statement.names):
             self.interpreter.require_no_plot_values()
+        return failure
 
     def _fail(self, names: tuple[str, ...], failure: Failure) -> None:
         room = _REPORTED_FAILURES if self._watched.isdisjoint(names) else 2 * _REPORTED_FAILURES
@@ -87,7 +114,6 @@ class NotebookRun:
             self._failures.append((tuple(map(excerpt, names[:_REPORTED_ITEMS])), failure))
 
     def read(self, packer: Packer, names: list[str]) -> list[wire.Value]:
-        self.interpreter.restore_settings()
         defined = self.interpreter.namespace.keys()
         steps = {name: (READING, index) for index, name in enumerate(names)}
         return [self._value(packer, name, step) for name, step in steps.items() if name in defined]

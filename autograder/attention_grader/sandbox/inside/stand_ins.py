@@ -1,6 +1,8 @@
 """Stand-ins for libraries that only show things. Nobody sees a figure during grading."""
 
 import dis
+import functools
+import importlib
 import sys
 from collections.abc import Iterator
 from importlib.machinery import ModuleSpec, PathFinder
@@ -28,19 +30,13 @@ class Ghost:
 
     __call__ = __getitem__ = __setitem__ = __enter__ = __neg__ = _same
     __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = _same
+    __pow__ = __mod__ = __floordiv__ = __abs__ = __round__ = __or__ = __and__ = _same
     __truediv__ = __rtruediv__ = __lt__ = __le__ = __gt__ = __ge__ = _same
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
-        return self._subplots if name == "subplots" else self
-
-    def _subplots(self, nrows: int = 1, ncols: int = 1, **options: Any) -> Any:
-        grid = np.empty((nrows, ncols), object)
-        grid.fill(self)
-        if not options.get("squeeze", True):
-            return self, grid
-        return self, self if grid.size == 1 else grid.squeeze()
+        return self
 
     def _read(self, value: Any) -> Any:
         self._on_read()
@@ -106,10 +102,27 @@ class Imports:
     def exec_module(self, module: ModuleType) -> None:
         ghost = self._plot if module.__name__.partition(".")[0] in _PLOTTING else self.silent
         vars(module).update(
-            __getattr__=ghost.__getattr__,
+            __getattr__=functools.partial(_attribute, ghost),
             __version__="0",
             __all__=[],
             get_ipython=lambda: sys.modules["builtins"].get_ipython(),
+            subplots=functools.partial(_subplots, ghost),
             tqdm=lambda iterable=None, *args, **options: ghost if iterable is None else iterable,
             trange=lambda *bounds, **options: range(*bounds),
         )
+
+
+def _attribute(ghost: Ghost, name: str) -> Any:
+    # `from matplotlib import pyplot` must give a module, because only modules have `subplots`.
+    if name in ("pyplot", "pylab"):
+        return importlib.import_module(f"matplotlib.{name}")
+    return getattr(ghost, name)
+
+
+def _subplots(ghost: Ghost, nrows: int = 1, ncols: int = 1, **options: Any) -> tuple[Ghost, Any]:
+    """As many panels as were asked for, since a loop over them may do more than draw."""
+    grid = np.empty((nrows, ncols), object)
+    grid.fill(ghost)
+    if not options.get("squeeze", True):
+        return ghost, grid
+    return ghost, ghost if grid.size == 1 else grid.squeeze()
