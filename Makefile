@@ -16,7 +16,7 @@ unexport PYTHONDONTWRITEBYTECODE
 # The recipe reads these from the environment, so that a file's name may hold any character.
 export VARIANT MARKS
 
-.PHONY: dist test lint browser demo bench rehearse lock
+.PHONY: dist test lint browser demo accuracy bench rehearse lock
 
 dist: $(VENV)/.run
 	@$(BIN)/python -m compileall -q autograder
@@ -36,6 +36,9 @@ browser: $(VENV)/.dev
 
 demo: $(VENV)/.run
 	@$(BIN)/python -m benchmarks.demo demo
+
+accuracy: $(VENV)/.dev
+	$(BIN)/python -m tests.corpus.measure
 
 bench: $(VENV)/.dev
 	@$(BIN)/python -m compileall -q autograder

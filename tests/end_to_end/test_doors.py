@@ -97,6 +97,12 @@ def test_a_broken_image_still_writes_results_that_blame_the_grader(dist, gradesc
     assert (extra["status"], extra["verdict"]) == ("grader-fault", "pending")
 
 
+def test_damaged_marks_are_the_graders_fault_and_cost_no_points(dist, gradescope):
+    (gradescope.root / "source/marks.json").write_text("broken")
+    results = gradescope.grade(dist / "solution/chapter3-en.ipynb")
+    assert (results["score"], summary(results)["status"]) == (6, "grader-fault")
+
+
 def test_the_self_test_fails_an_image_whose_solution_loses_points(dist, gradescope):
     self_test = [*gradescope.command, "--self-test"]
     assert "ready" in run(*self_test, env=gradescope.environment).stdout

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from attention_grader.errors import UserError
 from attention_grader.scoring.rubric import Rubric
+from attention_grader.scoring.stored import decode_stored
 from attention_grader.submission.models import Handout
 
 BUNDLE_FILE = "assignment.json"
@@ -56,10 +57,6 @@ class Bundle(Struct, frozen=True):
     probes: dict[str, str]
 
 
-class _Versioned(Struct):
-    format: int
-
-
 def read_bundle(path: Path) -> Bundle:
     """Read an autograder zip, or the folder that it was unpacked into."""
     try:
@@ -68,9 +65,7 @@ def read_bundle(path: Path) -> Bundle:
         else:
             with zipfile.ZipFile(path) as archive:
                 content = archive.read(BUNDLE_FILE)
-        if msgspec.json.decode(content, type=_Versioned).format > BUNDLE_FORMAT:
-            raise UserError(f"{path} was built by a newer attention-grader. Upgrade to use it.")
-        return msgspec.json.decode(content, type=Bundle)
+        return decode_stored(content, Bundle, newest=BUNDLE_FORMAT, name=path)
     except FileNotFoundError:
         raise UserError(
             f"There is no autograder at {path}. Run `make dist` (or `attention-grader dist`) "

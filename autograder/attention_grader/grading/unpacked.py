@@ -4,6 +4,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from attention_grader.errors import UserError
 from attention_grader.feedback.results import gradescope_results
 from attention_grader.grading.bundle import BUNDLE_FILE, read_bundle
@@ -23,7 +25,7 @@ def grade_unpacked(
 ) -> dict[str, Any]:
     """The content of `results.json`. A failure of the grader is a result too."""
     bundle = read_bundle(root / "source")
-    marks, count_manual = Marks(), True
+    findings, marks, count_manual = None, Marks(), True
     try:
         submission = current_submission(root)
         with Engine(bundle, hidden=_hidden(root), zygote=zygote, jail=jail) as engine:
@@ -37,7 +39,8 @@ def grade_unpacked(
                 root / _METADATA_FILE,
             )
     except Exception as error:
-        findings = fault(bundle, str(error))
+        # Points that were already earned stay.
+        findings = replace(fault(bundle, str(error)), tests=findings.tests if findings else ())
     if findings.fault:
         # Gradescope shows this stream to staff only.
         print(f"attention-grader: {findings.fault}", file=sys.stderr)
