@@ -152,11 +152,11 @@ questions:
             zh: 这个分数表示“猫”读取“它”的程度。读取方提供 Query，被读取方提供 Key。
           family: qkv-roles
         - text:
-            en: The Query of “it” meets the Value of “cat”; the Key of “cat” is passed on.
-            zh: “它”的 Query 与“猫”的 Value 比较；传递“猫”的 Key。
+            en: The Key of “it” meets the Query of “cat”; the Value of “it” is passed on.
+            zh: “它”的 Key 与“猫”的 Query 比较；传递“它”的 Value。
           explanation:
-            en: Key and Value are swapped here. The Key is there to be matched, and the Value is the content delivered.
-            zh: 这里把 Key 和 Value 弄反了。Key 用来被匹配，Value 才是传递的内容。
+            en: That is “cat” reading “it”, the other way round. The token that draws information asks with its Query, and receives a Value.
+            zh: 这是“猫”在读取“它”，方向反了。获取信息的一方用 Query 提问，并接收对方的 Value。
           family: qkv-roles
         - text:
             en: The Query of “it” meets the Key of “cat”; the Value of “it” is passed on.
@@ -323,11 +323,11 @@ questions:
             zh: D 减半并不会让 scores 变小，因为 D 在点积中已被消去。头数加倍，分数表的张数就加倍。
           family: shape-axis
         - text:
-            en: The scores double; the merged output halves.
-            zh: scores 加倍，合并后的输出减半。
+            en: The scores stay; the merged output doubles.
+            zh: scores 不变，合并后的输出加倍。
           explanation:
-            en: That would hold if the heads were averaged. They are laid side by side, which restores the width C.
-            zh: 如果各个头取平均才会这样。实际上它们是并排拼接的，宽度恢复为 C。
+            en: The heads do not share one table of scores, and none returns the whole width. Each has its own table and its own part of C.
+            zh: 各个头并不共用一张分数表，也不会各自输出完整的宽度。每个头有自己的分数表，只占 C 的一部分。
           family: head-roles
     - id: reshape-only
       prompt:
@@ -381,11 +381,11 @@ questions:
             zh: output 的每一行对应一个 query，而不是一个 value。对 Value 加权求和时，key 轴被消去了。
           family: shape-axis
         - text:
-            en: The weights keep their shape, and so does the output.
-            zh: weights 的 shape 不变，output 的 shape 也不变。
+            en: The weights gain a row, and the output keeps its shape.
+            zh: weights 多一行，output 的 shape 不变。
           explanation:
-            en: A softmax does not remove the key axis. Each query has one weight for every key, so the weights grow.
-            zh: softmax 不会消去 key 轴。每个 query 对每个 key 都有一个权重，所以 weights 会变大。
+            en: The two token axes are swapped here. A row of weights belongs to one query, and holds an entry for every key.
+            zh: 这里把两个 token 轴弄反了。weights 的一行属于一个 query，其中每个 key 各占一个元素。
           family: shape-axis
         - text:
             en: The weights gain a column, and the output keeps its shape.

@@ -1,6 +1,8 @@
 """Writing files so that a reader sees the old content or the new, never a part."""
 
+import contextlib
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 PARTIAL_SUFFIX = ".partial"
@@ -8,13 +10,23 @@ PARTIAL_SUFFIX = ".partial"
 
 def write_atomically(path: Path, content: bytes) -> None:
     """Replace `path` in one step, creating its folder if needed."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{os.urandom(6).hex()}{PARTIAL_SUFFIX}")
+    write_together({path: content})
+
+
+def write_together(files: Mapping[Path, bytes]) -> None:
+    """Replace none of the files until all are written, so that a full disk leaves the old set."""
+    partials = {path: path.with_name(f".{os.urandom(6).hex()}{PARTIAL_SUFFIX}") for path in files}
     try:
-        partial.write_bytes(content)
-        partial.replace(path)
+        for path, partial in partials.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            partial.write_bytes(files[path])
+        for path, partial in partials.items():
+            partial.replace(path)
     finally:
-        partial.unlink(missing_ok=True)
+        for partial in partials.values():
+            # Its folder may be what could not be made.
+            with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+                partial.unlink()
 
 
 def remove_partial_files(folder: Path) -> None:

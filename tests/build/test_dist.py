@@ -2,6 +2,7 @@
 
 import os
 import re
+import resource
 import subprocess
 import sys
 import zipfile
@@ -24,6 +25,14 @@ from tests.build.courses import ROOT, Course, case, code, markdown, question, ra
 def contents(folder):
     files = (file for file in folder.rglob("*") if file.is_file())
     return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
+
+
+def old_build(course):
+    old = {"autograder.zip": b"old", "student/chapter3-en.ipynb": b"old too"}
+    (course.path / "dist/student").mkdir(parents=True)
+    for name, content in old.items():
+        (course.path / "dist" / name).write_bytes(content)
+    return old
 
 
 def answered(path, source):
@@ -136,14 +145,24 @@ FAULTS = {
 
 @pytest.mark.parametrize(("spoil", "said"), FAULTS.values(), ids=FAULTS)
 def test_a_build_that_fails_its_proof_says_why_and_leaves_the_old_one_whole(course, spoil, said):
-    old = {"autograder.zip": b"old", "student/chapter3-en.ipynb": b"old too"}
-    (course.path / "dist/student").mkdir(parents=True)
-    for name, content in old.items():
-        (course.path / "dist" / name).write_bytes(content)
+    old = old_build(course)
     spoil(course)
     message = course.refusal(lambda: build(course.path, course.path / "dist"))
     assert re.search(said, message), message
     assert MASTER in message
+    assert contents(course.path / "dist") == old
+
+
+def test_a_disk_that_fills_up_leaves_the_old_build_whole(course):
+    old = old_build(course)
+    # Room for each notebook, but not for the zip, which is written last.
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, before[1]))
+    try:
+        with pytest.raises(OSError, match="File too large"):
+            build(course.path, course.path / "dist")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
     assert contents(course.path / "dist") == old
 
 

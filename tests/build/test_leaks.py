@@ -49,7 +49,7 @@ def test_each_kind_of_secret_is_found_and_placed(compiled, secrets, what):
 
 def test_hidden_tests_in_the_metadata_are_found(compiled, secrets):
     notebook = new_notebook(metadata=compiled.editions["zh"].solution.metadata)
-    with pytest.raises(UserError, match=r"a hidden test .* in the metadata"):
+    with pytest.raises(UserError, match=r"a hidden test .* in the public tests of baseline"):
         check_no_leaks({"handout": notebook}, secrets)
 
 

@@ -82,6 +82,10 @@ QUESTIONS = {
     "manual": (question(settings="manual: true"), "Set `manual: false`"),
     "same test name": (question(case("a"), case("a")), "share the name test_a"),
     "points in words": (question(case("a", "points: one")), "Make it a number"),
+    "module of the kernel": (question(case("a", body="assert np.sum(total)")), "uses `np`, but"),
+    "name left out": (question("def test_a():\n    assert [total for _ in 'a']"), "uses `total`"),
+    "name in a default": (question("def test_a(total=np.pi):\n    assert total"), "uses `np`"),
+    "not on Gradescope": (question(case("a", body="import pytest")), "`import pytest`. Only NumPy"),
     "broken test settings": (question(case("a", "hidden true")), "key: value"),
 }
 

@@ -56,6 +56,12 @@ def test_the_stamp_is_in_the_title_the_set_up_and_each_paper_answer(compiled, la
         assert find_stamps(cells[cell]) == [stamp]
 
 
+def test_the_set_up_cell_is_folded_and_a_search_for_an_answer_passes_over_it(compiled):
+    [set_up] = (cell for cell in compiled.editions["zh"].student.cells if cell.id == "setup")
+    assert (set_up.metadata.jupyter.source_hidden, set_up.metadata.cellView) == (True, "form")
+    assert [name for name in [*ANSWER_NAMES.split(), "def ", "..."] if name in set_up.source] == []
+
+
 def test_a_written_answer_has_a_placeholder_under_its_prompt_and_a_model_in_the_solution(compiled):
     handout = compiled.bundle.handout
     assert list(handout.written_cells) == [f"diagnosis_{n}" for n in range(1, 6)]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from attention_grader.build.practice import CONTENT, Practice, practice_notebook
+from attention_grader.build.practice import CONTENT, Practice, practice_notebooks
 from attention_grader.build.yaml_files import read_yaml
 from attention_grader.checks.paper.keys import shape_keys
 from attention_grader.errors import UserError
@@ -25,7 +25,7 @@ def unprefixed(answers):
 
 @pytest.fixture(scope="module")
 def notebooks(rubric):
-    return {language: practice_notebook(COURSE, rubric, language) for language in LANGUAGES}
+    return practice_notebooks(COURSE, rubric, BANK)
 
 
 @pytest.fixture
@@ -151,4 +151,4 @@ def test_content_that_would_leak_or_mislead_is_refused(tmp_path, rubric, old, ne
     content = tmp_path / CONTENT
     content.write_text(content.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
     with pytest.raises(UserError, match=f"{CONTENT}, field .*{message}"):
-        practice_notebook(tmp_path, rubric, "en")
+        practice_notebooks(tmp_path, rubric, BANK)

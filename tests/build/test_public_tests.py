@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from otter.test_files import ExceptionTestFile
 
+from attention_grader.submission.models import Cell, Notebook
 from tests.corpus.entries import entries
 
 # The public test that must object, and the change to the solution that provokes it.
@@ -105,6 +106,25 @@ hand_masked, hand_unmasked_output = [["-∞", 1], ["-inf", -1e4]], np.zeros(2)
 
 
 @pytest.mark.parametrize(
+    "answer",
+    [
+        "quiz_1, quiz_2, quiz_3, quiz_4 = '(c)', '【Ａ】', ' “d”, ', np.array('B')",
+        "shape_scores = dict(B=2, H=3, T_q=6, T_k=5)",
+        "shape_merged, shape_q_packed = dict(B=2, Tq=6, HD=12), {'b': 2, 'tq': 6.0, 'D×H': '12'}",
+        "shape_scores, shape_elements = [('B', 2), ('H', 3), ('Tq', 6), ('Tk', 5)], '180'",
+        "hand_qk, hand_unmasked_weights = np.eye(2)[None], [[0.67, 0.33], [0.33, 0.67]]",
+    ],
+)
+def test_no_public_test_objects_to_a_form_that_earns_full_marks(
+    solution, objections, engine, answer
+):
+    source = f"import numpy as np\n{solution}\n{answer}"
+    findings = engine.grade(Notebook("answers", "en", (Cell("code", source),)))
+    assert {test.outcome.credit for test in findings.tests} == {1}
+    assert objections(source) == set()
+
+
+@pytest.mark.parametrize(
     ("answer", "objection"),
     [
         ("quiz_4 = 'AB'", "quiz_4_form"),
@@ -113,7 +133,8 @@ hand_masked, hand_unmasked_output = [["-∞", 1], ["-inf", -1e4]], np.zeros(2)
         ("shape_merged = dict(batch=2)", "shapes_form"),
         ("shape_elements = (180,)", "elements_form"),
         ("hand_weights = [[1, 0], [...]]", "matrices_form"),
-        ("hand_unmasked_output = [[1, 0], [0, 1]]", "rows_form"),
+        ("hand_unmasked_output = [1, 0, 0]", "rows_form"),
+        ("quiz_2 = ['A']", "quiz_2_form"),
     ],
 )
 def test_a_malformed_paper_answer_is_pointed_out(solution, objections, answer, objection):

@@ -9,7 +9,17 @@ DIAGNOSIS = "rubrics/diagnosis.yaml"
 
 MISTAKES = {
     "mistyped key": (POINTS, "minimum: 6", "minimun: 6", ["sections.oral:", "`minimun`", "spell"]),
-    "mistyped value": (POINTS, "scored_by: rubric", "scored_by: hand", ["diagnosis.scored_by"]),
+    "mistyped value": (
+        POINTS,
+        "scored_by: rubric",
+        "scored_by: hand",
+        ["diagnosis.scored_by", "`autograder` or `rubric`"],
+    ),
+    "number in words": (POINTS, "minimum: 6", "minimum: six", ["a whole number or `all`"]),
+    "percent": (POINTS, "pass_mark: 8", "pass_mark: 80%", ["pass_mark", "a number such as"]),
+    "decimal comma": (POINTS, "quiz_3: 0.6", "quiz_3: 0,6", ["quiz.questions", "such as 0.5"]),
+    "plain title": (POINTS, "{en: Oral, zh: 口答}", "Oral", ["oral.title", "{en: ..., zh: ...}"]),
+    "not a flag": (POINTS, "  required: true", "  required: ture", ["`true` or `false`"]),
     "not a number": (POINTS, "quiz_3: 0.6", "quiz_3: O.6", ["sections.quiz.questions.quiz_3"]),
     "broken yaml": (POINTS, "zh: 客观题}", "zh: 客观题", ["line 1", "brackets"]),
     "repeated key": (POINTS, "quiz_2: 0.6", "quiz_1: 0.6", ["line 1", "`quiz_1` is given twice"]),
@@ -71,6 +81,7 @@ def test_a_file_saved_by_notepad_reads_like_a_clean_one(course, compiled):
     assert course.compile().bundle == compiled.bundle
 
 
-def test_a_syntax_error_in_the_solutions_names_the_line(course):
-    (course.path / "solutions/helper.py").write_text("x = 1\ndef f(:\n", encoding="utf-8")
+@pytest.mark.parametrize("line", ["def f(:", "from scipy.special import softmax"])
+def test_a_line_of_the_solutions_that_gradescope_could_not_run_is_named(course, line):
+    (course.path / "solutions/helper.py").write_text(f"x = 1\n{line}\n", encoding="utf-8")
     assert course.refusal().startswith("solutions/helper.py, line 2:")

@@ -2,11 +2,12 @@
 
 import msgspec
 
+from attention_grader.build.bank import read_bank
 from attention_grader.build.fields import fields
 from attention_grader.build.master import read_master, render
 from attention_grader.build.rubric_files import read_rubric_files
-from attention_grader.build.variant import draw_hash, read_bank
 from attention_grader.checks.chapter import Material
+from attention_grader.checks.paper.printed import draw_hash
 from attention_grader.checks.paper.variants import draw
 from attention_grader.submission.stamp import Stamp
 from tests.build.courses import ROOT

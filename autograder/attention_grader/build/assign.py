@@ -16,7 +16,7 @@ from otter.assign.blocks import BlockType
 from otter.assign.solutions import ANSWER_CELL_TAG
 
 from attention_grader.build.course import MASTER
-from attention_grader.build.fields import MESSAGES, PUBLIC_TESTS, notebook_stem
+from attention_grader.build.fields import MESSAGES, PUBLIC_TESTS, notebook_stem, packed
 from attention_grader.build.master import Master, unique_id
 from attention_grader.errors import UserError
 from attention_grader.submission.models import Cell
@@ -78,7 +78,7 @@ def assign(master: Master, language: Language) -> Edition:
         moved = {cell.id for cell in model}
         solution.cells = [cell for cell in solution.cells if cell.id not in moved]
 
-    public_tests = repr(dict(student.metadata.otter.tests))
+    public_tests = repr(packed(student.metadata.otter.tests))
     for notebook in (student, solution):
         _name_new_cells(notebook, ours)
         for cell in notebook.cells:

@@ -15,6 +15,7 @@ from nbformat import NotebookNode
 from otter.assign.blocks import BlockType
 from otter.assign.solutions import replace_solutions
 
+from attention_grader.build.judge_code import undefined_names
 from attention_grader.build.markup import MarkupError
 
 FUNCTION_TESTS = "tests: {ok_format: false}"
@@ -83,7 +84,9 @@ def function_in_test(source: str) -> tuple[str, str]:
             "call of it. Move imports and assertions into the function."
         )
     first = min([function.lineno, *(node.lineno for node in function.decorator_list)])
-    return function.name, "\n".join(code.split("\n")[first - 1 : function.end_lineno])
+    definition = "\n".join(code.split("\n")[first - 1 : function.end_lineno])
+    _check_self_contained(function.name, definition)
+    return function.name, definition
 
 
 def settings_of_test(source: str) -> dict[str, Any]:
@@ -102,6 +105,18 @@ def with_safe_messages(source: str) -> str:
             settings[key] = json.dumps(str(settings[key]).strip(), ensure_ascii=False)[1:-1]
     text = json.dumps(settings, ensure_ascii=False)
     return f"{source[: found.start(1)]}{text}{source[found.end(1) :]}"
+
+
+def _check_self_contained(test: str, definition: str) -> None:
+    try:
+        undefined = undefined_names(definition)
+    except SyntaxError as error:
+        raise MarkupError(f"{error.msg} in {test}. Mend that test.") from None
+    for name in undefined:
+        raise MarkupError(
+            f"{test} uses `{name}`, but a test sees only its parameters. Make `{name}` one, "
+            "or import it inside the function."
+        )
 
 
 def _check_syntax(source: str) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from attention_grader.build.assign import Edition, assign, plain_cells
+from attention_grader.build.bank import read_bank
 from attention_grader.build.course import (
     NAME,
     check_is_course,
@@ -14,17 +15,13 @@ from attention_grader.build.course import (
     read_solutions,
 )
 from attention_grader.build.fields import fields
+from attention_grader.build.manual import manual_items, probe_names
 from attention_grader.build.master import read_master, render
-from attention_grader.build.questions import (
-    check_against_rubric,
-    compile_questions,
-    manual_items,
-    probe_names,
-)
+from attention_grader.build.questions import check_against_rubric, compile_questions
 from attention_grader.build.rubric_files import read_rubric_files
-from attention_grader.build.variant import draw_hash, read_bank
 from attention_grader.checks.given import Given
-from attention_grader.checks.paper.variants import draw
+from attention_grader.checks.paper.printed import draw_hash
+from attention_grader.checks.paper.variants import Bank, draw
 from attention_grader.errors import UserError
 from attention_grader.grading.bundle import BUNDLE_FORMAT, Bundle
 from attention_grader.submission.models import Handout
@@ -38,6 +35,7 @@ LAST_VARIANT = 999_999_999
 @dataclass(frozen=True)
 class Compiled:
     bundle: Bundle
+    bank: Bank
     given: Given
     editions: dict[Language, Edition]
 
@@ -73,4 +71,4 @@ def compile_course(course: Path, variant: int) -> Compiled:
         solutions=read_solutions(course),
         probes=probe_names(files, english.answer_names),
     )
-    return Compiled(bundle, given, editions)
+    return Compiled(bundle, bank, given, editions)

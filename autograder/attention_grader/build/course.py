@@ -1,10 +1,13 @@
 """A course folder: where its files are, its secret, and how to start one."""
 
+import ast
 import secrets
 import shutil
 from pathlib import Path
 
+from attention_grader.build.judge_code import IMPORT_RULE, foreign_imports
 from attention_grader.errors import UserError
+from attention_grader.files import write_atomically
 
 NAME = "chapter3"
 FOLDERS = ("assignment", "solutions", "rubrics")
@@ -80,16 +83,26 @@ def read_text(course: Path, name: str) -> str:
         raise UserError(f"{name} is not UTF-8 text. Save it again as UTF-8.") from None
 
 
+def read_python(course: Path, name: str) -> str:
+    source = read_text(course, name)
+    try:
+        compile(source, name, "exec")
+    except SyntaxError as error:
+        raise UserError(f"{name}, line {error.lineno}: {error.msg}. Mend that line.") from None
+    return source
+
+
 def read_solutions(course: Path) -> dict[str, str]:
     """The source of each `solutions/*.py`, by module name."""
     sources = {}
     for file in sorted((course / "solutions").glob("[!.]*.py")):
         name = f"solutions/{file.name}"
-        sources[file.stem] = read_text(course, name)
-        try:
-            compile(sources[file.stem], name, "exec")
-        except SyntaxError as error:
-            raise UserError(f"{name}, line {error.lineno}: {error.msg}. Mend that line.") from None
+        sources[file.stem] = read_python(course, name)
+        for statement in foreign_imports(sources[file.stem]):
+            raise UserError(
+                f"{name}, line {statement.lineno}: remove `{ast.unparse(statement)}`. "
+                f"{IMPORT_RULE}."
+            )
     return sources
 
 
@@ -97,8 +110,8 @@ def read_secret(course: Path) -> bytes:
     """The course's secret, made on first use and readable by its owner only."""
     path = course / SECRET
     if not path.exists():
-        path.touch(mode=0o600)
-        path.write_text(secrets.token_hex(_SECRET_BYTES) + "\n", encoding="utf-8")
+        write_atomically(path, f"{secrets.token_hex(_SECRET_BYTES)}\n".encode())
+        path.chmod(0o600)
     secret = path.read_bytes().strip()
     if len(secret) < _SECRET_BYTES:
         raise UserError(

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
+from decimal import Decimal
 from pathlib import Path
 
 import nbformat
@@ -12,11 +13,11 @@ from attention_grader.build.compiler import Compiled, compile_course
 from attention_grader.build.course import SECRET, read_secret
 from attention_grader.build.fields import notebook_stem
 from attention_grader.build.leaks import check_no_leaks, secrets_of
-from attention_grader.build.practice import practice_notebook
+from attention_grader.build.practice import practice_notebooks
 from attention_grader.build.proof import prove_scores
 from attention_grader.build.rubric_files import plain
 from attention_grader.build.trial import try_solutions
-from attention_grader.files import write_atomically
+from attention_grader.files import write_together
 from attention_grader.grading.bundle import Bundle
 from attention_grader.sandbox.launch import ZygoteProcess
 
@@ -60,8 +61,7 @@ def build(course: Path, out: Path, variant: int = 0) -> Bundle:
     solutions = {language: _as_bytes(edition.solution) for language, edition in editions.items()}
     files |= {f"solution/{notebook_stem(key)}.ipynb": value for key, value in solutions.items()}
     files[ZIP_FILE] = autograder_zip(bundle, solutions["en"], editions["en"].otter_files)
-    for name, content in files.items():
-        write_atomically(out / name, content)
+    write_together({out / name: content for name, content in files.items()})
     return bundle
 
 
@@ -75,7 +75,7 @@ def instructions(bundle: Bundle, out: Path) -> str:
     return _INSTRUCTIONS.format(
         title=rubric.title.en,
         variant=variant,
-        automatic=plain(rubric.points - sum(rubric.manual_points.values())),
+        automatic=plain(sum(rubric.points_scored_by("autograder").values(), Decimal())),
         zip_path=out / ZIP_FILE,
         student=out / "student",
         solution=out / "solution",
@@ -95,13 +95,13 @@ def _early_zygote() -> Iterator[ZygoteProcess]:
 
 
 def _student_files(course: Path, compiled: Compiled) -> dict[str, NotebookNode]:
-    files = {}
-    for language, edition in compiled.editions.items():
-        files[f"student/{notebook_stem(language)}.ipynb"] = edition.student
-        practice = practice_notebook(course, compiled.bundle.rubric, language)
-        files[f"student/practice-{language}.ipynb"] = practice
-    return files
+    files = {
+        f"student/{notebook_stem(language)}.ipynb": edition.student
+        for language, edition in compiled.editions.items()
+    }
+    practice = practice_notebooks(course, compiled.bundle.rubric, compiled.bank)
+    return files | {f"student/practice-{key}.ipynb": value for key, value in practice.items()}
 
 
 def _as_bytes(notebook: NotebookNode) -> bytes:
-    return f"{nbformat.writes(notebook)}\n".encode()
+    return f"{nbformat.v4.writes(notebook)}\n".encode()

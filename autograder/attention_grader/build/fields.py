@@ -1,15 +1,15 @@
 """The values of the master's `FILL.name` fields."""
 
+import base64
+import json
+import zlib
+from collections.abc import Mapping
 from pathlib import Path
-from types import SimpleNamespace
-
-import numpy as np
 
 from attention_grader.build.course import NAME
-from attention_grader.build.rubric_files import RubricFiles, plain, read_rubric_files
-from attention_grader.build.variant import keys, read_bank, variant_fields
+from attention_grader.build.rubric_files import RubricFiles, plain
 from attention_grader.checks.given import Given
-from attention_grader.checks.paper.variants import draw
+from attention_grader.checks.paper.printed import variant_fields
 from attention_grader.scoring.rubric import Rubric, Section
 from attention_grader.submission.stamp import Stamp
 from attention_grader.text import Catalogue, Language, Text, join
@@ -36,14 +36,9 @@ def fields(files: RubricFiles, given: Given, stamp: Stamp) -> dict[str, str]:
     }
 
 
-def preview(course: Path = Path("..")) -> SimpleNamespace:
-    """Variant 0's fields as Python values, for an instructor who runs the master itself."""
-    given = draw(read_bank(course, read_rubric_files(course).rubric), 0, b"")
-    sources = variant_fields(given, "en")
-    code = ["Q", "K", "V", *(f"letters_{name}" for name in given.items)]
-    code += [f"key_{name}" for name in keys(given)]
-    values = {name: eval(sources[name], {"np": np}) for name in code}
-    return SimpleNamespace(**values, public_tests={})
+def packed(tests: Mapping[str, str]) -> str:
+    """A fifth of their size, and out of the way of a student who searches the notebook."""
+    return base64.b64encode(zlib.compress(json.dumps(tests, ensure_ascii=False).encode())).decode()
 
 
 def _scoring(rubric: Rubric, language: Language) -> str:

@@ -12,8 +12,8 @@ from otter.test_files import ExceptionTestFile
 
 from attention_grader.build.assign import Edition
 from attention_grader.build.course import BANK, MASTER, SECRET
-from attention_grader.build.variant import keys
 from attention_grader.checks.given import Given
+from attention_grader.checks.paper.printed import giveaways
 from attention_grader.errors import UserError
 from attention_grader.grading.bundle import Bundle
 from attention_grader.text import LANGUAGES, Text
@@ -37,7 +37,7 @@ def secrets_of(
     return [
         Secret(f"the content of {SECRET}", course_secret.decode(errors="replace")),
         Secret("the seed of the hidden inputs", bundle.seed),
-        *_keys(given),
+        *(Secret(f"the key of {name}", text) for name, text in giveaways(given)),
         *(secret for edition in editions for secret in _hidden_tests(edition)),
         *_explanations(given),
         *_marking_guides(bundle),
@@ -55,6 +55,9 @@ def check_no_leaks(student_files: Mapping[str, NotebookNode], secrets: list[Secr
     }
     for name, notebook in student_files.items():
         parts = {f"cell {number}": cell for number, cell in enumerate(notebook.cells, 1)}
+        # The set-up cell holds these too, but packed.
+        tests = notebook.metadata.get("otter", {}).get("tests", {})
+        parts |= {f"the public tests of {question}": file for question, file in tests.items()}
         parts["the metadata"] = notebook.metadata
         texts = {place: _squeezed("\0".join(_strings(part))) for place, part in parts.items()}
         whole = "\0".join(texts.values())
@@ -91,14 +94,6 @@ def _prose(what: str, texts: Iterable[Text]) -> Iterator[Secret]:
         for language in LANGUAGES:
             words = text[language].partition("```")[0]
             yield from _telling(what, re.sub(r"(?m)^(\d+\.|-) ", "", words).splitlines())
-
-
-def _keys(given: Given) -> Iterator[Secret]:
-    for name, source in keys(given).items():
-        yield Secret(f"the key of {name}", f"{name} = {source}")
-        # These are recognisable without their name. Small whole numbers and letters are not.
-        if source.startswith("dict(") or len(set(re.findall(r"\d\.\d{3}", source))) > 1:
-            yield Secret(f"the key of {name}", source)
 
 
 def _solution_lines(edition: Edition) -> Iterator[Secret]:

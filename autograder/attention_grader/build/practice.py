@@ -2,7 +2,7 @@
 
 import html
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,14 +11,14 @@ from msgspec import Struct
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from attention_grader.build.course import BANK, read_text
-from attention_grader.build.variant import check_families, read_bank, variant_fields
+from attention_grader.build.bank import check_families
+from attention_grader.build.course import BANK, read_python
 from attention_grader.build.yaml_files import field_error, read_yaml
-from attention_grader.checks.given import Given, Item, Option
+from attention_grader.checks.given import Item, Option
 from attention_grader.checks.paper import drills
 from attention_grader.checks.paper.variants import Bank, check_items
 from attention_grader.scoring.rubric import Rubric
-from attention_grader.text import Language, Text, join
+from attention_grader.text import LANGUAGES, Language, Text, join
 
 CONTENT = "assignment/practice.yaml"
 CHECKS = "assignment/practice_checks.py"
@@ -78,20 +78,28 @@ class Practice(Struct, frozen=True, forbid_unknown_fields=True):
         check_items(self.self_test)
 
 
-def practice_notebook(course: Path, rubric: Rubric, language: Language) -> NotebookNode:
+def practice_notebooks(course: Path, rubric: Rubric, bank: Bank) -> dict[Language, NotebookNode]:
     practice = read_yaml(course, CONTENT, Practice)
-    _check_self_test(practice.self_test, read_bank(course, rubric), rubric)
+    _check_self_test(practice.self_test, bank, rubric)
+    checks = read_python(course, CHECKS)
+    return {language: _notebook(practice, checks, rubric, language) for language in LANGUAGES}
+
+
+def _notebook(practice: Practice, checks: str, rubric: Rubric, language: Language) -> NotebookNode:
     pages = practice.pages
     cells = [
         _page(pages.introduction, language),
-        _set_up_cell(practice, read_text(course, CHECKS), rubric, language),
+        _set_up_cell(practice, checks, rubric, language),
         _page(pages.self_test, language),
         new_code_cell(SHOW_SELF_TEST),
         _page(pages.cards, language),
         new_code_cell(SHOW_CARDS),
         _page(pages.day_1, language),
         new_code_cell(drills.flow_exercise(practice.drills, language)),
-        *_day_7_cells(practice, language),
+        _page(pages.day_7_shapes, language),
+        *_exercise_cells(drills.shape_exercises(practice.drills, language)),
+        _page(pages.day_7_numbers, language),
+        *_exercise_cells(drills.number_exercises(practice.drills, language)),
         _page(pages.cheat_sheet, language),
     ]
     # Fixed ids make a rebuild give the same file.
@@ -120,19 +128,10 @@ def _page(text: Text, language: Language) -> NotebookNode:
     return cell
 
 
-def _day_7_cells(practice: Practice, language: Language) -> Iterator[NotebookNode]:
-    shown = [
-        variant_fields(Given(each.sizes, each.tokens, items={}), language)
-        for each in practice.drills.rounds
-    ]
-    yield _page(practice.pages.day_7_shapes, language)
-    for number, fields in enumerate(shown, start=1):
-        yield new_markdown_cell(f"**{fields['sizes']}**")
-        yield new_code_cell(drills.shape_exercise(number, language))
-    yield _page(practice.pages.day_7_numbers, language)
-    for number, fields in enumerate(shown, start=1):
-        yield new_markdown_cell(f"$${fields['matrices']}$$")
-        yield new_code_cell(drills.number_exercise(number, language))
+def _exercise_cells(exercises: Iterable[drills.Exercise]) -> Iterator[NotebookNode]:
+    for exercise in exercises:
+        yield new_markdown_cell(exercise.given)
+        yield new_code_cell(exercise.code)
 
 
 def _set_up_cell(

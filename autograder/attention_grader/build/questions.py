@@ -1,22 +1,22 @@
 """The master's questions, matched with the rubric and compiled into plain data."""
 
+import ast
 import inspect
 import math
 from decimal import Decimal
 
 from msgspec.structs import replace
-from otter.assign.blocks import BlockType
 from otter.test_files import ExceptionTestFile, TestCase
 
 from attention_grader.build.assign import Edition
-from attention_grader.build.course import GUIDES, MASTER, POINTS
+from attention_grader.build.course import MASTER, POINTS
+from attention_grader.build.judge_code import IMPORT_RULE, foreign_imports
 from attention_grader.build.master import Master, MasterQuestion
-from attention_grader.build.rubric_files import Guide, RubricFiles, plain
+from attention_grader.build.rubric_files import plain
 from attention_grader.build.yaml_files import field_error
-from attention_grader.errors import UserError
 from attention_grader.grading.bundle import Case, Question
-from attention_grader.scoring.rubric import ManualItem, Rubric
-from attention_grader.text import LANGUAGES, Language, Text
+from attention_grader.scoring.rubric import Rubric
+from attention_grader.text import Language
 
 
 def check_against_rubric(master: Master, rubric: Rubric) -> None:
@@ -48,8 +48,7 @@ def check_against_rubric(master: Master, rubric: Rubric) -> None:
 
 def compile_questions(editions: dict[Language, Edition], rubric: Rubric) -> tuple[Question, ...]:
     """The tests that carry points. The rest run only in the student's own notebook."""
-    tested = (each for each in rubric.sections.values() if each.scored_by == "autograder")
-    points = {name: worth for section in tested for name, worth in section.questions.items()}
+    points = rubric.points_scored_by("autograder")
     questions = []
     for name in editions["en"].tests:
         english, chinese = (
@@ -61,28 +60,13 @@ def compile_questions(editions: dict[Language, Edition], rubric: Rubric) -> tupl
     return tuple(questions)
 
 
-def manual_items(editions: dict[Language, Edition], files: RubricFiles) -> dict[str, ManualItem]:
-    return {name: _manual_item(name, editions, files) for name in files.rubric.manual_points}
-
-
-def probe_names(files: RubricFiles, answer_names: tuple[str, ...]) -> dict[str, str]:
-    probes = {name: guide.probe for name, guide in files.guides.items() if guide.probe}
-    for name, probe in probes.items():
-        if probe not in answer_names:
-            raise UserError(
-                f"{GUIDES[0]}, field questions.{name}.probe: {MASTER} does not ask students "
-                f"for `{probe}`. Correct the name, or remove the line."
-            )
-    return probes
-
-
 def _compile(question: MasterQuestion, test_file: str, points: Decimal | None) -> Question:
-    try:
-        compiled = ExceptionTestFile.from_string(test_file)
-    except NameError as error:
-        raise question.error(f"{error} where a test is defined. Use it inside the test.") from None
+    compiled = ExceptionTestFile.from_string(test_file)
     _check_weights(question, compiled, points)
     tests = dict(zip(question.tests, compiled.test_cases, strict=True))
+    for name, test in tests.items():
+        if test.points or (compiled.all_or_nothing and points):
+            _check_imports(question, name)
     if compiled.all_or_nothing and points:
         return _as_one_test(question, tests)
     cases = tuple(
@@ -120,6 +104,11 @@ def _as_one_test(question: MasterQuestion, tests: dict[str, TestCase]) -> Questi
     return Question(question.name, source, (Case("all_tests", hidden, weight=1),))
 
 
+def _check_imports(question: MasterQuestion, test: str) -> None:
+    for statement in foreign_imports(question.tests[test]):
+        raise question.error(f"{test} has `{ast.unparse(statement)}`. {IMPORT_RULE}.")
+
+
 def _check_weights(
     question: MasterQuestion, compiled: ExceptionTestFile, points: Decimal | None
 ) -> None:
@@ -144,33 +133,3 @@ def _check_points(question: MasterQuestion, stated: float, points: Decimal) -> N
             f"its `points` come to {stated:g}, but {POINTS} gives it {plain(points)}. "
             "Make them agree, or leave points out of the master."
         )
-
-
-def _manual_item(name: str, editions: dict[Language, Edition], files: RubricFiles) -> ManualItem:
-    guide = files.guides.get(name, Guide(title=Text(en=name, zh=name), checklist=()))
-    prompts, models = {}, {}
-    for language in LANGUAGES:
-        master = editions[language].master
-        question = master.questions[name]
-        prompts[language] = "\n\n".join(question.sources(BlockType.QUESTION, "markdown"))
-        parts = question.sources(BlockType.SOLUTION, "markdown")
-        if name in files.model_answers:
-            parts = [files.model_answers[name][language].strip()]
-        parts += [f"```python\n{code}\n```" for code in _model_probes(master, guide.probe)]
-        models[language] = "\n\n".join(parts)
-    return ManualItem(
-        title=guide.title,
-        prompt=Text(en=prompts["en"], zh=prompts["zh"]),
-        checklist=guide.checklist,
-        model_answer=Text(en=models["en"], zh=models["zh"]) if models["en"] else None,
-        written=name in editions["en"].written_cells,
-    )
-
-
-def _model_probes(master: Master, probe: str | None) -> list[str]:
-    return [
-        "\n".join(line for line in source.splitlines() if not line.endswith(" SOLUTION"))
-        for question in master.questions.values()
-        for source in question.sources(BlockType.SOLUTION, "code")
-        if probe and f"def {probe}(" in source
-    ]

@@ -9,6 +9,7 @@ from typing import Any
 
 from attention_grader.build.assign import Edition
 from attention_grader.build.course import MASTER
+from attention_grader.build.judge_code import IMPORT_RULE
 from attention_grader.errors import UserError
 from attention_grader.grading.bundle import Bundle
 from attention_grader.sandbox.calls import Call, Failure, Student
@@ -59,9 +60,7 @@ def _test_errors(
 
 
 def _cell_error(failure: Failure) -> UserError:
-    fix = "Mend that line"
-    if "ImportError" in failure.bases:
-        fix = "Only NumPy and the standard library can be imported during grading"
+    fix = IMPORT_RULE if "ImportError" in failure.bases else "Mend that line"
     return UserError(
         f"{MASTER}, cell {failure.cell}: `{failure.line}` fails ({_cause(failure)}). {fix}."
     )

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import msgspec
 import yaml
+from msgspec import inspect as types
 
 from attention_grader.build.course import read_text
 from attention_grader.errors import UserError
@@ -20,7 +21,14 @@ _FIXES = {
     "missing required field `en`": "Add the English text",
     "missing required field `zh`": "Add the Chinese text",
     "missing required field": "Add it",
-    "Expected `str`": "Put the text in quotes",
+}
+_FORMS: dict[type[types.Type], str] = {
+    types.StrType: "text, in quotes",
+    types.BoolType: "`true` or `false`",
+    types.IntType: "a whole number",
+    types.FloatType: "a number such as 0.5",
+    types.DecimalType: "a number such as 0.5",
+    types.VarTupleType: "a list, `[a, b]`",
 }
 
 
@@ -59,6 +67,8 @@ def read_yaml(course: Path, name: str, kind: type[_Record]) -> _Record:
 
     problem, _, path = message.partition(" - at ")
     fix = next((f" {fix}." for sign, fix in _FIXES.items() if sign in problem), "")
+    if problem.startswith(("Expected", "Invalid")):
+        fix = f" Write {_form(_type_at(path, types.type_info(kind)))}."
     raise field_error(name, _spell_out(path, data, fails_alike), f"{problem}.{fix}")
 
 
@@ -85,6 +95,33 @@ def _syntax_message(name: str, error: Exception) -> str:
         f"{place}: {problem}. Check the keys, indentation and brackets there, "
         "and put text that holds a colon in quotes."
     )
+
+
+def _type_at(path: str, kind: types.Type) -> types.Type:
+    for attribute, _ in _STEP.findall(path):
+        match kind:
+            case types.StructType():
+                kind = next(field.type for field in kind.fields if field.name == attribute)
+            case types.DictType():
+                kind = kind.value_type
+            case types.VarTupleType():
+                kind = kind.item_type
+    return kind
+
+
+def _form(kind: types.Type) -> str:
+    """How a value of this type is written in YAML."""
+    match kind:
+        case types.UnionType():
+            return " or ".join(_form(each) for each in kind.types if each != types.NoneType())
+        case types.LiteralType():
+            return " or ".join(f"`{value}`" for value in kind.values)
+        case types.StructType():
+            keys = (f"{field.name}: ..." for field in kind.fields if field.required)
+            return f"`{{{', '.join(keys)}}}`"
+        case types.DictType():
+            return f"`{{name: value, ...}}`, each value {_form(kind.value_type)}"
+    return _FORMS[type(kind)]
 
 
 def _spell_out(path: str, data: Any, fails_alike: Callable[[], bool]) -> str:

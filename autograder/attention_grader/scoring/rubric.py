@@ -8,6 +8,7 @@ from msgspec import Struct
 from attention_grader.text import Text
 
 Visibility = Literal["visible", "after_published"]
+Scorer = Literal["autograder", "rubric"]
 
 
 class Section(Struct, frozen=True, forbid_unknown_fields=True):
@@ -17,7 +18,7 @@ class Section(Struct, frozen=True, forbid_unknown_fields=True):
     questions: dict[str, Decimal]
     # How many questions need full points for the section to count as met.
     minimum: int | Literal["all"]
-    scored_by: Literal["autograder", "rubric"]
+    scored_by: Scorer
     # Where to send a student who misses the minimum, or whose mistake has no route of its own.
     route: str
     required: bool = False
@@ -68,9 +69,12 @@ class Rubric(Struct, frozen=True):
 
     @property
     def manual_points(self) -> dict[str, Decimal]:
+        return self.points_scored_by("rubric")
+
+    def points_scored_by(self, scorer: Scorer) -> dict[str, Decimal]:
         return {
             question: points
             for section in self.sections.values()
             for question, points in section.questions.items()
-            if section.scored_by == "rubric"
+            if section.scored_by == scorer
         }

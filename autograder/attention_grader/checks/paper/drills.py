@@ -5,7 +5,7 @@ The practice notebook only looks answers up in these tables, so it holds no atte
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -21,6 +21,7 @@ from attention_grader.checks.paper.keys import (
     axis_sizes,
     element_count,
 )
+from attention_grader.checks.paper.printed import matrices_latex, sizes_text
 from attention_grader.checks.paper.shapes import (
     UNEXPLAINED_COUNT,
     UNEXPLAINED_SHAPE,
@@ -70,18 +71,29 @@ class Drills(Struct, frozen=True, forbid_unknown_fields=True):
     rounds: tuple[Round, ...]
 
 
+class Exercise(NamedTuple):
+    """The numbers of one round in Markdown, and the cell to fill in."""
+
+    given: str
+    code: str
+
+
 def flow_exercise(drills: Drills, language: Language) -> str:
     """The stages in alphabetical order, which is not their own."""
     lines = [f'{name}="",  # {drills.flow[name].title[language]}' for name in sorted(drills.flow)]
     return _call("check_flow", lines)
 
 
-def shape_exercise(number: int, language: Language) -> str:
-    return _call("check_shapes", [f"drill={number},", *_blanks([*SHAPES, ELEMENTS], language)])
+def shape_exercises(drills: Drills, language: Language) -> Iterator[Exercise]:
+    for number, each in enumerate(drills.rounds, start=1):
+        lines = [f"drill={number},", *_blanks([*SHAPES, ELEMENTS], language)]
+        yield Exercise(f"**{sizes_text(each.sizes)}**", _call("check_shapes", lines))
 
 
-def number_exercise(number: int, language: Language) -> str:
-    return _call("check_numbers", [f"drill={number},", *_blanks(list(STEPS), language)])
+def number_exercises(drills: Drills, language: Language) -> Iterator[Exercise]:
+    for number, each in enumerate(drills.rounds, start=1):
+        lines = [f"drill={number},", *_blanks(list(STEPS), language)]
+        yield Exercise(f"$${matrices_latex(each.tokens)}$$", _call("check_numbers", lines))
 
 
 def tables(drills: Drills, language: Language) -> Table:
