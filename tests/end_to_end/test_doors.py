@@ -103,6 +103,24 @@ def test_damaged_marks_are_the_graders_fault_and_cost_no_points(dist, gradescope
     assert (results["score"], summary(results)["status"]) == (6, "grader-fault")
 
 
+def test_setup_installs_all_that_grading_needs_and_no_otter(dist, gradescope, tmp_path):
+    image = tmp_path / "image"
+    path = f"{BIN}{os.pathsep}{os.environ['PATH']}"
+    gradescope.environment |= {"ATTENTION_GRADER_ENV": str(image), "PATH": path}
+    assert (
+        "ready"
+        in run("bash", gradescope.root / "source/setup.sh", env=gradescope.environment).stdout
+    )
+    assert run(image / "bin/python", "-c", "import otter", check=False).returncode
+
+    real_plot = (
+        "import matplotlib.pyplot as plt\nshape_elements = int(plt.hist([1] * 180, 1)[0][0])"
+    )
+    mistakes = [MISTAKES["divides by D"], MISTAKES["quiz 3"]]
+    notebook = with_cells(rewritten(read_notebook(dist), mistakes), "%time 1", real_plot)
+    assert gradescope.grade(save(notebook, tmp_path / "a.ipynb"))["score"] == 5
+
+
 def test_the_self_test_fails_an_image_whose_solution_loses_points(dist, gradescope):
     self_test = [*gradescope.command, "--self-test"]
     assert "ready" in run(*self_test, env=gradescope.environment).stdout
