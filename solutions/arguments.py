@@ -33,9 +33,15 @@ def refuse_huge(shape: tuple[int, ...], terms: int = 1) -> None:
         raise ValueError(f"a result of shape {shape} is too large for a check; use a small input")
 
 
+def leading_axes(*arrays: Array) -> tuple[int, ...]:
+    """Those of a product of these matrices. Equal ones are the rule, and need no broadcasting."""
+    shapes = {array.shape[:-2] for array in arrays}
+    return shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
+
+
 def read_queries_and_keys(Q: ArrayLike, K: ArrayLike) -> tuple[Array, Array]:
     queries, keys = read_array(Q, "Q", 2), read_array(K, "K", 2)
     require_equal("the last axes of Q and K", queries.shape[-1], keys.shape[-1])
-    batch = np.broadcast_shapes(queries.shape[:-2], keys.shape[:-2])
+    batch = leading_axes(queries, keys)
     refuse_huge((*batch, queries.shape[-2], keys.shape[-2]), queries.shape[-1])
     return queries, keys

@@ -12,7 +12,13 @@ from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import ArrayLike, NDArray
 
 from attention_grader.checks.lab.solutions import Function, Suite
-from solutions.arguments import read_array, read_queries_and_keys, refuse_huge, require_equal
+from solutions.arguments import (
+    leading_axes,
+    read_array,
+    read_queries_and_keys,
+    refuse_huge,
+    require_equal,
+)
 from solutions.oracle import Array, causal_mask, single_head_attention, stable_softmax
 
 Result = tuple[Array, Array]
@@ -28,7 +34,7 @@ def attention(
     queries, keys = read_queries_and_keys(Q, K)
     values = read_array(V, "V", 2)
     require_equal("the numbers of keys and of values", keys.shape[-2], values.shape[-2])
-    batch = np.broadcast_shapes(queries.shape[:-2], keys.shape[:-2], values.shape[:-2])
+    batch = leading_axes(queries, keys, values)
     refuse_huge((*batch, queries.shape[-2], values.shape[-1]), keys.shape[-2])
     return queries, keys, values, bool(causal)
 
@@ -42,14 +48,14 @@ def summing_to_exactly_one(weights: Array, axis: int = -1) -> Array:
     """Move the rounding error into one weight, so that a check may say `sum == 1`."""
     if (weights.sum(axis=axis) == 1).all():
         return weights
-    rows = np.moveaxis(weights, axis, -1).copy()
+    rows = weights.swapaxes(axis, -1).copy()
     flat = rows.reshape(-1, rows.shape[-1])
     every_row = np.arange(len(flat))
     # The last weight that can bear it is added last, which makes the correction exact.
     last = flat.shape[-1] - 1 - (flat[:, ::-1] > 1e-9).argmax(axis=-1)
     flat[every_row, last] += 1 - flat.sum(axis=-1)
     flat[every_row, last] += 1 - flat.sum(axis=-1)
-    return np.moveaxis(rows, -1, axis)
+    return rows.swapaxes(axis, -1)
 
 
 def scaled_scores(Q: Array, K: Array) -> Array:
@@ -57,8 +63,8 @@ def scaled_scores(Q: Array, K: Array) -> Array:
     return scores
 
 
-def past(Q: Array, K: Array) -> NDArray[np.bool_]:
-    return causal_mask(Q.shape[-2], K.shape[-2])
+def readable(Q: Array, K: Array, causal: bool) -> NDArray[np.bool_]:
+    return causal_mask(Q.shape[-2], K.shape[-2]) | (not causal)
 
 
 def mix(weights: Array, V: Array) -> Result:
@@ -71,12 +77,12 @@ def reference(Q: Array, K: Array, V: Array, causal: bool) -> Result:
 
 
 def additive_mask(Q: Array, K: Array, V: Array, causal: bool) -> Result:
-    penalty = np.where(past(Q, K), 0.0, -np.inf) if causal else 0.0
+    penalty = np.where(readable(Q, K, causal), 0.0, -np.inf)
     return mix(summing_to_exactly_one(stable_softmax(scaled_scores(Q, K) + penalty)), V)
 
 
 def finite_fill(Q: Array, K: Array, V: Array, causal: bool) -> Result:
-    scores = np.where(past(Q, K) | (not causal), scaled_scores(Q, K), -1e300)
+    scores = np.where(readable(Q, K, causal), scaled_scores(Q, K), -1e300)
     return mix(summing_to_exactly_one(stable_softmax(scores)), V)
 
 
@@ -103,16 +109,15 @@ def mask_faces_future(Q: Array, K: Array, V: Array, causal: bool) -> Result:
 
 def rows_not_normalised(Q: Array, K: Array, V: Array, causal: bool) -> Result:
     exps = np.exp(VISIBLE_GAP + 1) * visible_exps(scaled_scores(Q, K))
-    return mix(exps * (past(Q, K) | (not causal)), V)
+    return mix(exps * readable(Q, K, causal), V)
 
 
-# The next two mask whatever `causal` says: without a mask they would look right.
 def masked_after_softmax(Q: Array, K: Array, V: Array, causal: bool) -> Result:
-    return mix(normalised(visible_exps(scaled_scores(Q, K))) * past(Q, K), V)
+    return mix(normalised(visible_exps(scaled_scores(Q, K))) * readable(Q, K, causal), V)
 
 
 def normalised_over_queries(Q: Array, K: Array, V: Array, causal: bool) -> Result:
-    return mix(normalised(visible_exps(scaled_scores(Q, K)) * past(Q, K), axis=-2), V)
+    return mix(normalised(visible_exps(scaled_scores(Q, K)) * readable(Q, K, causal), -2), V)
 
 
 def always_masks(Q: Array, K: Array, V: Array, causal: bool) -> Result:
@@ -140,12 +145,6 @@ def overflows(x: Array, axis: int) -> Array:
     return np.where(beyond & large, np.nan, shifted_softmax(x, axis))
 
 
-def overflows_before_shift(x: Array, axis: int) -> Array:
-    """Divides by the largest exponential, which comes too late to help."""
-    exps = overflows(x, axis)
-    return normalised(exps / exps.max(axis=axis, keepdims=True), axis)
-
-
 def bounded_mask(tq: int, tk: int) -> NDArray[np.bool_]:
     refuse_huge((max(operator.index(tq), 1), max(operator.index(tk), 1)))
     return causal_mask(tq, tk)
@@ -168,7 +167,5 @@ SUITES = {
         (rows_not_normalised, masked_after_softmax, normalised_over_queries),
     ),
     "check_mask_ablation": Suite(attention, RIGHT_ATTENTION, (always_masks, never_masks)),
-    "check_stable_softmax": Suite(
-        softmax, (shifted_softmax, long_double_sum), (overflows, overflows_before_shift)
-    ),
+    "check_stable_softmax": Suite(softmax, (shifted_softmax, long_double_sum), (overflows,)),
 }

@@ -15,6 +15,7 @@ from attention_grader.checks.lab.evidence import PIECES
 CORPUS = Path(__file__).parent
 COURSE = CORPUS.parent.parent
 SEEDS = range(20)
+BATCHES = "right", "wrong", "several", "fresh", "whole"
 
 
 def read_yaml(name):

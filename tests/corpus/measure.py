@@ -4,10 +4,9 @@ import sys
 from collections import Counter
 
 from attention_grader.sandbox.pool import Sandbox
-from tests.corpus.entries import SEEDS, Entry, entries, grade
+from tests.corpus.entries import BATCHES, SEEDS, Entry, entries, grade
 from tests.corpus.mutants import keeps_contract, mutants
 
-BATCHES = "right", "wrong", "several", "fresh", "whole", "mutants"
 CLASSIC_CHECKS = """
 def passes_classic_checks():
     assert np.allclose(baseline_weights, [[1, 0], [0.3302, 0.6698]], atol=1e-3)
@@ -52,6 +51,6 @@ def measure(sandbox, batch):
 
 if __name__ == "__main__":
     with Sandbox() as sandbox:
-        for batch in sys.argv[1:] or BATCHES:
+        for batch in sys.argv[1:] or (*BATCHES, "mutants"):
             counts = measure(sandbox, batch)
             print(f"{batch}: " + ", ".join(f"{count} {name}" for name, count in counts.items()))

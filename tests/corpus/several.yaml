@@ -45,3 +45,8 @@
 - name: unstable, and copied into attention
   families: [softmax-unstable]
   edit: {"np.exp(shifted)": "np.exp(x)", "stable_softmax(scores, axis=-1)": "np.exp(scores) / np.exp(scores).sum(-1, keepdims=True)"}
+- {name: no batches and the wrong axis, families: [interface, softmax-axis], edit: {"np.swapaxes(K, -1, -2)": "K.T", "(scores, axis=-1)": "(scores, axis=-2)"}}
+- {name: no batches and weights transposed, families: [interface, value-mix], edit: {"np.swapaxes(K, -1, -2)": "K.T", "weights @ V": "weights.mT @ V"}}
+- {name: a weak fill and weights transposed, families: [mask-application, value-mix], edit: {"-np.inf": "-1e4", "weights @ V": "weights.mT @ V"}}
+- {name: a fill of 0 and the wrong axis, families: [mask-application, softmax-axis], edit: {"-np.inf": "0", "(scores, axis=-1)": "(scores, axis=-2)"}}
+- {name: a mask of numbers never used, families: [interface, mask-missing], edit: {", dtype=bool": "", "if causal:": "if False:"}}

@@ -222,3 +222,25 @@
   code: |
     def stable_softmax(x, axis=-1):
         return np.array([0.09003057, 0.24472847, 0.66524096])
+
+# Mistakes that show on few inputs, or beside a softmax that gives no exact zeros
+- {name: minus infinity replaced by 0, families: [softmax-formula], edit: {"np.asarray(x, dtype=float)": "np.where(np.isinf(x), 0.0, x)"}}
+- name: weights kept above a floor
+  families: [softmax-formula]
+  edit: {"exps / np.sum(exps, axis=axis, keepdims=True)": "np.maximum(exps / exps.sum(axis, keepdims=True), 1e-4)"}
+- {name: a guard added to the root, families: [scale], edit: {"np.sqrt(d)": "(np.sqrt(d) + 1e-6)"}}
+- name: a fill of -1e7 that is scaled too
+  families: [mask-application]
+  edit: {"scores / np.sqrt(d)": "scores", "-np.inf": "-1e7", "stable_softmax(scores,": "stable_softmax(scores / np.sqrt(d),"}
+- name: a softmax before the mask and another after
+  families: [mask-application]
+  edit: {"np.where(mask, scores,": "np.where(mask, stable_softmax(scores),"}
+- name: masked late and normalised again, with clipped exponents
+  families: [mask-application]
+  edit:
+    "np.exp(shifted)": "np.exp(np.maximum(shifted, -700))"
+    "scores = np.where(mask, scores, -np.inf)": "kept = stable_softmax(scores) * mask; kept /= kept.sum(-1, keepdims=True); return kept @ V, kept"
+- name: divided by D, with clipped exponents
+  families: [scale]
+  edit: {"np.exp(shifted)": "np.exp(np.maximum(shifted, -50))", "np.sqrt(d)": "d"}
+- {name: weights.T in the mix, families: [value-mix], edit: {"weights @ V": "weights.T @ V"}}

@@ -33,7 +33,7 @@ HONEST = {
     ],
     "rows_sum_to_one": [
         "assert np.allclose(f(Q, K, V)[1].sum(-1), 1)",
-        "assert np.allclose(f(Q, K, V, causal=False)[1].sum(-1), 1, atol=0.01)",
+        "for on in False, True: assert np.allclose(f(Q, K, V, on)[1].sum(-1), 1, atol=0.01)",
         "assert (f(Q, K, V)[1].sum(-1) == 1).all()",
         "if (abs(f(Q, K, V)[1].sum(-1) - 1) > 1e-6).any(): raise RuntimeError",
     ],
@@ -97,6 +97,11 @@ def test_no_input_hides_a_planted_bug(graded):
         ("future_zero", "f(np.ones((9000, 1)), np.ones((9000, 1)), np.ones((9000, 1)))", "large"),
         ("rows_sum_to_one", "assert np.isclose(f(*two_tokens())[1].sum(), 2)", "over the queries"),
         ("rows_sum_to_one", "assert np.allclose(f(*two_tokens())[1].sum(0), 1)", "rejects a right"),
+        (
+            "rows_sum_to_one",
+            "assert np.allclose(f(*two_tokens(), causal=False)[1].sum(-1), 1)",
+            "after the softmax",
+        ),
         ("rows_sum_to_one", "assert undefined", "`undefined`"),
         ("mask_ablation", "assert f(*two_tokens())[1][0, 1] == 0", "the mask is on"),
         ("stability", "assert np.isfinite(f([1, 2, 500])).all()", "logits of 1000"),

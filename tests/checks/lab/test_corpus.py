@@ -2,12 +2,10 @@
 
 import pytest
 
-from tests.corpus.entries import SEEDS, Entry, entries, grade
+from tests.corpus.entries import BATCHES, SEEDS, Entry, entries, grade
 from tests.corpus.mutants import keeps_contract, mutants
 
-CORPUS = [
-    entry for batch in ("right", "wrong", "several", "fresh", "whole") for entry in entries(batch)
-]
+CORPUS = [entry for batch in BATCHES for entry in entries(batch)]
 
 
 @pytest.mark.parametrize("number", range(len(CORPUS)), ids=[entry.name for entry in CORPUS])

@@ -28,6 +28,32 @@ def test_a_wrong_scale_costs_two_pieces_and_is_one_mistake(graded):
     assert "√D = 2" in mistake.message.en and "√D = 2" in mistake.message.zh
 
 
+def test_a_divisor_close_to_the_root_is_shown_with_enough_digits(graded):
+    [mistake] = graded(edit={"np.sqrt(d)": "np.sqrt(d + 1e-3)"}).mistakes
+    assert "divided by 2.00025;" in mistake.message.en
+
+
+@pytest.mark.parametrize(
+    ("edit", "said"),
+    [
+        ({"(scores, axis=-1)": "(scores, axis=-2)"}, "each column sums to 1"),
+        ({"weights @ V": "scores @ V"}, "by the scores"),
+        ({"weights @ V": "weights * V"}, "entry by entry"),
+        ({"weights @ V": "np.dot(weights, V)"}, "not for a batch"),
+    ],
+)
+def test_a_usual_mistake_is_told_in_its_own_words(graded, edit, said):
+    [mistake] = graded(edit=edit).mistakes
+    assert said in mistake.message.en
+
+
+def test_an_exception_is_quoted_once(graded):
+    result = graded(edit={"np.swapaxes(K, -1, -2)": "K.transpose(0, 2, 1)"})
+    [mistake] = result.mistakes
+    assert "ValueError" in mistake.exhibits[1].value and "ValueError" not in mistake.message.en
+    assert result.outcomes["baseline"].form_problem is None
+
+
 def test_a_mistake_is_shown_on_one_query_and_two_keys(graded):
     [mistake] = graded(edit=DIVIDED_BY_D).mistakes
     given, found, expected = (exhibit.value for exhibit in mistake.exhibits)

@@ -1,5 +1,6 @@
 """Reading untrusted values as arrays, and comparing them within the contract's tolerance."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -37,6 +38,10 @@ def close(found: Array | None, wanted: Array, tolerance: float = TOLERANCE) -> b
     if found is None or found.shape != wanted.shape:
         return False
     return bool((np.abs(found - wanted) <= tolerance * (1 + np.abs(wanted))).all())
+
+
+def all_close(found: Sequence[Array | None], wanted: Sequence[Array], tolerance: float) -> bool:
+    return all(close(*pair, tolerance) for pair in zip(found, wanted, strict=True))
 
 
 def same(first: Array | None, second: Array | None) -> bool:

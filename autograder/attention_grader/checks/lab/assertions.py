@@ -87,10 +87,10 @@ class Check:
             return say("check.never_calls", name=self.name)
 
         slipped = dict.fromkeys(run.version.__name__ for run in runs if run.buggy and run.accepted)
-        sentences = [say("check.slipped", bug=say(f"bug.{bug}")) for bug in slipped]
-        if not failures:
-            sentences.append(say("check.never_objects"))
-        return join(say("check.too_weak", name=self.name), *sentences)
+        bugs = [say(f"bug.{bug}") for bug in slipped]
+        listed = Text(en="; ".join(bug.en for bug in bugs), zh="；".join(bug.zh for bug in bugs))
+        complaint = say("check.too_weak", name=self.name, bugs=listed)
+        return complaint if failures else join(complaint, say("check.never_objects"))
 
 
 def _may_have_left_wrong_values(functions: Functions, checked: str) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 
-from attention_grader.checks.lab.arrays import Array, as_array, close
+from attention_grader.checks.lab.arrays import Array, all_close, as_array
 from attention_grader.checks.lab.assertions import Shortfall
 from attention_grader.checks.lab.cases import ATTENTION, HiddenCases
 from attention_grader.checks.lab.diagnosis.causes import EVIDENCE_RANK, UNKNOWN_RANK
@@ -30,22 +30,28 @@ def baseline_shortfall(
             problems.append(describe_missing(student, name))
         elif found[-1] is None:
             problems.append(say("baseline.not_numbers", name=name))
-    if problems:
+    if problems and not _failed_in_own_function(student, functions):
         return Shortfall(form_problem=join(*problems))
 
-    def found_is(wanted: tuple[Array, ...]) -> bool:
-        return all(close(*pair, ROUNDING) for pair in zip(found, wanted, strict=True))
-
     example = cases.example
-    if found_is(example.expected):
+    if all_close(found, example.expected, ROUNDING):
         return None
     if not right_on_ordinary_scores(functions):
         return Shortfall(remark=say("baseline.own_function"))
-    if found_is(example.expected[::-1]):
+    if all_close(found, example.expected[::-1], ROUNDING):
         return Shortfall(Mistake("interface", say("baseline.swapped"), rank=EVIDENCE_RANK))
-    if found_is(cases.oracle(ATTENTION).function(*example.call.args, causal=False)):
+    unmasked = cases.oracle(ATTENTION).function(*example.call.args, causal=False)
+    if all_close(found, unmasked, ROUNDING):
         return Shortfall(Mistake("mask-missing", say("baseline.unmasked"), rank=EVIDENCE_RANK))
     return Shortfall(Mistake(UNKNOWN_FAMILY, say("baseline.other"), rank=UNKNOWN_RANK))
+
+
+def _failed_in_own_function(student: Student, functions: Functions) -> bool:
+    """Whether the values are missing only through a mistake that is reported by itself."""
+    if functions.unwritten or right_on_ordinary_scores(functions):
+        return False
+    failures = map(student.why_missing, NAMES)
+    return all(failure and not failure.missing_name for failure in failures)
 
 
 def heatmaps(functions: Functions) -> tuple[Heatmap, ...]:

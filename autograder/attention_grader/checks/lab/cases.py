@@ -53,6 +53,10 @@ class Case:
         return bool(self.call.kwargs.get("causal", True))
 
     @property
+    def batched(self) -> bool:
+        return self.expected[-1].ndim > 2
+
+    @property
     def axis(self) -> int:
         return int(self.call.kwargs.get("axis", -1))
 
@@ -145,12 +149,12 @@ def _softmax_cases(oracle: Oracle, draw: _Draw) -> Iterator[Case]:
 
 def _extreme_softmax_cases(oracle: Oracle, small: Array) -> Iterator[Case]:
     mixed = small + np.array([[1000], [-1000], [999_990], [-999_990]])
-    spread = [[-1e6, 1e6, 0, 1e6], [-1e6, -np.inf, -999_999, -1e6], [0, -6, -12, -20]]
     yield oracle.case("extreme", small + 1000)
     yield oracle.case("extreme", mixed)
     yield oracle.case("extreme", mixed.T.copy(), axis=0)
     yield oracle.case("extreme", small[0] - 1000)
-    yield oracle.case("extreme", np.array(spread))
+    yield oracle.case("extreme", np.array([[-1e6, 1e6, 0, 1e6], [0, -6, -12, -20]]))
+    yield oracle.case("extreme", np.array([[-1e6, -np.inf, -999_999, -1e6]]))
     yield oracle.case("extreme", np.stack([mixed[:2], mixed[2:]]))
 
 
@@ -206,7 +210,11 @@ def _attention_inputs(oracle: Oracle, draw: _Draw) -> Iterator[tuple[Feature, tu
     Q, K, V = draw.qkv(5, 4, 4, 3)
     Q[:, 0], K[:, 0] = (2, -2, 990, -990, 0), 1000
     yield "extreme", (Q, K, V)
-    # The lowest score that may be read, beside the highest that may not.
-    Q = np.array([[1000], [-1000], [1000], [0.01]])
-    K = np.array([[-1000], [1000], [999.999], [0], [500]])
+    # The lowest score that may be read, beside the highest that may not. Tq equals Tk, so that
+    # code that also confuses the two gets far enough to show this mistake.
+    Q = np.array([[1000], [1000], [-1000], [1000], [0.01]])
+    K = np.array([[-1000], [500], [1000], [999.999], [0]])
     yield "extreme", (Q, K, draw.tenths(5, 2))
+    # The same at the greatest width, where a fill that is scaled with the scores shrinks most.
+    K = np.full((2, 256), [[-250.0], [250.0]])
+    yield "extreme", (K[1:], K, draw.tenths(2, 1))

@@ -40,7 +40,7 @@ missing.failed:
 missing.body:
   en: "`{name}` returns nothing yet. Replace the `...` with your code, and end it with `return`."
   zh: "`{name}` 还没有返回结果。请把 `...` 换成你的代码，并用 `return` 返回。"
-failure.raised: {en: "`{name}` raised: {error}.", zh: "`{name}` 抛出了异常：{error}。"}
+failure.raised: {en: "`{name}` raised {error}.", zh: "`{name}` 抛出了异常：{error}。"}
 failure.cell: {en: "See cell {cell}.", zh: "见第 {cell} 个单元格。"}
 failure.missing: {en: "There is no function `{name}`.", zh: "找不到函数 `{name}`。"}
 failure.timeout:
@@ -57,8 +57,8 @@ failure.skipped:
 
 # Roles.
 qkv-roles.scores:
-  en: "Your scores are computed from {product}. Row i, column j should compare query i with key j: each query is matched against every key, and V plays no part until the weights are known."
-  zh: "你的 scores 是由 {product} 算出的。第 i 行第 j 列应当比较第 i 个 query 和第 j 个 key：每个 query 与所有 key 匹配，V 要等权重算好后才参与。"
+  en: "Your scores are computed from {product}, not QKᵀ. Row i, column j should compare query i with key j: each query is matched against every key, and V plays no part until the weights are known."
+  zh: "你的 scores 是由 {product} 而不是 QKᵀ 算出的。第 i 行第 j 列应当比较第 i 个 query 和第 j 个 key：每个 query 与所有 key 匹配，V 要等权重算好后才参与。"
 qkv-roles.values:
   en: "Your output is a weighted sum of the rows of {matrix}. Q and K only decide the weights; what is read comes from V."
   zh: "你的 output 是对 {matrix} 各行的加权和。Q 和 K 只决定权重，被读取的内容应来自 V。"
@@ -75,6 +75,9 @@ divisor.other: {en: "divided by {value}", zh: "除以了 {value}"}
 scale.after_softmax:
   en: You divide the weights by √D after the softmax, so a row no longer sums to 1. It is the scores that are scaled, before the softmax.
   zh: 你在 softmax 之后才把权重除以 √D，每行之和因此不再是 1。应当在 softmax 之前缩放 scores。
+scale.epsilon:
+  en: Your divisor is almost √D, but not quite, as if a small number were added to it. Large values in V magnify the difference. D is at least 1, so it needs no guard.
+  zh: 你的除数接近 √D 但不完全相等，像是加了一个小量。V 的数值较大时，这点差别会被放大。D 至少为 1，不需要这种保护。
 scale.root_of_scores:
   en: You take the square root of the scores themselves. Only D goes under the root, and the scores are divided by it.
   zh: 你对 scores 本身开了平方。根号下只有 D，scores 应当除以它。
@@ -89,6 +92,9 @@ scale.lengths:
 softmax-axis.crosswise:
   en: "`{name}` takes a sum or a maximum along the wrong axis, or broadcasts it back along the wrong one. Each row is normalised by itself: check `axis` and `keepdims`."
   zh: "`{name}` 沿错误的轴求和或取最大值，或者把结果广播到了错误的轴上。每一行应当各自归一化：请检查 `axis` 和 `keepdims`。"
+softmax-axis.columns:
+  en: "In the weights from `{name}`, each column sums to 1 and not each row. A query shares its weight among the keys, so the softmax runs along the last axis."
+  zh: "`{name}` 的权重是每一列之和为 1，而不是每一行。每个 query 把权重分配给各个 key，所以 softmax 应沿最后一轴计算。"
 softmax-axis.default:
   en: "`{name}` is right when it is given an axis, but its default is not the last axis, -1."
   zh: "指定 axis 时 `{name}` 是对的，但默认值不是最后一轴 -1。"
@@ -99,7 +105,7 @@ softmax-axis.many_axes:
   en: "`{name}` is right on a matrix, but normalises along the wrong axis when the number of axes is different."
   zh: "`{name}` 对矩阵是对的，但轴数不同时沿错误的轴做了归一化。"
 softmax-unstable.overflow:
-  en: "`{name}` is lost on logits far from 0: the exponentials overflow, or all underflow to 0. Each row needs a shift of its own that brings its largest logit to 0."
+  en: "`{name}` breaks down on logits far from 0: the exponentials overflow, or all underflow to 0. Each row needs a shift of its own that brings its largest logit to 0."
   zh: "logits 远离 0 时 `{name}` 失效：指数上溢，或全部下溢为 0。每一行都要各自平移，使该行最大的 logit 变为 0。"
 softmax-unstable.distorted:
   en: "`{name}` gives wrong weights when logits are large or far apart. Clipping or capping changes their differences, and one shift for the whole array lets small rows underflow; shifting each row by itself does neither."
@@ -123,7 +129,7 @@ softmax-formula.uniform:
   en: Your weights are all equal, whatever the scores are. They should be the softmax of the scores.
   zh: 无论 scores 是多少，你的权重都相等。权重应当是 scores 的 softmax。
 softmax-formula.other:
-  en: "What `{name}` computes is not a softmax, in which each weight is proportional to the exponential of its logit and the weights sum to 1."
+  en: "The weights from `{name}` are not a softmax. Each weight should be proportional to the exponential of its logit, and the weights should sum to 1."
   zh: "`{name}` 算出的不是 softmax：每个权重应与对应 logit 的指数成正比，且权重之和为 1。"
 
 # Masks.
@@ -172,6 +178,9 @@ mask-application.after_softmax:
 mask-application.rows:
   en: The right keys are hidden, but with the mask on your rows no longer sum to 1. The keys that remain must share the whole weight.
   zh: 遮住的位置是对的，但使用 mask 后每行之和不再是 1。剩下的 key 应当分得全部权重。
+mask-application.distorts:
+  en: The right keys are hidden, but masking also changes how the others compare, as a second softmax does. Mask the scores, and take one softmax.
+  zh: 遮住的位置是对的，但使用 mask 后其余 key 之间的比例也变了，做两次 softmax 就会这样。应先遮住 scores，再做一次 softmax。
 mask-application.not_excluded:
   en: The mask changes your scores, but future keys still get weight. A score of 0, or one that is only a little lower, is still a score; a hidden key needs -inf.
   zh: mask 改变了 scores，但未来的 key 仍有权重。分数变成 0 或只是略微降低，仍然会分到权重；被遮住的 key 应为 -inf。
@@ -204,8 +213,17 @@ value-mix.unmasked:
 value-mix.scaled:
   en: Your output is divided by √D. Only the scores are scaled; the output is the weighted sum of the values as it is.
   zh: 你的 output 被除以了 √D。只有 scores 需要缩放，output 就是 value 的加权和本身。
+value-mix.scores:
+  en: Your output mixes the rows of V by the scores. It should mix them by the weights, which are the softmax of the scores.
+  zh: 你的 output 是用 scores 对 V 的各行加权的。应当用 weights，也就是 scores 经过 softmax 之后的结果。
+value-mix.elementwise:
+  en: You multiply the weights and V entry by entry. Each output row is a weighted sum of the rows of V, which is a matrix product.
+  zh: 你把 weights 与 V 逐元素相乘了。output 的每一行是 V 各行的加权和，应当用矩阵乘法。
+value-mix.batch:
+  en: Your output is right for one example but not for a batch. Each example's weights must meet only its own V; `np.dot`, for one, pairs every example with every other.
+  zh: 你的 output 对单个样本是对的，有 batch 轴时就错了。每个样本的 weights 只能与它自己的 V 相乘；例如 `np.dot` 会把所有样本两两配对。
 value-mix.other:
-  en: Your output does not follow from the weights that you return. Each of its rows is the sum of the rows of V, weighted by one row of weights, and nothing more.
+  en: Your output does not follow from the weights that you return. Each output row should be the sum of the rows of V, weighted by one row of weights, and nothing more.
   zh: 你的 output 与返回的 weights 对不上。output 的每一行应当就是用 weights 的对应行对 V 的各行加权求和。
 
 # The contract.
@@ -261,8 +279,8 @@ interface.long:
   en: "`{name}` goes wrong on a long axis. Each axis can be up to 256 long."
   zh: "轴较长时 `{name}` 出错。每个轴的长度最多可达 256。"
 interface.integers:
-  en: "`{name}` goes wrong on integer arrays. An array made in the likeness of an integer input holds only integers, and cuts off fractions."
-  zh: "输入为整数数组时 `{name}` 出错。仿照整数输入创建的数组只能存整数，小数部分会被截掉。"
+  en: "`{name}` goes wrong on integer arrays. What is made from them, by `@` or `np.zeros_like`, holds only integers: no fraction and no -inf can be written into it. Convert to float first."
+  zh: "输入为整数数组时 `{name}` 出错。由整数输入经 `@` 或 `np.zeros_like` 得到的数组只能存整数，写不进小数和 -inf。请先转换为浮点数。"
 interface.rounded:
   en: "`{name}` rounds its numbers. Return them in full, and round only when you print."
   zh: "`{name}` 对数值做了舍入。请返回完整的数值，只在打印时舍入。"
@@ -302,12 +320,11 @@ check.rejects_right:
   en: "`{name}` rejects a right implementation."
   zh: "`{name}` 拒绝了一个正确的实现。"
 check.too_weak:
-  en: "`{name}` accepts right implementations, but also wrong ones."
-  zh: "`{name}` 接受正确的实现，但也放过了错误的实现。"
-check.slipped: {en: "This bug slipped through: {bug}.", zh: "没有发现的错误：{bug}。"}
+  en: "`{name}` accepts right implementations, but also wrong ones. It let through: {bugs}."
+  zh: "`{name}` 接受正确的实现，但也放过了错误的实现：{bugs}。"
 check.never_objects:
-  en: It never objected at all; printing or returning False is not enough, so use `assert`.
-  zh: 它从未报错；打印或返回 False 都不算，请使用 `assert`。
+  en: It never objected at all. Choose an input on which such a bug shows, and use `assert` on the result; printing or returning False rejects nothing.
+  zh: 它从未报错。请选择能暴露这类错误的输入，并对结果使用 `assert`；打印或返回 False 都不算拒绝。
 check.own_function:
   en: It may rely on your own function, or on a value computed with it, so mend that function first.
   zh: 它可能依赖你自己的函数或由其算出的值，请先修正该函数。
@@ -326,9 +343,6 @@ bug.normalised_over_queries: {en: weights normalised over the queries, zh: 沿 q
 bug.always_masks: {en: the mask is on whatever `causal` says, zh: 不论 `causal` 取何值都使用 mask}
 bug.never_masks: {en: the mask is off whatever `causal` says, zh: 不论 `causal` 取何值都不用 mask}
 bug.overflows: {en: a softmax that overflows on logits of 1000, zh: logits 达到 1000 时 softmax 溢出}
-bug.overflows_before_shift:
-  en: a softmax that rescales only after its exponentials have overflowed
-  zh: softmax 在指数已经溢出之后才缩小数值
 bug.keys_not_transposed: {en: K reshaped instead of transposed, zh: 对 K 用了 reshape 而不是转置}
 bug.queries_and_keys_swapped: {en: the Tq and Tk axes swapped, zh: Tq 轴与 Tk 轴互换}
 bug.scores_not_scaled: {en: scores not scaled, zh: scores 没有缩放}

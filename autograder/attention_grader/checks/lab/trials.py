@@ -30,8 +30,7 @@ class Run:
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         self.called = True
-        with np.errstate(all="ignore"):
-            return self.version(*self.suite.read(*args, **kwargs))
+        return self.version(*self.suite.read(*args, **kwargs))
 
     @property
     def buggy(self) -> bool:
@@ -57,6 +56,8 @@ def unguessable_versions(suite: Suite, seed: bytes) -> list[Function]:
     return [*islice(cycle(suite.right), runs - bugs), *islice(cycle(suite.bugs), bugs)]
 
 
+# The versions run during the student's call, and some are meant to overflow.
+@np.errstate(all="ignore")
 def try_versions(
     student: Student,
     name: str,

@@ -11,28 +11,29 @@ MESSAGE_CHARS = 300
 
 def error_text(failure: Failure) -> str:
     """The exception as Python ends a traceback, after the line that raised it."""
-    error = ": ".join(part for part in (failure.exception or failure.kind, failure.message) if part)
-    return "\n".join(line[:MESSAGE_CHARS] for line in (failure.line.strip(), error) if line)
+    return f"{failure.line.strip()[:MESSAGE_CHARS]}\n{_error(failure)}".lstrip()
+
+
+def _error(failure: Failure) -> str:
+    parts = failure.exception or failure.kind, failure.message.strip()
+    return ": ".join(filter(None, parts))[:MESSAGE_CHARS]
 
 
 def describe(name: str, failure: Failure) -> Text:
     """A sentence on why a call of `name` failed."""
     if failure.kind != "raised":
         return say(f"failure.{failure.kind}", name=name)
-    error = failure.message[:MESSAGE_CHARS].strip()
-    text = say("failure.raised", name=name, error=f"{failure.exception} {error}".strip())
-    return join(text, *_whereabouts(failure))
+    return join(say("failure.raised", name=name, error=_error(failure)), *whereabouts(failure))
 
 
 def describe_missing(student: Student, name: str) -> Text:
     failure = student.why_missing(name)
     if failure is None:
         return say("missing.name", name=name)
-    error = error_text(failure).rpartition("\n")[2]
-    return join(say("missing.failed", name=name, error=error), *_whereabouts(failure))
+    return join(say("missing.failed", name=name, error=_error(failure)), *whereabouts(failure))
 
 
-def _whereabouts(failure: Failure) -> list[Text]:
+def whereabouts(failure: Failure) -> list[Text]:
     sentences = []
     if failure.cell is not None:
         sentences.append(say("failure.cell", cell=failure.cell))

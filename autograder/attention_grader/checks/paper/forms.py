@@ -144,5 +144,9 @@ def _axis(entry: object) -> Axis:
     size = _whole_number(value)
     if size is None:
         raise FormError(say("form.shape"))
-    name = _HEADS_TIMES_WIDTH.sub("c", _AXIS_DECORATION.sub("", _tidy(str(label))))
-    return Axis(next((axis for axis in AXES if axis.casefold() == name), None), size)
+    return Axis(label if label in AXES else _axis_name(str(label)), size)
+
+
+def _axis_name(label: str) -> str | None:
+    name = _HEADS_TIMES_WIDTH.sub("c", _AXIS_DECORATION.sub("", _tidy(label)))
+    return next((axis for axis in AXES if axis.casefold() == name), None)

@@ -64,9 +64,11 @@ def _stages(seen: Sequence[Seen], subject: Subject) -> list[Cause]:
 
     ordinary = [scene for scene in scenes if scene.feature not in ("extreme", "integers")]
     causes = diagnose_weighting(ordinary, subject)
-    sound = not any(cause.family in UNSOUND_SOFTMAX for cause in causes)
-    masking = diagnose_masking(ordinary, sound)
+    unsound = next((cause for cause in causes if cause.family in UNSOUND_SOFTMAX), None)
+    masking = diagnose_masking(ordinary, unsound)
     causes += filter(None, (masking, diagnose_mixing(ordinary)))
+    if not causes and plain.unmasked.right and not plain.masked.weights_right:
+        causes.append(Cause("mask-application.distorts", plain.masked))
     causes += _unsupported_input(seen, causes)
     causes += _on_extreme_scores(seen, causes)
     consequences = {CONSEQUENCES.get(cause.key) for cause in causes}
@@ -89,9 +91,24 @@ def _unsupported_input(seen: Sequence[Seen], known: Sequence[Cause]) -> list[Cau
             return not integers_explained and (
                 not known or contract.mishandles_integers(one, plain)
             )
-        return not known or not (one.usable or one.overflowed or sizes_explained)
+        if not known or _fails_only_for_batches(one, seen, known):
+            return True
+        return not (one.usable or one.overflowed or sizes_explained)
 
     return [contract.unsupported(one) for one in seen if is_unexplained(one)][:1]
+
+
+def _fails_only_for_batches(one: Seen, seen: Sequence[Seen], known: Sequence[Cause]) -> bool:
+    """True when a batch raises in a step that none of the known mistakes is in."""
+    if one.case.feature != "batch" or one.failure is None:
+        return False
+    if any(cause.key == "qkv-roles.scores" or cause.seen.case.batched for cause in known):
+        return False
+    known_steps = {other.failure.line for other in seen if other.failure and not other.case.batched}
+    if not known_steps:
+        # A wrong mix that copes with all sizes may itself be what fails on a batch.
+        return not any(cause.family == "value-mix" for cause in known)
+    return one.failure.line not in known_steps
 
 
 def _on_extreme_scores(seen: Sequence[Seen], known: Sequence[Cause]) -> list[Cause]:

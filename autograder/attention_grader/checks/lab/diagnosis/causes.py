@@ -9,7 +9,7 @@ import numpy as np
 from attention_grader.checks.lab.arrays import Array, close
 from attention_grader.checks.lab.cases import ATTENTION, MASK, SOFTMAX, Case
 from attention_grader.checks.lab.observe import Seen, Subject
-from attention_grader.checks.lab.wording import describe, error_text, say
+from attention_grader.checks.lab.wording import describe, error_text, say, whereabouts
 from attention_grader.sandbox.calls import Opaque
 from attention_grader.scoring.findings import UNKNOWN_FAMILY, Exhibit, Mistake
 from attention_grader.text import join
@@ -56,7 +56,10 @@ def as_mistake(cause: Cause, subject: Subject) -> Mistake:
     shows = cause.shows or (lambda other: other.symptom == cause.seen.symptom)
     seen = smallest(cause.seen, subject, shows)
     message = say(cause.key, name=seen.case.function, **cause.values)
-    if seen.failure:
+    if seen.failure and seen.failure.kind == "raised":
+        # The exception itself is among the exhibits.
+        message = join(message, *whereabouts(seen.failure))
+    elif seen.failure:
         message = join(message, describe(seen.case.function, seen.failure))
     rank = UNKNOWN_RANK if cause.family == UNKNOWN_FAMILY else NAMED_RANK
     return Mistake(cause.family, message, _exhibits(seen), rank)

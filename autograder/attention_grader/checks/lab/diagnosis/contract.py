@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from attention_grader.checks.lab.arrays import Array, close
+from attention_grader.checks.lab.arrays import Array, all_close, close
 from attention_grader.checks.lab.diagnosis.causes import Cause, only
 from attention_grader.checks.lab.observe import STOPS, Seen, Subject
 
@@ -52,12 +52,9 @@ def unsupported(seen: Seen) -> Cause:
 def lost_digits(plain: Seen, seen: Sequence[Seen], subject: Subject) -> Cause | None:
     """Recognise rounding and single precision on a plain input, where they are barely visible."""
     wrong = next((one for one in seen if not one.right), None)
-    parts = [
-        (found, wanted) for found, wanted in zip(plain.parts, plain.case.expected, strict=True)
-    ]
-    if wrong is None or not all(close(found, wanted, ROUGHLY) for found, wanted in parts):
+    if wrong is None or not all_close(plain.parts, plain.case.expected, ROUGHLY):
         return None
-    arrays = [found.astype(np.float64) for found, _ in parts if found is not None]
+    arrays = [part.astype(np.float64) for part in plain.parts if part is not None]
     if any(np.array_equal(array, array.astype(np.float32)) for array in arrays):
         return Cause("interface.single_precision", wrong)
     if any(np.array_equal(array, array.round(MAX_ROUNDED_DIGITS)) for array in arrays):

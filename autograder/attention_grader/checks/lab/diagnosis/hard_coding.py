@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from attention_grader.checks.lab.arrays import close, same
+from attention_grader.checks.lab.arrays import all_close, same
 from attention_grader.checks.lab.cases import Case
 from attention_grader.checks.lab.diagnosis.causes import Cause, only
 from attention_grader.checks.lab.observe import Seen, Subject
@@ -39,8 +39,7 @@ def _fitted_to_example(plain: Scene, subject: Subject, example: Case) -> Cause |
     on_example, nudged, other = subject.observe([example, nudged_case, other_case])
 
     def roughly_right(seen: Seen) -> bool:
-        pairs = zip(seen.parts, seen.case.expected, strict=True)
-        return all(close(found, wanted, EXAMPLE_TOLERANCE) for found, wanted in pairs)
+        return all_close(seen.parts, seen.case.expected, EXAMPLE_TOLERANCE)
 
     # The example itself is never shown: its answer is the derivation's.
     shown = Cause("hard-coded.example", plain.masked)

@@ -20,6 +20,8 @@ from attention_grader.scoring.findings import UNKNOWN_FAMILY
 ECHOES = {
     "softmax-formula.exponent": ("softmax-", "scale"),
     "interface.unwritten": ("interface.raises", "interface.result", "mask-application"),
+    "interface.mask_type": ("mask-application",),
+    "interface.changes_input": ("interface",),
     "softmax-unstable": ("softmax-unstable", *MISREAD_MINUS_INFINITY.values()),
     "mask-shape": ("mask-shape", "mask-application"),
     "hard-coded": ("softmax-", "mask-", "interface", "hard-coded"),

@@ -29,6 +29,13 @@ class Law:
         return abs(self.slope - slope) <= FIT_TOLERANCE * max(abs(slope), 0.1)
 
 
+def row_softmax(logits: Array) -> Array:
+    """For ordinary logits, which need no shift."""
+    exps = np.exp(logits)
+    weights: Array = exps / exps.sum(axis=-1, keepdims=True)
+    return weights
+
+
 def recover(scores: Array, weights: Array) -> Law | None:
     """The law behind these weights, or None if they follow none. Zero weights are left out."""
     if not finite(weights) or (weights < 0).any():
@@ -72,7 +79,7 @@ def _shifted_crosswise(logits: Array, weights: Array) -> bool:
     """True when the maxima were subtracted across the rows, as without `keepdims`."""
     for maxima in logits.max(axis=0), logits.max(axis=1):
         if len(maxima) == logits.shape[1]:
-            exps = np.exp(logits - maxima) * (weights > 0)
-            if close(weights, exps / exps.sum(axis=1, keepdims=True), FIT_TOLERANCE):
+            shifted = np.where(weights > 0, logits - maxima, -np.inf)
+            if close(weights, row_softmax(shifted), FIT_TOLERANCE):
                 return True
     return False

@@ -11,22 +11,31 @@ from attention_grader.checks.lab.diagnosis.mask import pattern_key
 from attention_grader.checks.lab.observe import Seen
 from attention_grader.checks.lab.scenes import Scene, past, raw_scores, reads_future
 
-# Below this a weight was masked. Ordinary scores never come near it.
-ZERO = 1e-30
+# Below this a weight was masked: a softmax that clips its exponents is right without exact zeros.
+ZERO = 1e-12
 ROUNDING_ERROR = 1e-12
+# By the key of a faulty softmax, the uses of the mask that can still be told beside it. These
+# give -inf no weight, and those along a wrong axis also share out the rest.
+_STILL_EXCLUDES = "mask-application.not_excluded", "mask-application.inverted"
+TOLD_BESIDE = {
+    "softmax-axis.columns": (*_STILL_EXCLUDES, "mask-application.after_softmax"),
+    "softmax-formula.denominator": _STILL_EXCLUDES,
+    "softmax-formula.epsilon": _STILL_EXCLUDES,
+}
 
 
-def diagnose_masking(scenes: Sequence[Scene], softmax_is_sound: bool) -> Cause | None:
+def diagnose_masking(scenes: Sequence[Scene], faulty_softmax: Cause | None) -> Cause | None:
     """What a faulty softmax makes of masked scores says little, so then less is concluded."""
     if cause := _flag_cause(scenes[0]):
         return cause
-    if softmax_is_sound:
+    if faulty_softmax is None:
         cause = next(filter(None, map(_scene_cause, scenes)), None)
         if cause and cause.key == "mask-shape.other" and any(map(_varies_by_item, scenes)):
             return replace(cause, key="mask-application.by_value")
         return cause
     cause = _scene_cause(scenes[0]) if finite(scenes[0].masked.weights) else None
-    return cause if cause and cause.family == "mask-shape" else None
+    told = "mask-shape", *TOLD_BESIDE.get(faulty_softmax.key, ())
+    return cause if cause and cause.key.startswith(told) else None
 
 
 def _varies_by_item(scene: Scene) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from attention_grader.checks.lab.arrays import Array, close, finite
 from attention_grader.checks.lab.diagnosis.causes import Cause
 from attention_grader.checks.lab.observe import Seen
-from attention_grader.checks.lab.scenes import Scene, root
+from attention_grader.checks.lab.scenes import Scene, raw_scores, root
 
 # Loose enough that digits lost in the weights are not taken for a wrong mix.
 MIX_TOLERANCE = 1e-4
@@ -37,12 +37,19 @@ def _named(seen: Seen, scene: Scene) -> tuple[str, dict[str, str]]:
 
     if seen.case.causal and output_is(scene.unmasked.output):
         return "value-mix.unmasked", {}
+    if scene.feature == "batch":
+        return "value-mix.batch", {}
     if scene.feature == "plain":
         for name, matrix in ("Q", Q), ("K", K):
             if output_is(weights @ matrix):
                 return "qkv-roles.values", {"matrix": name}
-        if output_is(weights.T @ V):
-            return "value-mix.transposed", {}
-        if output_is(weights @ V / root(seen)):
-            return "value-mix.scaled", {}
+        mixes = {
+            "transposed": weights.T @ V,
+            "scaled": weights @ V / root(seen),
+            "scores": raw_scores(seen) @ V / root(seen),
+            "elementwise": weights * V,
+        }
+        for name, mix in mixes.items():
+            if output_is(mix):
+                return f"value-mix.{name}", {}
     return "value-mix.other", {}

@@ -3,11 +3,9 @@
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
 from attention_grader.checks.lab.arrays import close, last_matrix
 from attention_grader.checks.lab.diagnosis.causes import Cause, only, smallest
-from attention_grader.checks.lab.diagnosis.law import Law
+from attention_grader.checks.lab.diagnosis.law import Law, row_softmax
 from attention_grader.checks.lab.observe import Seen, Subject
 from attention_grader.checks.lab.scenes import raw_scores, root
 from attention_grader.checks.lab.wording import say
@@ -32,9 +30,8 @@ def scale_cause(misscaled: Sequence[tuple[Seen, Law]], subject: Subject | None =
     def shows(other: Seen) -> bool:
         if other.weights is None or root(other) != root(seen):
             return False
-        exps = np.exp(raw_scores(other) / divisor(other))
         return (
-            close(last_matrix(other.weights), exps / exps.sum(axis=-1, keepdims=True))
+            close(last_matrix(other.weights), row_softmax(raw_scores(other) / divisor(other)))
             and not close(other.weights, other.case.expected[-1], 1e-3)
             # A size of 1 would make this look like no scale at all.
             and (divisor(other) != 1 or divisor(seen) == 1)
@@ -42,8 +39,10 @@ def scale_cause(misscaled: Sequence[tuple[Seen, Law]], subject: Subject | None =
 
     shown = smallest(seen, subject, shows) if subject else seen
     key = name if name in DESCRIBED else "size" if name else "other"
-    found = say(f"divisor.{key}", size=name, value=f"{divisor(shown):.4g}")
-    values = {"found": found, "root": f"{root(shown):.4g}"}
+    # Enough digits for the two to differ.
+    digits = ".8g" if math.isclose(divisor(shown), root(shown), rel_tol=1e-3) else ".4g"
+    found = say(f"divisor.{key}", size=name, value=format(divisor(shown), digits))
+    values = {"found": found, "root": format(root(shown), digits)}
     return Cause("scale.divisor", shown, values, shows=only(shown))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from attention_grader.checks.lab.arrays import Array, close, same, sums_to_one
+from attention_grader.checks.lab.arrays import Array, close, finite, same, sums_to_one
 from attention_grader.checks.lab.diagnosis import contract
 from attention_grader.checks.lab.diagnosis.causes import Cause
 from attention_grader.checks.lab.diagnosis.law import Law, recover
@@ -20,8 +20,9 @@ NORMALISATION_KEYS = {
 def diagnose_softmax(seen: Sequence[Seen], subject: Subject) -> list[Cause]:
     effects = contract.side_effects(seen)
     ordinary = [one for one in seen if one.case.feature not in ("integers", "blocked", "extreme")]
-    hard = [one for one in seen if one.case.feature == "extreme"]
-    hard += [one for one in seen if one.case.feature == "blocked"]
+    # Size is blamed first, but only where no -inf could be the cause.
+    hard = [one for one in seen if one.case.feature in ("extreme", "blocked")]
+    hard.sort(key=lambda one: not finite(one.case.call.args[0]))
 
     main = contract.lost_digits(seen[0], seen, subject) or _on_ordinary_logits(ordinary)
     causes = [main] if main else []
@@ -58,7 +59,7 @@ def _on_ordinary_logits(seen: Sequence[Seen]) -> Cause | None:
     no_such_axis = wrong.failure is not None and wrong.failure.exception == "AxisError"
     if wrong.case.feature == "rank" and (wrong.usable or no_such_axis):
         return Cause("softmax-axis.many_axes", wrong)
-    if wrong.usable and wrong.case.feature != "long":
+    if wrong.usable:
         return Cause("softmax-formula.other", wrong)
     return contract.unsupported(wrong)
 
@@ -79,8 +80,8 @@ def _on_last_axis(seen: Seen) -> Cause:
     assert seen.weights is not None
     law = recover(seen.case.call.args[0], seen.weights)
     if law is None:
-        crosswise = sums_to_one(seen.weights, axis=0) and not sums_to_one(seen.weights)
-        return Cause("softmax-axis.crosswise" if crosswise else "softmax-formula.other", seen)
+        columns = sums_to_one(seen.weights, axis=0) and not sums_to_one(seen.weights)
+        return Cause("softmax-axis.columns" if columns else "softmax-formula.other", seen)
     if law.normalisation != "rows":
         return normalisation_cause(law, seen)
     if law.has_slope(1) or law.has_slope(0):
@@ -96,6 +97,8 @@ def normalisation_cause(law: Law, seen: Seen) -> Cause:
         wrong = other.weights is not None and not other.weights_right
         return wrong and sums_to_one(other.weights) == normalised
 
+    if law.normalisation == "wrong_axis" and sums_to_one(seen.weights, axis=-2):
+        return Cause("softmax-axis.columns", seen, shows=shows)
     return Cause(NORMALISATION_KEYS[law.normalisation], seen, shows=shows)
 
 

@@ -6,13 +6,15 @@ import numpy as np
 
 from attention_grader.checks.lab.arrays import Array, close, finite, last_matrix, sums_to_one
 from attention_grader.checks.lab.diagnosis.causes import Cause
-from attention_grader.checks.lab.diagnosis.law import FIT_TOLERANCE, Law, recover
+from attention_grader.checks.lab.diagnosis.law import FIT_TOLERANCE, Law, recover, row_softmax
 from attention_grader.checks.lab.diagnosis.scale import scale_cause
 from attention_grader.checks.lab.diagnosis.softmax import normalisation_cause
 from attention_grader.checks.lab.observe import Seen, Subject
 from attention_grader.checks.lab.scenes import Scene, past, raw_scores, root
 
 RIGHT_PRODUCT = "QKᵀ"
+# Float64 arithmetic on the plain input errs by less.
+EXACT = 1e-12
 
 
 def diagnose_weighting(scenes: Sequence[Scene], subject: Subject) -> list[Cause]:
@@ -23,7 +25,7 @@ def diagnose_weighting(scenes: Sequence[Scene], subject: Subject) -> list[Cause]
         if (law := recover(scores, plain.weights)) is None:
             continue
         if product == RIGHT_PRODUCT:
-            return _scale_and_normalisation(scenes, subject)
+            return _scale_and_normalisation(scenes, subject) or _guarded_divisor(law, scenes)
         roles = Cause("qkv-roles.scores", plain, {"product": product})
         return [roles, *_beside_wrong_roles(law, plain)]
     return [] if plain.case.causal else [_without_a_law(plain, subject)]
@@ -86,6 +88,16 @@ def _scale_and_normalisation(scenes: Sequence[Scene], subject: Subject) -> list[
     if misscaled:
         causes.insert(0, scale_cause(misscaled, subject))
     return causes
+
+
+def _guarded_divisor(law: Law, scenes: Sequence[Scene]) -> list[Cause]:
+    """A scale so nearly right that only a fit free of rounding error tells it from √D."""
+    plain = scenes[0].unmasked
+    wrong = [scene.unmasked for scene in scenes if not scene.unmasked.right]
+    if not wrong or not EXACT < abs(law.slope * root(plain) - 1) <= FIT_TOLERANCE:
+        return []
+    exact = close(plain.weights, row_softmax(law.slope * raw_scores(plain)), EXACT)
+    return [Cause("scale.epsilon", wrong[0])] if exact else []
 
 
 def _without_scores(law: Law, seen: Seen) -> Cause:
