@@ -3,6 +3,7 @@
 import os
 import re
 import resource
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -19,7 +20,7 @@ from attention_grader.grading.engine import Engine
 from attention_grader.scoring.marks import Marks
 from attention_grader.scoring.score import score
 from attention_grader.submission.collect import single
-from tests.build.courses import ROOT, Course, case, code, markdown, question, raw
+from tests.build.courses import ROOT, case, code, markdown, question, raw
 
 
 def contents(folder):
@@ -48,42 +49,35 @@ def graded(bundle, notebook):
     return score(bundle.rubric, findings, Marks())
 
 
-@pytest.fixture(scope="module")
-def first(tmp_path_factory):
-    course = Course(tmp_path_factory.mktemp("course"))
-    return course, build(course.path, course.path / "dist")
-
-
-def test_a_build_writes_the_zip_and_the_notebooks_and_never_the_secret(first):
-    course, _ = first
-    written = contents(course.path / "dist")
+def test_a_build_writes_the_zip_and_the_notebooks_and_never_the_secret(dist):
+    written = contents(dist)
     kinds = ("student/chapter3", "student/practice", "solution/chapter3")
     notebooks = {f"{kind}-{language}.ipynb" for kind in kinds for language in ("zh", "en")}
     assert set(written) == {"autograder.zip", *notebooks}
-    with zipfile.ZipFile(course.path / "dist/autograder.zip") as archive:
+    with zipfile.ZipFile(dist / "autograder.zip") as archive:
         written |= {name: archive.read(name) for name in archive.namelist()}
     assert written["solution.ipynb"] == written["solution/chapter3-en.ipynb"]
-    secret = (course.path / SECRET).read_bytes()
+    secret = (dist.parent / SECRET).read_bytes()
     assert [name for name, content in written.items() if secret in content] == []
 
 
-def test_the_same_course_in_another_folder_and_the_c_locale_gives_the_same_bytes(first, course):
+def test_the_same_course_in_another_folder_and_the_c_locale_gives_the_same_bytes(dist, course):
+    shutil.copy(dist.parent / SECRET, course.path)
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     command = [Path(sys.executable).with_name("attention-grader"), "dist"]
     subprocess.run(command, cwd=course.path, env=os.environ | ascii_only, check=True)
-    assert contents(course.path / "dist") == contents(first[0].path / "dist")
+    assert contents(course.path / "dist") == contents(dist)
 
 
-def test_the_instructions_give_the_upload_the_outline_and_the_way_to_fresh_numbers(first):
-    course, bundle = first
-    said = instructions(bundle, course.path / "dist")
-    assert str(course.path / "dist" / "autograder.zip") in said
+def test_the_instructions_give_the_upload_the_outline_and_the_way_to_fresh_numbers(dist, bundle):
+    said = instructions(bundle, dist)
+    assert str(dist / "autograder.zip") in said
     outline = re.findall(r"^ +([\d.]+)  (\w+)", said, re.MULTILINE)
     assert outline[:2] == [("6", "Autograder"), ("0.4", "diagnosis_1")]
     assert sum(Fraction(points) for points, _ in outline) == 10
     assert "open self-review" in said and "VARIANT=1" in said
     retake = msgspec.structs.replace(bundle.handout, variant=3)
-    said = instructions(msgspec.structs.replace(bundle, handout=retake), course.path)
+    said = instructions(msgspec.structs.replace(bundle, handout=retake), dist)
     assert "self-review" not in said and SECRET in said
 
 

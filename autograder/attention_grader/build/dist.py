@@ -42,7 +42,9 @@ _OPEN_VARIANT = """\
 Variant 0 is the chapter's open self-review: students already have its derivation answers.
 For an exam or a retake, get fresh numbers with `make dist VARIANT=1`
 (or `attention-grader dist --variant 1`)."""
-_KEEP_THE_SECRET = f"Keep a private copy of {SECRET}: this variant cannot be rebuilt without it."
+_SECRET_VARIANT = f"""\
+Keep a private copy of {SECRET}: this variant cannot be rebuilt without it.
+For a closed-book exam, hold back the practice notebooks, which include a cheat sheet."""
 
 
 def build(course: Path, out: Path, variant: int = 0) -> Bundle:
@@ -80,7 +82,7 @@ def instructions(bundle: Bundle, out: Path) -> str:
         student=out / "student",
         solution=out / "solution",
         outline="\n".join(outline),
-        advice=_KEEP_THE_SECRET if variant else _OPEN_VARIANT,
+        advice=_SECRET_VARIANT if variant else _OPEN_VARIANT,
     )
 
 
