@@ -1,6 +1,7 @@
 """The command line: arguments in, one call each. Imports wait, so that `--help` is instant."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -168,6 +169,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     # The arrays are tiny, and BLAS threads only slow start-up and forks.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # At its default, the collector spends a tenth of a short run on freshly imported modules.
+    gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Titles and names may hold signs that the locale lacks.
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -184,4 +187,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("Stopped. Nothing is half written; run this again to finish.", file=sys.stderr)
         return _INTERRUPTED
+    finally:
+        # Spares a last, useless collection at exit.
+        gc.freeze()
     return 0

@@ -42,6 +42,12 @@ def looks_up(env):
     assert "size" in env and env["size"] == 12345 and env.get("absent") is None
 
 
+def leaves_its_input_alone(np, total):
+    array, rows = np.ones(2), [[1], [2]]
+    total(array, rows=rows)
+    assert array.tolist() == [1, 1] and rows == [[1], [2]]
+
+
 def is_not_zero(size):
     assert size != 0
 
@@ -57,6 +63,9 @@ def is_not_zero(size):
         (rejects, "class Bad(ValueError): pass\ndef root(x): raise Bad", 1),
         (rejects, "def root(x): raise KeyError", 0),
         (raises_anything, "def root(x): __import__('os')._exit(0)", 0),
+        (leaves_its_input_alone, "def total(a, rows): return a.sum()", 1),
+        (leaves_its_input_alone, "def total(a, rows): a *= 2", 0),
+        (leaves_its_input_alone, "def total(a, rows): rows[0].append(3)", 0),
         (looks_up, "size = 12345", 1),
         (is_not_zero, "size = 1", 1),
         (is_not_zero, "size = ...", 0),

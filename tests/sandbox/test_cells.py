@@ -71,6 +71,11 @@ NOTEBOOKS = {
         "def f():\n    display(HTML('x'), IntSlider(3))\n    return 1\ninteract(f)\nanswer = f()"
     ],
     "a progress bar": ["from tqdm.auto import tqdm\nanswer = sum(tqdm([1]))"],
+    "a progress bar as a context": [
+        "import tqdm\nwith tqdm.trange(2) as bar:\n  for answer in bar: bar.update()"
+    ],
+    "names from NumPy 1": ["answer = 1 + np.exp(np.NINF) + np.exp(-np.Inf) * np.float_(2)"],
+    "pylab": ["from pylab import *", "one = exp(0)", "answer = one"],
     "a dataclass": [
         "import dataclasses\n@dataclasses.dataclass\nclass A:\n    x: int\nanswer = A(1).x"
     ],

@@ -120,6 +120,26 @@ def test_answers_survive_a_notebook_that_uses_up_its_time():
         assert student.call("last", [Call()])[0].value == 2
 
 
+def test_time_spent_on_calls_costs_no_statement_when_the_notebook_runs_again():
+    source = "import time\nif True: k = time.sleep(0.25) or 1\ndef good(): return k\n"
+    source += "def bad():\n    while True: pass"
+    with (
+        Sandbox(limits=replace(TIGHT, cells_s=1, call_s=1.2, statement_s=5)) as sandbox,
+        sandbox.run({1: source}) as student,
+    ):
+        assert student.call("bad", [Call()])[0].failure.kind == "timeout"
+        assert student.call("good", [Call()])[0].value == 1
+
+
+def test_earlier_answers_survive_the_limit_on_stops():
+    crashes = dict.fromkeys(range(2, 9), "x = __import__('os')._exit(0)")
+    with (
+        Sandbox(limits=replace(TIGHT, stops=3)) as sandbox,
+        sandbox.run({1: "first = 1", **crashes}, watched=["first"]) as student,
+    ):
+        assert student.gave_up and student.binding("first").value == 1
+
+
 def test_values_already_read_survive_the_total_limit():
     with (
         Sandbox(limits=replace(TIGHT, call_s=99, total_s=0.5)) as sandbox,

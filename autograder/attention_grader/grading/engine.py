@@ -119,7 +119,10 @@ def fault(bundle: Bundle, cause: str, notebook: Notebook | None = None) -> Findi
 
 
 def _explain(error: Exception) -> str:
-    place = traceback.extract_tb(error.__traceback__)[-1]
+    frames = traceback.extract_tb(error.__traceback__)
+    # A line of the course's own files, if there is one, is the one to mend.
+    own = [frame for frame in frames if frame.filename.startswith("solutions/")]
+    place = (own or frames)[-1]
     cause = f"{type(error).__name__}: {error} ({Path(place.filename).name}, line {place.lineno})"
     return cause.encode(errors="replace").decode()
 

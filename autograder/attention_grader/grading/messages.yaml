@@ -11,6 +11,12 @@ syntax:
   en: >-
     Cell {cell}, `{line}`: syntax error: {message}. Mend that line and run the notebook again.
   zh: "第 {cell} 个单元格的 `{line}` 有语法错误：{message}。请改正这一行后重新运行。"
+f-string:
+  en: >-
+    Cell {cell}, `{line}`: syntax error: {message}. Grading may use Python 3.10, where the braces of
+    an f-string can hold neither its own kind of quote nor a backslash.
+  zh: >-
+    第 {cell} 个单元格的 `{line}` 有语法错误：{message}。评分环境可能是 Python 3.10，f-string 的花括号内不能使用与外层相同的引号，也不能有反斜杠。
 wide-character:
   en: >-
     Cell {cell}, `{line}`: syntax error: {message}. Python needs ASCII punctuation: switch your

@@ -40,7 +40,9 @@ def _failure_note(failure: Failure) -> Text:
     if failure.kind in ("timeout", "memory", "too-large", "crashed"):
         key: str = failure.kind
     elif "SyntaxError" in failure.bases:
-        key = "wide-character" if wide else "syntax"
+        key = (
+            "wide-character" if wide else "f-string" if "f-string" in failure.message else "syntax"
+        )
     elif failure.missing_name:
         key = "undefined"
     else:

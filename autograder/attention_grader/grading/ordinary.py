@@ -57,6 +57,10 @@ class _Environment(dict[str, Any]):
     def _call(self, name: str, call: Call) -> Any:
         (reply,) = self._student.call(name, [call])
         print(reply.printed, end="")
+        arguments: dict[Any, Any] = dict(enumerate(call.args))
+        arguments.update(call.kwargs)
+        for key, changed in reply.arguments_after.items():
+            _overwrite(arguments.get(key), changed)
         if not reply.failure:
             return _data(f"{name}(...)", reply.value)
         if reply.failure.kind != "raised":
@@ -64,6 +68,20 @@ class _Environment(dict[str, Any]):
         kinds = (getattr(builtins, base, None) for base in reply.failure.bases)
         known = (kind for kind in kinds if isinstance(kind, type) and issubclass(kind, Exception))
         raise next(known, RuntimeError)(reply.failure.message)
+
+
+def _overwrite(argument: Any, changed: Any) -> None:
+    """The student's function worked on a copy. Let the test see what it did to it."""
+    if isinstance(argument, (dict, set)):
+        argument.clear()
+        argument.update(changed)
+    elif isinstance(argument, list):
+        argument[:] = changed
+    elif isinstance(argument, np.ndarray):
+        argument[...] = changed
+    elif isinstance(argument, tuple):
+        for part, changed_part in zip(argument, changed, strict=True):
+            _overwrite(part, changed_part)
 
 
 def _data(name: str, value: Any) -> Any:

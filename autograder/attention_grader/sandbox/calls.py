@@ -75,6 +75,8 @@ class Reply:
     changed_arguments: tuple[int, ...] = ()
     # True when a later call of the same batch changed this call's result.
     changed_later: bool = False
+    # Without `arrays`: the new value of each argument that was changed, by position or keyword.
+    arguments_after: Mapping[int | str, Any] = field(default_factory=dict)
 
 
 class Student(Protocol):

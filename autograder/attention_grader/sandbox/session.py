@@ -9,13 +9,12 @@ from attention_grader.sandbox import wire
 from attention_grader.sandbox.calls import Binding, Call, Failure, Opaque, Reply
 from attention_grader.sandbox.child import Child
 from attention_grader.sandbox.launch import SandboxError, ZygoteProcess
-from attention_grader.sandbox.progress import CALLING, STARTING
+from attention_grader.sandbox.progress import CALLING, STARTING, Step
 from attention_grader.sandbox.values import Packer, Unpacker, WireError
-from attention_grader.sandbox.watchdog import TICK_S, Budget, StoppedError
+from attention_grader.sandbox.watchdog import Budget, StoppedError
 
 # After this many stops, only definitions, imports and assignments still run.
 _STOPS_BEFORE_HURRY = 20
-_HURRIED_STEP_S = 3 * TICK_S
 
 _Answer = TypeVar("_Answer")
 
@@ -38,6 +37,7 @@ class Session:
         self._known: dict[str, _Known | None] = dict.fromkeys(request.watched)
         self._report = wire.Report([])
         self._call_s = limits.call_s
+        self._cells_s = 0.0
         # True once the submission's time or its number of stops is used up.
         self.gave_up = False
         self.a_call_was_stopped = False
@@ -113,26 +113,38 @@ class Session:
         while not self._child and not self.gave_up:
             self._set_time_for_cells()
             self._child = Child(self._zygote, self._limits, self._budget)
+            before_s = self._budget.spent_s
             try:
                 self._report = self._child.ask(lambda _: self._run, self._remember)
             except StoppedError as stop:
                 self.close()
                 if not self._switch_to_real_plots(stop):
                     self._leave_out(stop)
+                if self.gave_up:
+                    self._read_answers_before(stop.step)
+            self._cells_s += self._budget.spent_s - before_s
 
     def close(self) -> None:
         child, self._child = self._child, None
         if child:
             child.close()
 
+    def _read_answers_before(self, step: Step) -> None:
+        """One last run, of the part that is known to finish, keeps the points that it earns."""
+        self._run.until = step
+        self._budget.deadline_s = self._budget.spent_s + self._limits.cells_s
+        with (
+            contextlib.closing(Child(self._zygote, self._limits, self._budget)) as child,
+            contextlib.suppress(StoppedError),
+        ):
+            self._report = child.ask(lambda _: self._run, self._remember)
+
     def _set_time_for_cells(self) -> None:
         limits, budget = self._limits, self._budget
-        if self.hurried:
-            budget.step_s, budget.deadline_s = _HURRIED_STEP_S, limits.total_s
-        else:
-            timed_out = "timeout" in self._run.stopped.values()
-            budget.step_s = limits.after_a_stop_s if timed_out else limits.statement_s
-            budget.deadline_s = limits.cells_s
+        is_suspect = self.hurried or "timeout" in self._run.stopped.values()
+        budget.step_s = limits.after_a_stop_s if is_suspect else limits.statement_s
+        left_s = limits.total_s if self.hurried else limits.cells_s - self._cells_s
+        budget.deadline_s = min(budget.spent_s + left_s, limits.total_s)
 
     def _switch_to_real_plots(self, stop: StoppedError) -> bool:
         switching = stop.wants_plots and not self._run.real_plots
@@ -140,13 +152,16 @@ class Session:
         return switching
 
     def _leave_out(self, stop: StoppedError) -> None:
+        if self._budget.spent_s >= self._budget.deadline_s:
+            # The statement that happened to be running is not to blame.
+            self.gave_up = self._budget.spent_s >= self._limits.total_s
+            self._run.hurry = True
+            return
         if stop.step == STARTING:
             raise SandboxError(f"a sandboxed process ended before any code ran ({stop.kind})")
-        stopped, spent_s, limits = self._run.stopped, self._budget.spent_s, self._limits
-        self._run.hurry |= spent_s >= limits.cells_s or len(stopped) >= _STOPS_BEFORE_HURRY
-        self.gave_up = (
-            stop.step in stopped or len(stopped) >= limits.stops or spent_s >= limits.total_s
-        )
+        stopped = self._run.stopped
+        self._run.hurry |= len(stopped) >= _STOPS_BEFORE_HURRY
+        self.gave_up = stop.step in stopped or len(stopped) >= self._limits.stops
         stopped[stop.step] = stop.kind
 
     def _ask(
@@ -187,6 +202,7 @@ class Session:
 
 def _reply(result: wire.Result, unpacker: Unpacker) -> Reply:
     value = unpacker.unpack(result.node)
+    after = {key: unpacker.unpack(node) for key, node in result.arguments_after.items()}
     return Reply(
-        value, result.failure, result.printed, result.changed_arguments, result.changed_later
+        value, result.failure, result.printed, result.changed_arguments, result.changed_later, after
     )

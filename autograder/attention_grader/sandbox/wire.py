@@ -39,6 +39,8 @@ class Run(Message):
     # Run only definitions, imports and assignments.
     hurry: bool = False
     real_plots: bool = False
+    # End the notebook before this step.
+    until: Step | None = None
 
 
 class Read(Message):
@@ -90,6 +92,7 @@ class Result(Message):
     printed: str = ""
     changed_arguments: tuple[int, ...] = ()
     changed_later: bool = False
+    arguments_after: dict[int | str, Node] = {}
 
 
 class Results(Message):

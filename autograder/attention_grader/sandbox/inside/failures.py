@@ -4,6 +4,7 @@ import dis
 import linecache
 import re
 from collections.abc import Mapping
+from typing import Literal
 
 from attention_grader.sandbox.calls import Failure
 from attention_grader.sandbox.values import encodable
@@ -12,10 +13,24 @@ _TEXT_CHARS = 400
 _UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 
 
+class RestartError(BaseException):
+    """This process cannot go on."""
+
+    def __init__(self, reason: Literal["memory", "plots"]) -> None:
+        self.reason = reason
+
+
 def describe(
     error: BaseException, cell_by_file: Mapping[str, int], cell: int | None = None, source: str = ""
 ) -> Failure:
-    """`cell` and `source` say where it happened if the traceback holds no line of a cell."""
+    """`cell` and `source` say where it happened if the traceback holds no line of a cell.
+
+    An error that this process cannot recover from is raised as a RestartError.
+    """
+    if isinstance(error, RestartError):
+        raise error
+    if isinstance(error, MemoryError):
+        raise RestartError("memory")
     function, deliberate = "", isinstance(error, AssertionError)
     trace = error.__traceback__
     while trace:

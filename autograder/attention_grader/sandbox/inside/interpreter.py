@@ -8,11 +8,12 @@ import random
 import sys
 import warnings
 from types import ModuleType
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from attention_grader.limits import MB, RunLimits
+from attention_grader.sandbox.inside.failures import RestartError
 from attention_grader.sandbox.inside.magics import Shell
 from attention_grader.sandbox.inside.stand_ins import Imports
 from attention_grader.sandbox.progress import Progress, Step
@@ -22,6 +23,22 @@ _SEEDERS = (random.seed, np.random.seed)
 _set_float_errors, _reset_warnings = np.seterr, warnings.resetwarnings
 _get_recursion_limit, _set_recursion_limit = sys.getrecursionlimit, sys.setrecursionlimit
 
+# Names that NumPy 2 dropped, and that work for a student who still has NumPy 1.
+_NUMPY_1_NAMES = {
+    **dict.fromkeys(("Inf", "Infinity", "infty", "PINF"), np.inf),
+    **dict.fromkeys(("NaN", "NAN"), np.nan),
+    "NINF": -np.inf,
+    "float_": np.float64,
+    "float": float,
+    "int": int,
+    "bool8": np.bool_,
+    "alltrue": np.all,
+    "sometrue": np.any,
+    "product": np.prod,
+    "round_": np.round,
+    "mat": np.asmatrix,
+    "asfarray": lambda values, dtype=float: np.asarray(values, dtype),
+}
 _RECURSION_LIMIT = 3000
 _HEADROOM_BYTES = 64 * MB
 
@@ -49,13 +66,6 @@ class Output(io.TextIOBase):
         return None
 
 
-class RestartError(BaseException):
-    """This process cannot go on."""
-
-    def __init__(self, reason: Literal["memory", "plots"]) -> None:
-        self.reason = reason
-
-
 class Interpreter:
     def __init__(self, imports: Imports, progress: Progress, limits: RunLimits) -> None:
         self.imports = imports
@@ -75,6 +85,7 @@ class Interpreter:
             exit=sys.exit,
             quit=sys.exit,
         )
+        vars(np).update(_NUMPY_1_NAMES)
         sys.meta_path.insert(0, imports)
         # An unseeded generator must not make a regrade differ.
         vars(np.random.bit_generator)["randbits"] = self._entropy.getrandbits

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from attention_grader.limits import WIRE_NESTING
 from attention_grader.sandbox import wire
 from attention_grader.sandbox.calls import Failure
 from attention_grader.sandbox.inside.failures import describe
-from attention_grader.sandbox.inside.interpreter import RestartError
 from attention_grader.sandbox.inside.notebook import NotebookRun
 from attention_grader.sandbox.progress import CALLING
 from attention_grader.sandbox.values import Packer, TooLargeError, Unpacker, encodable
@@ -21,38 +21,49 @@ def invoke(
     interpreter = notebook.interpreter
     function: Any = interpreter.namespace.get(request.name)
     proxies = {name: unpacker.unpack(node) for name, node in request.replacing.items()}
-    results = []
-    returned = []
     interpreter.restore_settings()
     interpreter.reseed()
     with _replaced(interpreter.namespace, proxies):
-        for index, arguments in enumerate(request.calls):
-            args, kwargs = arguments.unpack(unpacker)
-            before = [*map(_contents, args)]
-            results.append(result := wire.Result())
-            output = interpreter.begin((CALLING, index))
-            try:
-                value = function(*args, **kwargs)
-                converted = _as_arrays(value) if request.arrays else value
-                result.node = packer.pack(converted)
-                if request.arrays:
-                    returned.append((result, value, _contents(converted)))
-            except MemoryError:
-                raise RestartError("memory") from None
-            except TooLargeError:
-                result.failure = Failure("too-large")
-            except BaseException as error:
-                result.failure = describe(error, notebook.cell_by_file)
-            interpreter.require_no_plot_values()
-            result.printed = encodable(output.text)
-            if (after := [*map(_contents, args)]) != before:
-                result.changed_arguments = tuple(
-                    at for at, was in enumerate(before) if after[at] != was
-                )
+        made = [
+            _call(notebook, function, index, *arguments.unpack(unpacker), packer, request.arrays)
+            for index, arguments in enumerate(request.calls)
+        ]
     interpreter.require_memory()
-    for result, value, snapshot in returned:
-        result.changed_later = _contents(_as_arrays(value)) != snapshot
-    return wire.Results(results)
+    for result, value, snapshot in made:
+        result.changed_later = snapshot is not None and _contents(_as_arrays(value)) != snapshot
+    return wire.Results([result for result, _, _ in made])
+
+
+def _call(
+    notebook: NotebookRun,
+    function: Any,
+    index: int,
+    args: list[Any],
+    kwargs: dict[str, Any],
+    packer: Packer,
+    arrays: bool,
+) -> tuple[wire.Result, Any, Any]:
+    """The result; and with `arrays`, what was returned and its contents at that time."""
+    arguments: dict[Any, Any] = dict(enumerate(args)) | kwargs
+    before = {key: _contents(argument) for key, argument in arguments.items()}
+    result, value, snapshot = wire.Result(), None, None
+    output = notebook.interpreter.begin((CALLING, index))
+    try:
+        value = function(*args, **kwargs)
+        converted = _as_arrays(value) if arrays else value
+        result.node = packer.pack(converted)
+        snapshot = _contents(converted) if arrays else None
+        changed = [key for key, was in before.items() if _contents(arguments[key]) != was]
+        result.changed_arguments = tuple(key for key in changed if isinstance(key, int))
+        if not arrays:
+            result.arguments_after = {key: packer.pack(arguments[key]) for key in changed}
+    except TooLargeError:
+        result.failure = Failure("too-large")
+    except BaseException as error:
+        result.failure = describe(error, notebook.cell_by_file)
+    notebook.interpreter.require_no_plot_values()
+    result.printed = encodable(output.text)
+    return result, value, snapshot
 
 
 @contextlib.contextmanager
@@ -89,10 +100,11 @@ def _as_array(value: Any) -> Any:
     return array if array.dtype.kind in "biufc" else value
 
 
-def _contents(value: Any) -> Any:
-    """Something that compares equal exactly while the arrays in `value` are unchanged."""
+def _contents(value: Any, depth: int = 0) -> Any:
+    """Something that compares equal exactly while the data in `value` is unchanged."""
     if isinstance(value, np.ndarray):
         return value.shape, value.dtype, value.tobytes()
-    if isinstance(value, (tuple, list)):
-        return [_contents(part) for part in value if isinstance(part, np.ndarray)]
-    return None
+    if isinstance(value, (tuple, list, set, dict)) and depth < WIRE_NESTING:
+        parts = value.items() if isinstance(value, dict) else value
+        return [_contents(part, depth + 1) for part in parts]
+    return value if type(value) in (bool, int, float, str) else id(value)

@@ -6,7 +6,7 @@ from typing import Any
 from attention_grader.sandbox import wire
 from attention_grader.sandbox.calls import Failure, Opaque
 from attention_grader.sandbox.inside.failures import describe, excerpt
-from attention_grader.sandbox.inside.interpreter import Interpreter, RestartError
+from attention_grader.sandbox.inside.interpreter import Interpreter
 from attention_grader.sandbox.inside.statements import Statement, filename, statements
 from attention_grader.sandbox.progress import PARSING, READING, Step
 from attention_grader.sandbox.values import Packer
@@ -39,14 +39,14 @@ class NotebookRun:
 
     def _run_cell(self, cell: int, source: str) -> int:
         """Returns how many characters it printed."""
-        if self._was_stopped((cell, PARSING), (), source):
+        if self._is_left_out((cell, PARSING), (), source):
             return 0
         self.interpreter.progress.mark((cell, PARSING))
         self.cell_by_file[filename(source)] = cell
         printed_chars = 0
         for index, statement in enumerate(statements(source)):
             step = cell, index
-            if self._was_stopped(step, statement.names, statement.source):
+            if self._is_left_out(step, statement.names, statement.source):
                 continue
             if self._request.hurry and not statement.essential:
                 continue
@@ -71,10 +71,11 @@ class NotebookRun:
                     still_failing.append((step, statement))
             waiting = still_failing if len(still_failing) < len(waiting) else []
 
-    def _was_stopped(self, step: Step, names: tuple[str, ...], source: str) -> bool:
+    def _is_left_out(self, step: Step, names: tuple[str, ...], source: str) -> bool:
         if kind := self._request.stopped.get(step):
             self._fail(names, Failure(kind, cell=step[0], line=excerpt(source)))
-        return kind is not None
+        until = self._request.until
+        return kind is not None or (until is not None and step >= until)
 
     def _run_statement(
         self, cell: int, statement: Statement, *, fills_gaps_only: bool
@@ -90,8 +91,6 @@ class NotebookRun:
         failure = None
         try:
             _execute(statement, namespace)
-        except MemoryError:
-            raise RestartError("memory") from None
         except BaseException as error:
             failure = describe(error, self.cell_by_file, cell, statement.source)
         for name in () if failure else dict.fromkeys(statement.names):

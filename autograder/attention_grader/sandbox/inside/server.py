@@ -11,7 +11,8 @@ from typing import Any
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox import wire
 from attention_grader.sandbox.confinement.probe import breaches
-from attention_grader.sandbox.inside.interpreter import Interpreter, RestartError
+from attention_grader.sandbox.inside.failures import RestartError
+from attention_grader.sandbox.inside.interpreter import Interpreter
 from attention_grader.sandbox.inside.invocation import invoke
 from attention_grader.sandbox.inside.notebook import NotebookRun
 from attention_grader.sandbox.inside.stand_ins import Imports

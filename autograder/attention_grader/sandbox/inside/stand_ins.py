@@ -4,7 +4,7 @@ import dis
 import functools
 import importlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from attention_grader.sandbox.confinement.readable import LIBRARIES
+from attention_grader.sandbox.inside.failures import RestartError
 
 _PLOTTING = frozenset({"matplotlib", "mpl_toolkits", "pylab"})
 _DISPLAY = frozenset(
@@ -77,6 +78,15 @@ class Ghost:
         return None
 
 
+class _ProgressBar(Ghost):
+    def __init__(self, iterable: Iterable[Any] = (), *args: Any, **options: Any) -> None:
+        super().__init__(lambda: None)
+        self._iterable = iterable
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._iterable)
+
+
 class Imports:
     """Finds the stand-ins, and keeps other packages to those that the Gradescope image holds.
 
@@ -100,15 +110,17 @@ class Imports:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        ghost = self._plot if module.__name__.partition(".")[0] in _PLOTTING else self.silent
+        is_plotting = module.__name__.partition(".")[0] in _PLOTTING
+        ghost = self._plot if is_plotting else self.silent
+        if not is_plotting:
+            vars(module)["__all__"] = []
         vars(module).update(
             __getattr__=functools.partial(_attribute, ghost),
             __version__="0",
-            __all__=[],
             get_ipython=lambda: sys.modules["builtins"].get_ipython(),
             subplots=functools.partial(_subplots, ghost),
-            tqdm=lambda iterable=None, *args, **options: ghost if iterable is None else iterable,
-            trange=lambda *bounds, **options: range(*bounds),
+            tqdm=_ProgressBar,
+            trange=lambda *bounds, **options: _ProgressBar(range(*bounds)),
         )
 
 
@@ -116,6 +128,9 @@ def _attribute(ghost: Ghost, name: str) -> Any:
     # `from matplotlib import pyplot` must give a module, because only modules have `subplots`.
     if name in ("pyplot", "pylab"):
         return importlib.import_module(f"matplotlib.{name}")
+    if name == "__all__":
+        # Only the real library knows what `from pylab import *` binds.
+        raise RestartError("plots")
     return getattr(ghost, name)
 
 

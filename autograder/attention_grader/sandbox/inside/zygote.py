@@ -1,7 +1,7 @@
 """A clean process with NumPy loaded. Each submission is a fork of it, one at a time.
 
-It reads lines of JSON from the judge: its settings, then `start` (with two descriptors) and
-`end` in turn. When the judge goes away, however it does, the zygote cleans up and leaves.
+The judge sends its settings as a line of JSON, then in turn one byte with two descriptors to start
+a fork, and one byte to end it. When the judge goes away, however it does, the zygote cleans up.
 """
 
 import contextlib
