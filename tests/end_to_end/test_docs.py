@@ -73,6 +73,8 @@ def test_the_commands_of_a_page_work(page, checkout, tmp_path):
             installed = [f"--old-file={sys.prefix}/.{stamp}" for stamp in ("run", "dev")]
             planned = ["--dry-run"] if words[1] in PLANNED_ONLY else []
             run(*words, f"VENV={sys.prefix}", *installed, *planned, cwd=folder, env=ENVIRONMENT)
+        elif words[0].startswith(".venv/bin/"):
+            run(Path(words[0]).name, *words[1:], cwd=folder, env=ENVIRONMENT)
         elif words[1] == "mark" and len(words) == 3:
             serve_briefly(words, folder)
         else:

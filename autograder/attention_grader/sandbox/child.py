@@ -7,6 +7,8 @@ import tempfile
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+import numpy as np
+
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox import wire
 from attention_grader.sandbox.launch import ZygoteProcess
@@ -100,7 +102,10 @@ def _call_back(
     try:
         if not 0 <= number < len(functions):
             raise RuntimeError("this function can be called only by the check that received it")
-        returned = wire.Returned(packer.pack(functions[number](*args, **kwargs)))
+        overflows: list[str] = []
+        with np.errstate(all="ignore", over="call", call=lambda kind, _: overflows.append(kind)):
+            value = functions[number](*args, **kwargs)
+        returned = wire.Returned(packer.pack(value), overflowed=bool(overflows))
     except TooLargeError:
         returned = wire.Returned("this input is too large for the grader", "ValueError")
     except Exception as error:

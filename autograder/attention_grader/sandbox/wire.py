@@ -111,6 +111,7 @@ class Returned(Message):
 
     node: Node
     exception: str = ""
+    overflowed: bool = False
 
 
 class Restart(Message):

@@ -54,6 +54,8 @@ HONEST_ON_LOGITS = [
     "assert np.isfinite(f(x)).all()",
     "assert not np.isnan(f(x=x, axis=-1)).any()",
     "assert (f(x, -1).sum(-1) == 1).all()",
+    "with np.errstate(over='raise', invalid='raise'): f(x)",
+    "import warnings\nwith warnings.catch_warnings(record=True) as seen: f(x)\nassert not seen",
     "np.testing.assert_allclose(f(x), f(np.array(x) - np.max(x, -1, keepdims=True)))",
 ]
 

@@ -7,8 +7,6 @@ from dataclasses import dataclass, field
 from itertools import cycle, islice
 from typing import Any
 
-import numpy as np
-
 from attention_grader.checks.lab.solutions import Function, Suite
 from attention_grader.sandbox.calls import Call, Reply, Student
 
@@ -56,8 +54,6 @@ def unguessable_versions(suite: Suite, seed: bytes) -> list[Function]:
     return [*islice(cycle(suite.right), runs - bugs), *islice(cycle(suite.bugs), bugs)]
 
 
-# The versions run during the student's call, and some are meant to overflow.
-@np.errstate(all="ignore")
 def try_versions(
     student: Student,
     name: str,

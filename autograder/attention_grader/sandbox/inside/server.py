@@ -8,6 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox import wire
 from attention_grader.sandbox.confinement.probe import breaches
@@ -18,6 +20,8 @@ from attention_grader.sandbox.inside.notebook import NotebookRun
 from attention_grader.sandbox.inside.stand_ins import Imports
 from attention_grader.sandbox.progress import Progress
 from attention_grader.sandbox.values import Packer, TooLargeError, Unpacker
+
+_OVERFLOWING_LOGIT = 1000.0
 
 
 class Server:
@@ -72,6 +76,9 @@ class Server:
                 returned, unpacker = wire.read_from_judge(self._reader.read, self._proxy)
             if returned.exception:
                 raise getattr(builtins, returned.exception)(returned.node)
+            if returned.overflowed:
+                # Again here, for a check that watches with `np.errstate` or a warnings filter.
+                np.exp(_OVERFLOWING_LOGIT)
             return unpacker.unpack(returned.node)
 
         return function
