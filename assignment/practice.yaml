@@ -7,13 +7,9 @@ pages:
     en: |
       # Attention: practice
 
-      Nothing here is graded or handed in. Install two small packages once, and from then on the notebook works offline:
+      Nothing here is graded or handed in. The notebook works offline, with nothing more to install.
 
-      ```
-      pip install jupyterquiz jupytercards
-      ```
-
-      Then choose *Run → Run All Cells*, and do so again whenever you reopen the notebook. The folded cell below holds the answers: run it, but leave it folded.
+      Choose *Run → Run All Cells*, and do so again whenever you reopen the notebook. The folded cell below holds the answers: run it, but leave it folded.
 
       | When | Do |
       |---|---|
@@ -24,13 +20,9 @@ pages:
     zh: |
       # 注意力：练习
 
-      这里的内容不计分，也不用提交。先安装两个小工具（只需一次），之后即可离线使用：
+      这里的内容不计分，也不用提交。无需另装任何工具，可离线使用。
 
-      ```
-      pip install jupyterquiz jupytercards
-      ```
-
-      然后选择 *运行 → 运行所有单元格*；每次重新打开都要再运行一遍。下面折叠的单元格里有答案：运行即可，不要展开。
+      请选择 *运行 → 运行所有单元格*；每次重新打开都要再运行一遍。下面折叠的单元格里有答案：运行即可，不要展开。
 
       | 时间 | 内容 |
       |---|---|
@@ -55,7 +47,7 @@ pages:
     zh: |
       ## 2. 口答卡片
 
-      先出声作答，用完整的句子讲清“因为……所以……”。再点击卡片：背面不是答案，而是一个追问，完整的回答应当经得起它。点击 Next 换下一张。
+      先出声作答，用完整的句子讲清“因为……所以……”。再点击卡片：背面不是答案，而是一个追问，完整的回答应当经得起它。
   day_1:
     en: |
       ## 3. Day 1: redraw the data flow

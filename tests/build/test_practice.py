@@ -51,7 +51,8 @@ def test_the_untouched_notebook_is_valid_and_runs_without_a_verdict(notebooks, l
     printed = capsys.readouterr().out
     assert printed.count(PRACTICE.words.checks["start"][language]) == 1 + 2 * len(ROUNDS)
     assert not re.search("[✓✗]", printed)
-    assert len(names["data"]["cards"]) == 8
+    folds = sum(cell.source.count("<details") for cell in notebooks[language].cells)
+    assert folds == 8 + sum(len(item.options) for item in PRACTICE.self_test)
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

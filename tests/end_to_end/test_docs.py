@@ -1,5 +1,6 @@
 """The commands that the docs show work, in the order shown, and their links lead somewhere."""
 
+import importlib.metadata
 import os
 import re
 import shlex
@@ -66,7 +67,13 @@ def serve_briefly(words, folder):
 def test_the_commands_of_a_page_work(page, checkout, tmp_path):
     folder = shutil.copytree(checkout, tmp_path / "第 3 章 course")
     for words in commands(page):
-        if words[0] == "cd":
+        if words[0] == "pip":
+            # Only that the packages are the ones that the notebook's own tests ran with.
+            for requirement in words[2:]:
+                assert importlib.metadata.version(requirement.partition("=")[0])
+        elif words[0] == "jupyter":
+            assert (folder / "dist/student" / words[-1]).is_file()
+        elif words[0] == "cd":
             folder /= words[1]
         elif words[0] == "make":
             # This environment stands in for the one that make would install.

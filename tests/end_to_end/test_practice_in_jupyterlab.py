@@ -69,6 +69,13 @@ def open_and_run(page, address, token):
     shows(page.locator(".jp-CodeCell").last, PRACTICE.words.checks["start"][LANGUAGE])
 
 
+def opens(page, front, back):
+    hidden = page.locator("details p", has_text=back[LANGUAGE])
+    expect(hidden).to_be_hidden()
+    front.click()
+    expect(hidden).to_be_visible(timeout=PATIENCE_S * 1000)
+
+
 def answer(page, function, code):
     """Type over the first exercise that calls `function`, run it, and return its output."""
     cell = page.locator(".jp-CodeCell", has_text=f"{function}(").first
@@ -89,21 +96,11 @@ def test_every_part_answers_a_click_offline(page, jupyterlab):
     page.on("pageerror", lambda error: errors.append(error.message))
     open_and_run(page, address, token)
 
-    expect(page.locator(".Quiz")).to_have_count(len(PRACTICE.self_test))
-    item, question = PRACTICE.self_test[0], page.locator(".Quiz").first
-    for option in item.options:
-        question.get_by_text(option.text[LANGUAGE], exact=True).click()
-        shows(
-            question.locator(".incorrect" if option.family else ".correct"),
-            option.explanation[LANGUAGE],
-        )
-
-    card = page.locator(".flipper.frontcard")
-    shows(card.locator(".front"), "6.1")
-    card.click()
-    shows(page.locator(".flip-container.flip .frontcard .back"), PRACTICE.hints["oral_1"][LANGUAGE])
-    page.locator(".next").click()
-    shows(page.locator(".flipper.frontcard .front").last, "6.2")
+    item = PRACTICE.self_test[0]
+    folds = {option.text: option.explanation for option in item.options}
+    for front, back in folds.items():
+        opens(page, page.get_by_text(front[LANGUAGE], exact=True).first, back)
+    opens(page, page.locator("summary", has_text="6.1"), PRACTICE.hints["oral_1"])
 
     backwards = ", ".join(f"{name}=''" for name in reversed(PRACTICE.drills.flow))
     shows(answer(page, "check_flow", f"check_flow({backwards})"), "✗ ffn")

@@ -4,7 +4,7 @@ import html
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from markdown_it import MarkdownIt
 from msgspec import Struct
@@ -30,18 +30,14 @@ SET_UP = """\
 
 import json
 
-from jupytercards import display_flashcards
-from jupyterquiz import display_quiz
-
 data = json.loads({data!r})
 checks = Checks(data["tables"], data["words"])
 check_flow, check_shapes, check_numbers = checks.flow, checks.shapes, checks.numbers
 """
-SHOW_SELF_TEST = 'display_quiz(data["self_test"], max_width=760)'
-SHOW_CARDS = (
-    'display_flashcards(data["cards"], front_colors=["#345995"], back_colors=["#2f6b4f"], '
-    "known_widgets=False)"
-)
+# No script: the quiz and flash card libraries fetch MathJax, and stall beside JupyterLab's own.
+FOLD = """<details style="border: 1px solid #9aa5b1; border-radius: 6px; padding: 8px 12px; \
+margin: 6px 0; max-width: 760px"><summary style="cursor: pointer">{front}</summary>\
+<p style="margin: 8px 0 0 16px">{back}</p></details>"""
 
 
 class Pages(Struct, frozen=True, forbid_unknown_fields=True):
@@ -89,11 +85,14 @@ def _notebook(practice: Practice, checks: str, rubric: Rubric, language: Languag
     pages = practice.pages
     cells = [
         _page(pages.introduction, language),
-        _set_up_cell(practice, checks, rubric, language),
+        _set_up_cell(practice, checks, language),
         _page(pages.self_test, language),
-        new_code_cell(SHOW_SELF_TEST),
+        *(
+            _question_cell(number, item, practice.words, rubric, language)
+            for number, item in enumerate(practice.self_test, start=1)
+        ),
         _page(pages.cards, language),
-        new_code_cell(SHOW_CARDS),
+        _cards_cell(practice, rubric, language),
         _page(pages.day_1, language),
         new_code_cell(drills.flow_exercise(practice.drills, language)),
         _page(pages.day_7_shapes, language),
@@ -134,20 +133,9 @@ def _exercise_cells(exercises: Iterable[drills.Exercise]) -> Iterator[NotebookNo
         yield new_code_cell(exercise.code)
 
 
-def _set_up_cell(
-    practice: Practice, checks: str, rubric: Rubric, language: Language
-) -> NotebookNode:
+def _set_up_cell(practice: Practice, checks: str, language: Language) -> NotebookNode:
     words = practice.words
     data = {
-        "self_test": [_question(item, words, rubric, language) for item in practice.self_test],
-        "cards": [
-            {
-                "front": MarkdownIt().renderInline(item.prompt[language].strip()),
-                "back": html.escape(practice.hints.get(name, words.any_hint)[language]),
-            }
-            for name, item in rubric.manual.items()
-            if not item.written
-        ],
         "tables": drills.tables(practice.drills, language),
         "words": {key: text[language] for key, text in words.checks.items()},
     }
@@ -159,24 +147,30 @@ def _set_up_cell(
     return cell
 
 
-def _question(item: Item, words: Words, rubric: Rubric, language: Language) -> dict[str, Any]:
-    """An item in jupyterquiz's format, whose strings are HTML."""
+def _question_cell(
+    number: int, item: Item, words: Words, rubric: Rubric, language: Language
+) -> NotebookNode:
+    """Each option opens to say whether it is right, and why."""
 
-    def feedback(option: Option) -> Text:
+    def fold(option: Option) -> str:
         route = rubric.families[option.family].route if option.family else None
-        if route is None:
-            return option.explanation
-        return join(option.explanation, words.reread, rubric.routes[route].title)
+        advice = (words.reread, rubric.routes[route].title) if route else ()
+        back = f"{'✗' if option.family else '✓'} {join(option.explanation, *advice)[language]}"
+        return FOLD.format(front=html.escape(option.text[language]), back=html.escape(back))
 
-    return {
-        "type": "multiple_choice",
-        "question": html.escape(item.prompt[language]),
-        "answers": [
-            {
-                "answer": html.escape(option.text[language]),
-                "correct": option.family is None,
-                "feedback": html.escape(feedback(option)[language]),
-            }
-            for option in item.options
-        ],
-    }
+    prompt = f"<p><b>1.{number}</b> {html.escape(item.prompt[language])}</p>"
+    cell: NotebookNode = new_markdown_cell("\n".join([prompt, *map(fold, item.options)]))
+    return cell
+
+
+def _cards_cell(practice: Practice, rubric: Rubric, language: Language) -> NotebookNode:
+    cards = (
+        FOLD.format(
+            front=MarkdownIt().renderInline(item.prompt[language].strip()),
+            back=html.escape(practice.hints.get(name, practice.words.any_hint)[language]),
+        )
+        for name, item in rubric.manual.items()
+        if not item.written
+    )
+    cell: NotebookNode = new_markdown_cell("\n".join(cards))
+    return cell

@@ -19,10 +19,9 @@ f-string:
     第 {cell} 个单元格的 `{line}` 有语法错误：{message}。评分环境可能是 Python 3.10，f-string 的花括号内不能使用与外层相同的引号，也不能有反斜杠。
 wide-character:
   en: >-
-    Cell {cell}, `{line}`: syntax error: {message}. Python needs ASCII punctuation: switch your
-    input method to English and type “{character}” again.
-  zh: >-
-    第 {cell} 个单元格的 `{line}` 有语法错误：{message}。代码中只能用半角符号，请切换到英文输入法，重新输入“{character}”。
+    Cell {cell}, `{line}`: syntax error: {character} is not an ASCII character, which Python needs
+    here. Switch your input method to English and type it again.
+  zh: 第 {cell} 个单元格的 `{line}` 有语法错误：{character} 是全角或特殊字符，代码中只能用半角符号。请切换到英文输入法重新输入。
 undefined:
   en: >-
     Cell {cell}, `{line}`: the name `{name}` is not defined at that point. Was its cell deleted,

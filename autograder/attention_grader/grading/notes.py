@@ -10,7 +10,8 @@ from attention_grader.text import Text
 
 _SHOWN = 12
 _CHARS = 200
-_WIDE_CHARACTER = re.compile(r"invalid character '(.)'")
+_STRING_OR_COMMENT = re.compile(r"""'[^']*'|"[^"]*"|#.*""")
+_WIDE_CHARACTER = re.compile(r"[^\w\x00-\x7f]")
 
 
 def run_notes(session: Session, answer_names: Iterable[str]) -> Iterator[Text]:
@@ -36,7 +37,8 @@ def was_stopped(session: Session) -> bool:
 
 
 def _failure_note(failure: Failure) -> Text:
-    wide = _WIDE_CHARACTER.match(failure.message)
+    # From the line, since Python 3.10 blames the number before it: "invalid decimal literal".
+    wide = _WIDE_CHARACTER.search(_STRING_OR_COMMENT.sub("", failure.line))
     if failure.kind in ("timeout", "memory", "too-large", "crashed"):
         key: str = failure.kind
     elif "SyntaxError" in failure.bases:
@@ -54,5 +56,5 @@ def _failure_note(failure: Failure) -> Text:
         exception=failure.exception[:_CHARS],
         message=failure.message[:_CHARS].rstrip("."),
         name=failure.missing_name[:_CHARS],
-        character=wide and wide[1],
+        character=wide and f"“{wide[0]}” (U+{ord(wide[0]):04X})",
     )
