@@ -71,6 +71,11 @@ def test_it_gives_nothing_graded_away(notebooks, rubric, language):
     assert not re.search(r"numpy|\.exp\(|sqrt|tril|triu| @ \w", code)
 
 
+def test_the_right_option_is_not_always_in_one_place(notebooks):
+    verdicts = (re.findall(">([✓✗])", cell.source) for cell in notebooks["en"].cells)
+    assert len({marks.index("✓") for marks in verdicts if marks}) >= 3
+
+
 def test_the_right_flow_is_accepted_however_it_is_typed(check):
     lines = check("flow", **FLOW | {"embed": "[b, t, H*D]", "score": "Ｂ，H，T，T"})
     assert [line[0] for line in lines] == ["✓"] * (1 + len(FLOW))

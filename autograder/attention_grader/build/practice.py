@@ -2,6 +2,7 @@
 
 import html
 import json
+import random
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Literal
@@ -159,7 +160,9 @@ def _question_cell(
         return FOLD.format(front=html.escape(option.text[language]), back=html.escape(back))
 
     prompt = f"<p><b>1.{number}</b> {html.escape(item.prompt[language])}</p>"
-    cell: NotebookNode = new_markdown_cell("\n".join([prompt, *map(fold, item.options)]))
+    # The file lists the right option first. Seeded by the item, so that a rebuild is the same.
+    options = random.Random(item.id).sample(item.options, len(item.options))
+    cell: NotebookNode = new_markdown_cell("\n".join([prompt, *map(fold, options)]))
     return cell
 
 
