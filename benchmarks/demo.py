@@ -58,14 +58,18 @@ def main(folder: Path) -> None:
     bundle = build(folder, dist)
     _hand_in(dist, folder / "submissions")
     _write_marks(sheet, list(bundle.rubric.manual))
-    _run("grade", folder / "submissions", "--out", results, "--autograder", dist / "autograder.zip")
+    zip_path = dist / "autograder.zip"
+    grade = ("grade", folder / "submissions", "--out", results, "--autograder", zip_path)
     with contextlib.redirect_stdout(io.StringIO()):
+        _run(*grade)
         _run("mark", results, "--import", sheet, "--marker", "demo")
         _run("gradebook", results, "--out", folder / "gradebook.xlsx")
         _run("report", results, "--out", folder / "report.html")
+    # A regrade keeps the marks, so its table shows the verdicts too.
+    _run(*grade)
     program = Path(sys.executable).with_name("attention-grader")
     print(
-        f"\nThis class is made up. The marks in {sheet} have now been added.\n"
+        f"\nThis class is made up, and so are its marks in {sheet}.\n"
         f"  Feedback pages  {results}/<student>/feedback.html\n"
         f"  for example     {results}/demo-divides-by-d/feedback.html\n"
         f"  Gradebook       {folder}/gradebook.xlsx\n"

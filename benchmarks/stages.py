@@ -11,7 +11,7 @@ from attention_grader.feedback.folder import Record, ResultsFolder
 from attention_grader.feedback.publish import publish
 from attention_grader.grading.bundle import read_bundle
 from attention_grader.grading.engine import Engine
-from attention_grader.sandbox.pool import Sandbox
+from attention_grader.sandbox.host import Sandbox
 from attention_grader.scoring.marks import Marks
 from attention_grader.submission.collect import single
 from attention_grader.submission.read import read

@@ -9,7 +9,7 @@ from attention_grader.build.course import init
 from attention_grader.build.dist import build
 from attention_grader.grading.bundle import read_bundle
 from attention_grader.grading.engine import Engine
-from attention_grader.sandbox.pool import Sandbox
+from attention_grader.sandbox.host import Sandbox
 
 
 @pytest.fixture(scope="session")

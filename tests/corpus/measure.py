@@ -3,7 +3,7 @@
 import sys
 from collections import Counter
 
-from attention_grader.sandbox.pool import Sandbox
+from attention_grader.sandbox.host import Sandbox
 from tests.corpus.entries import BATCHES, SEEDS, Entry, entries, grade
 from tests.corpus.mutants import keeps_contract, mutants
 

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import attention_grader.checks.chapter
-from attention_grader.sandbox.pool import Sandbox
+from attention_grader.sandbox.host import Sandbox
 
 ATTEMPTS = {
     "read the zip": "open(FOLDER + '/autograder.zip').read()",

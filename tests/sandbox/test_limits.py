@@ -11,7 +11,7 @@ import pytest
 
 from attention_grader.limits import MB, RunLimits
 from attention_grader.sandbox.calls import Call
-from attention_grader.sandbox.pool import Sandbox
+from attention_grader.sandbox.host import Sandbox
 
 TIGHT = RunLimits(
     statement_s=0.5,
@@ -190,9 +190,11 @@ def test_one_submission_leaves_nothing_for_the_next(sandbox):
 
 def test_a_killed_zygote_is_replaced():
     with Sandbox() as sandbox:
-        with sandbox.run({1: "import os\nparent = os.getppid()"}) as student:
+        with sandbox.run({1: "import os\nparent, here = os.getppid(), os.getcwd()"}) as student:
             zygote = psutil.Process(student.binding("parent").value)
+            home = Path(student.binding("here").value).parent
         zygote.kill()
         os.waitid(os.P_PID, zygote.pid, os.WEXITED | os.WNOWAIT)
         with sandbox.run({1: "a = 1"}) as student:
             assert student.binding("a").value == 1
+        assert not home.exists()

@@ -13,8 +13,8 @@ from attention_grader.build.judge_code import IMPORT_RULE
 from attention_grader.errors import UserError
 from attention_grader.grading.bundle import Bundle
 from attention_grader.sandbox.calls import Call, Failure, Student
+from attention_grader.sandbox.host import Sandbox
 from attention_grader.sandbox.launch import ZygoteProcess
-from attention_grader.sandbox.pool import Sandbox
 
 
 def try_solutions(bundle: Bundle, editions: Iterable[Edition], zygote: ZygoteProcess) -> None:

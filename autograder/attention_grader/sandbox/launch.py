@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -33,6 +34,7 @@ class ZygoteProcess:
     def __init__(self) -> None:
         self._control, theirs = socket.socketpair()
         self._replies = self._control.makefile("rb")
+        self._home: str | None = None
         search_path = [entry for entry in sys.path if Path(entry).is_absolute()]
         environment = {**_ENVIRONMENT, "PYTHONPATH": os.pathsep.join(search_path)}
         # Some builds of Python cannot start without it.
@@ -57,7 +59,7 @@ class ZygoteProcess:
         return self._process.poll() is None
 
     def configure(self, settings: dict[str, Any]) -> None:
-        self._ask(json.dumps(settings).encode() + b"\n")
+        self._home = self._ask(json.dumps(settings).encode() + b"\n")
 
     def start_child(self, connection: int, progress: int) -> tuple[int, Path]:
         """The new process's id and scratch folder."""
@@ -78,7 +80,11 @@ class ZygoteProcess:
             return ""
         self._replies.close()
         self._control.close()
-        return self._process.communicate()[1].decode(errors="replace").strip().rpartition("\n")[2]
+        errors = self._process.communicate()[1].decode(errors="replace")
+        if self._process.returncode and self._home:
+            # It was killed, and could not clean up.
+            shutil.rmtree(self._home, ignore_errors=True)
+        return errors.strip().rpartition("\n")[2]
 
     def _ask(self, request: bytes, descriptors: list[int] | None = None) -> Any:
         with contextlib.suppress(OSError):

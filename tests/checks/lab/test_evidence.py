@@ -3,7 +3,7 @@ import pytest
 
 from attention_grader.checks.given import TwoTokens
 from attention_grader.limits import RunLimits
-from attention_grader.sandbox.pool import Sandbox
+from attention_grader.sandbox.host import Sandbox
 from tests.corpus.entries import Entry, entries, grade
 
 ALL_FIVE = ["baseline", "future_zero", "rows_sum_to_one", "mask_ablation", "stability"]

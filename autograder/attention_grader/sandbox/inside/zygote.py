@@ -137,7 +137,7 @@ def main(control_descriptor: int, temporary_folder: str) -> None:
         home = Path(tempfile.mkdtemp(prefix="attention-grader-", dir=temporary_folder))
         try:
             zygote = Zygote(control, json.loads(settings), home)
-            _send(control, None)
+            _send(control, str(home))
             zygote.serve()
         finally:
             _remove(home)
