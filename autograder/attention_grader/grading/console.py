@@ -22,7 +22,11 @@ def show_batch(batch: Batch, results: Iterable[list[Line]], out: Path) -> None:
     if console.is_terminal:
         from rich.progress import track  # Slow to import, and of no use in a pipe.
 
-        results = track(results, "Grading", len(batch.submissions), console=console, transient=True)
+        # No refreshing thread: a worker forked while it held a lock would never get that lock.
+        total = len(batch.submissions)
+        results = track(
+            results, "Grading", total, auto_refresh=False, console=console, transient=True
+        )
     else:
         console.width = _PIPED_WIDTH
     lines = sorted((line for lines in results for line in lines), key=lambda line: line.student)
