@@ -6,7 +6,6 @@ import re
 import shlex
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -77,9 +76,13 @@ def test_the_commands_of_a_page_work(page, checkout, tmp_path):
             folder /= words[1]
         elif words[0] == "make":
             # This environment stands in for the one that make would install.
-            installed = [f"--old-file={sys.prefix}/.{stamp}" for stamp in ("run", "dev")]
+            installed = [
+                f"BIN={shlex.quote(str(BIN))}",
+                "--old-file=.venv/.run",
+                "--old-file=.venv/.dev",
+            ]
             planned = ["--dry-run"] if words[1] in PLANNED_ONLY else []
-            run(*words, f"VENV={sys.prefix}", *installed, *planned, cwd=folder, env=ENVIRONMENT)
+            run(*words, "VENV=.venv", *installed, *planned, cwd=folder, env=ENVIRONMENT)
         elif words[0].startswith(".venv/bin/"):
             run(Path(words[0]).name, *words[1:], cwd=folder, env=ENVIRONMENT)
         elif words[1] == "mark" and len(words) == 3:

@@ -52,7 +52,8 @@ def test_init_dist_and_grade_work_from_a_wheel(clone, tmp_path):
     run(*PIP, "--python", environment / "bin/python", "install", *OFFLINE, wheel)
     # The dependencies are borrowed. Their folder's own link to the checkout is not followed.
     (packages,) = environment.glob("lib/*/site-packages")
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    (packages / "borrowed").symlink_to(sysconfig.get_path("purelib"))
+    (packages / "borrowed.pth").write_text("borrowed")
     program = environment / "bin/attention-grader"
 
     run(program, "init", course)
