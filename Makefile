@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 LOCK := $(BIN)/uv pip compile --quiet --universal --generate-hashes --python-version 3.10 \
 	--no-header --no-annotate
-GRADESCOPE_LOCK := autograder/attention_grader/build/gradescope/requirements.txt
+GRADESCOPE_LOCK := autograder/attention_grader/compiling/gradescope/requirements.txt
 # IPython's shell needs these. Grading uses only its translator of magics.
 UNUSED_ON_GRADESCOPE := asttokens colorama decorator exceptiongroup executing jedi \
 	matplotlib-inline parso pexpect prompt-toolkit ptyprocess pure-eval pygments stack-data \

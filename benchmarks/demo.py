@@ -7,9 +7,9 @@ import shutil
 import sys
 from pathlib import Path
 
-from attention_grader.build.course import init
-from attention_grader.build.dist import build
 from attention_grader.cli import main as attention_grader
+from attention_grader.compiling.course import init
+from attention_grader.compiling.dist import build
 from benchmarks.students import MISTAKES, read_notebook, rewritten, save
 
 _MARKER_FILE = "MADE-UP.txt"

@@ -11,10 +11,10 @@ from attention_grader.feedback.folder import Record, ResultsFolder
 from attention_grader.feedback.publish import publish
 from attention_grader.grading.bundle import read_bundle
 from attention_grader.grading.engine import Engine
+from attention_grader.intake.collect import single
+from attention_grader.intake.read import read
 from attention_grader.sandbox.host import Sandbox
 from attention_grader.scoring.marks import Marks
-from attention_grader.submission.collect import single
-from attention_grader.submission.read import read
 from benchmarks.students import made_up_class, save
 
 _NOTEBOOKS = 150

@@ -5,8 +5,8 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from attention_grader.build.course import init
-from attention_grader.build.dist import build
+from attention_grader.compiling.course import init
+from attention_grader.compiling.dist import build
 from attention_grader.grading.bundle import read_bundle
 from attention_grader.grading.engine import Engine
 from attention_grader.sandbox.host import Sandbox

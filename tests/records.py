@@ -10,6 +10,7 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from attention_grader.feedback.folder import Record, ResultsFolder
+from attention_grader.intake.models import Person
 from attention_grader.scoring.findings import (
     Choice,
     Exhibit,
@@ -23,7 +24,6 @@ from attention_grader.scoring.findings import (
 )
 from attention_grader.scoring.marks import Marks
 from attention_grader.scoring.rubric import Family, ManualItem, Route, Rubric, Section
-from attention_grader.submission.models import Person
 from attention_grader.text import Text
 
 

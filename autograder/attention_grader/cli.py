@@ -17,7 +17,7 @@ _INTERRUPTED = 130
 
 
 def _init(arguments: argparse.Namespace) -> Iterable[str]:
-    from attention_grader.build.course import init
+    from attention_grader.compiling.course import init
 
     init(arguments.dir)
     return [f"Made a course folder in {arguments.dir}. Run `attention-grader dist` there."]
@@ -25,10 +25,10 @@ def _init(arguments: argparse.Namespace) -> Iterable[str]:
 
 def _dist(arguments: argparse.Namespace) -> Iterable[str]:
     if arguments.marks:
-        from attention_grader.build.marks import add_marks
+        from attention_grader.compiling.marks import add_marks
 
         return add_marks(_AUTOGRADER, arguments.marks, arguments.variant)
-    from attention_grader.build.dist import build, instructions
+    from attention_grader.compiling.dist import build, instructions
 
     return [instructions(build(Path(), _DIST, arguments.variant or 0), _DIST)]
 

@@ -7,10 +7,10 @@ from pathlib import Path
 import msgspec
 import yaml
 
-from attention_grader.build.course import read_solutions
 from attention_grader.checks.chapter import Material
 from attention_grader.checks.given import PAGE_SIZES, PAGE_TOKENS, Given
 from attention_grader.checks.lab.evidence import PIECES
+from attention_grader.compiling.course import read_solutions
 
 CORPUS = Path(__file__).parent
 COURSE = CORPUS.parent.parent

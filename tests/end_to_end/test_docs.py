@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from attention_grader.build.course import FOLDERS
+from attention_grader.compiling.course import FOLDERS
 from benchmarks.students import read_notebook, save
 from tests.submitting import BIN, run
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from attention_grader.build.course import FOLDERS
+from attention_grader.compiling.course import FOLDERS
 from benchmarks.students import read_notebook, save, with_cells
 from tests.submitting import read_results, run, visible_text
 

@@ -6,9 +6,9 @@ import json
 import pytest
 
 from tests.gradebook import exports
+from tests.intake import downloads
+from tests.intake.uploads import write, zipped
 from tests.records import DIAGNOSIS, ORAL
-from tests.submission import downloads
-from tests.submission.uploads import write, zipped
 from tests.submitting import PROGRAM, Gradescope, grade_command, read_results, run, summary
 
 

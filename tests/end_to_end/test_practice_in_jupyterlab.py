@@ -11,8 +11,8 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from attention_grader.build.practice import CONTENT, Practice
-from attention_grader.build.yaml_files import read_yaml
+from attention_grader.compiling.practice import CONTENT, Practice
+from attention_grader.compiling.yaml_files import read_yaml
 from tests.checks.paper.answering import COURSE
 
 PRACTICE = read_yaml(COURSE, CONTENT, Practice)

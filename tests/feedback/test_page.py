@@ -5,9 +5,9 @@ import pytest
 from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.feedback.publish import publish
 from attention_grader.feedback.results import gradescope_results
+from attention_grader.intake.models import Person
 from attention_grader.scoring.findings import Exhibit, Heatmap, Mistake
 from attention_grader.scoring.marks import Marks
-from attention_grader.submission.models import Person
 from attention_grader.text import Text
 from tests.records import ROLES, RUBRIC, SCALE, findings, marks, probe, refused, text
 

@@ -7,8 +7,8 @@ import pytest
 
 from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.feedback.publish import publish
-from attention_grader.submission.collect import single
-from attention_grader.submission.models import Person
+from attention_grader.intake.collect import single
+from attention_grader.intake.models import Person
 from tests.feedback.reading import visible
 from tests.records import marks
 from tests.submitting import summary

@@ -1,4 +1,4 @@
-"""The gradebook of the class in `tests.submission.downloads`, as each LMS exports it.
+"""The gradebook of the class in `tests.intake.downloads`, as each LMS exports it.
 
 `render` puts five grades into this assignment's column: Mara's, Noé's, Ola's, Pat's and 王示例's.
 """

@@ -11,6 +11,7 @@ from attention_grader.errors import UserError
 from attention_grader.feedback.publish import publish
 from attention_grader.gradebook.report import class_figures, write_report
 from attention_grader.gradebook.report_near_miss import deciding_items
+from attention_grader.intake.models import Person
 from attention_grader.marking.history import Change
 from attention_grader.marking.roster import Roster
 from attention_grader.marking.store import MarkStore
@@ -18,7 +19,6 @@ from attention_grader.scoring.findings import Mistake
 from attention_grader.scoring.marks import Marks
 from attention_grader.scoring.rubric import Family
 from attention_grader.scoring.score import score
-from attention_grader.submission.models import Person
 from attention_grader.text import Text
 from tests.records import (
     DIAGNOSIS,

@@ -12,7 +12,7 @@ import pytest
 
 from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.grading.workers import run_tasks
-from attention_grader.submission.collect import single
+from attention_grader.intake.collect import single
 from benchmarks.students import made_up_class, read_notebook, save, with_cells
 from tests.submitting import PROGRAM, grade_command, read_results, run, summary
 

@@ -7,8 +7,8 @@ from attention_grader.feedback.results import gradescope_results
 from attention_grader.grading.bundle import Case, Question
 from attention_grader.grading.engine import Engine
 from attention_grader.grading.ordinary import run_ordinary_test
+from attention_grader.intake.collect import single
 from attention_grader.scoring.marks import Marks
-from attention_grader.submission.collect import single
 from tests.submitting import summary
 
 CASE = Case("test_it", hidden=True, weight=1)

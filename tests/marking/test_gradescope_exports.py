@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from attention_grader.errors import UserError
-from attention_grader.submission.models import Person
+from attention_grader.intake.models import Person
 from tests.marking.classes import BO, QUESTIONS, Course
 from tests.marking.gradescope_files import POINTS, TITLES, evaluations, grades
 from tests.records import record

@@ -15,7 +15,7 @@ import sys
 from pathlib import Path
 from attention_grader.marking.history import Change
 from attention_grader.marking.store import MarkStore
-from attention_grader.submission.models import Person
+from attention_grader.intake.models import Person
 sys.stdin.read()
 with MarkStore(Path(sys.argv[1])) as store:
     for number in range(50):

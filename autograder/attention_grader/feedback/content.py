@@ -6,12 +6,12 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from attention_grader.feedback.display import figure, printable
+from attention_grader.intake.models import Person
 from attention_grader.limits import SHOWN_NOTES
 from attention_grader.scoring.findings import Findings, Mistake, Probe, ProbeRun
 from attention_grader.scoring.marks import WHOLE_SUBMISSION, Marks
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.score import RoutedMistake, ScoredTest, score
-from attention_grader.submission.models import Person
 from attention_grader.text import Catalogue, Language, Text
 
 MESSAGES = Catalogue(Path(__file__).with_name("messages.yaml"))

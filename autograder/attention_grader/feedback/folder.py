@@ -12,10 +12,10 @@ from msgspec import Struct
 
 from attention_grader.errors import UserError
 from attention_grader.files import write_atomically
+from attention_grader.intake.models import Person
 from attention_grader.scoring.findings import Findings
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.stored import decode_stored
-from attention_grader.submission.models import Person
 
 FOLDER_FORMAT = 1
 RUBRIC_FILE = "rubric.json"

@@ -7,11 +7,11 @@ from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.feedback.page import feedback_page
 from attention_grader.feedback.results import Results
 from attention_grader.files import write_atomically
+from attention_grader.intake.models import Person
 from attention_grader.scoring.findings import Findings
 from attention_grader.scoring.marks import Marks
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.score import Score
-from attention_grader.submission.models import Person
 
 RESULTS_FILE = "results.json"
 PAGE_FILE = "feedback.html"

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from attention_grader.gradebook.lms_files import LmsFile, Student
+from attention_grader.intake.models import Person
 from attention_grader.marking.identity import numeric_key, own_keys, typed_key
 from attention_grader.marking.names import is_file_name, mailbox, name_key, name_parts, spellings
-from attention_grader.submission.models import Person
 
 # A student id inside a file name, as in `20260105_李小样` or `chapter3-U2026105`.
 _ID_IN_NAME = re.compile(r"[a-z]{0,3}\d{5,}[a-z]?")

@@ -15,8 +15,8 @@ from attention_grader.feedback.publish import PAGE_FILE
 from attention_grader.files import write_atomically
 from attention_grader.gradebook.report_charts import histogram, ranking_chart
 from attention_grader.gradebook.report_figures import MESSAGES, ClassFigures
+from attention_grader.intake.models import Person
 from attention_grader.marking.roster import Roster
-from attention_grader.submission.models import Person
 from attention_grader.text import LANGUAGES, Text
 
 TEMPLATE = Path(__file__).with_name("report.html")

@@ -18,12 +18,12 @@ from attention_grader.gradebook.report_tallies import (
     Misconception,
     Question,
 )
+from attention_grader.intake.models import Person
 from attention_grader.marking.roster import Entry
 from attention_grader.scoring.findings import UNKNOWN_FAMILY, Findings
 from attention_grader.scoring.marks import Marks
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.score import RoutedMistake, Score, SectionScore, Verdict, score
-from attention_grader.submission.models import Person
 from attention_grader.text import Catalogue, Text
 
 MESSAGES = Catalogue(Path(__file__).with_name("report_messages.yaml"))

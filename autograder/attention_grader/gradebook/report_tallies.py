@@ -5,9 +5,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from attention_grader.intake.models import Person
 from attention_grader.scoring.findings import Choice
 from attention_grader.scoring.score import RoutedMistake
-from attention_grader.submission.models import Person
 from attention_grader.text import Text
 
 

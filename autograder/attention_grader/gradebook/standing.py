@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
+from attention_grader.intake.models import Person
 from attention_grader.scoring.findings import Status
 from attention_grader.scoring.score import Score, Verdict
-from attention_grader.submission.models import Person
 
 # As many as the most exact LMS stores.
 _PLACES = 5

@@ -14,12 +14,12 @@ from attention_grader.files import remove_partial_files
 from attention_grader.grading.bundle import read_bundle
 from attention_grader.grading.engine import Engine, fault
 from attention_grader.grading.workers import run_tasks
+from attention_grader.intake.collect import collect
+from attention_grader.intake.upload import Submission
 from attention_grader.marking.store import MarkStore
 from attention_grader.sandbox.launch import ZygoteProcess
 from attention_grader.scoring.findings import Findings, Status
 from attention_grader.scoring.score import Verdict
-from attention_grader.submission.collect import collect
-from attention_grader.submission.upload import Submission
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ import msgspec
 from msgspec import Struct
 
 from attention_grader.errors import UserError
+from attention_grader.intake.models import Handout
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.stored import decode_stored
-from attention_grader.submission.models import Handout
 
 BUNDLE_FILE = "assignment.json"
 BUNDLE_FORMAT = 1

@@ -12,14 +12,14 @@ from attention_grader.grading.bundle import Bundle, Case
 from attention_grader.grading.messages import say
 from attention_grader.grading.notes import run_notes, was_stopped
 from attention_grader.grading.ordinary import run_ordinary_test
+from attention_grader.intake.models import Notebook, RefusalError
+from attention_grader.intake.read import read
+from attention_grader.intake.upload import Submission
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox.host import Sandbox
 from attention_grader.sandbox.launch import ZygoteProcess
 from attention_grader.sandbox.session import Session
 from attention_grader.scoring.findings import Findings, TestResult
-from attention_grader.submission.models import Notebook, RefusalError
-from attention_grader.submission.read import read
-from attention_grader.submission.upload import Submission
 from attention_grader.text import LANGUAGES, Language
 
 

@@ -10,11 +10,11 @@ from attention_grader.errors import UserError
 from attention_grader.feedback.results import gradescope_results
 from attention_grader.grading.bundle import BUNDLE_FILE, read_bundle
 from attention_grader.grading.engine import Engine, fault
+from attention_grader.intake.collect import single
+from attention_grader.intake.gradescope import current_submission
 from attention_grader.marking.bundled import MARKS_FILE, bundled_marks
 from attention_grader.sandbox.launch import ZygoteProcess
 from attention_grader.scoring.marks import Marks
-from attention_grader.submission.collect import single
-from attention_grader.submission.gradescope import current_submission
 
 _METADATA_FILE = "submission_metadata.json"
 _SOLUTION_FILE = "solution.ipynb"

@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from attention_grader.intake.models import Person
 from attention_grader.marking.identity import hashed_key, own_keys, submission_keys
 from attention_grader.marking.outline import has_other_questions, instructions, outlined_questions
 from attention_grader.marking.rows import Reading, Row, counted
@@ -14,7 +15,6 @@ from attention_grader.scoring.findings import Findings
 from attention_grader.scoring.marks import Marks, fingerprint
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.stored import decode_stored
-from attention_grader.submission.models import Person
 
 MARKS_FILE = "marks.json"
 MARKS_FORMAT = 1

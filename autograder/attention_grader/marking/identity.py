@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from attention_grader.errors import UserError
+from attention_grader.intake.identity import safe_id
+from attention_grader.intake.models import Person
 from attention_grader.marking.names import mailbox, name_key, spellings
-from attention_grader.submission.identity import safe_id
-from attention_grader.submission.models import Person
 from attention_grader.tables.cells import fold
 
 # As in the folders of Gradescope's export.

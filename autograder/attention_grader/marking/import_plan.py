@@ -3,13 +3,13 @@
 from collections import defaultdict
 
 from attention_grader.errors import UserError
+from attention_grader.intake.models import Person
 from attention_grader.marking.history import Change, answer_fingerprints
 from attention_grader.marking.identity import Directory, new_person
 from attention_grader.marking.merge import Merge
 from attention_grader.marking.roster import Roster
 from attention_grader.marking.rows import Reading, Row, quoted
 from attention_grader.marking.store import MarkStore
-from attention_grader.submission.models import Person
 
 
 class ImportPlan:

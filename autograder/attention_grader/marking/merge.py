@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
+from attention_grader.intake.storage import shown
 from attention_grader.marking.history import Change, History, merged_comment
 from attention_grader.marking.rows import Row
-from attention_grader.submission.storage import shown
 
 
 @dataclass

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from attention_grader.submission.models import Person
+from attention_grader.intake.models import Person
 
 _MOST_NAME_PARTS = 8
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from attention_grader.feedback.folder import Record, ResultsFolder
 from attention_grader.feedback.publish import publish
+from attention_grader.intake.models import Person
 from attention_grader.marking.history import History
 from attention_grader.marking.store import MarkStore
 from attention_grader.scoring.findings import Findings
 from attention_grader.scoring.marks import Marks
 from attention_grader.scoring.score import Score
-from attention_grader.submission.models import Person
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ import re
 from dataclasses import dataclass, field
 
 from attention_grader.errors import UserError
+from attention_grader.intake.models import Person
 from attention_grader.marking.history import History
 from attention_grader.marking.identity import hashed_key
 from attention_grader.scoring.marks import WHOLE_SUBMISSION
 from attention_grader.scoring.rubric import Rubric
-from attention_grader.submission.models import Person
 
 SNAPSHOT_FORMAT = 1
 # Matches no answer, so marks whose fingerprint is damaged are stale.

@@ -11,11 +11,11 @@ import msgspec
 
 from attention_grader.errors import UserError
 from attention_grader.feedback.folder import RECORD_FILE
+from attention_grader.intake.models import Person
 from attention_grader.marking.history import Change, History
 from attention_grader.marking.identity import are_two_people, own_keys
 from attention_grader.scoring.findings import Findings
 from attention_grader.scoring.marks import Marks
-from attention_grader.submission.models import Person
 
 STORE_FILE = "marks.sqlite"
 STORE_FORMAT = 1

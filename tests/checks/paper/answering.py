@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from attention_grader.build.yaml_files import read_yaml
 from attention_grader.checks.paper.answers import Paper
 from attention_grader.checks.paper.keys import letter_key
 from attention_grader.checks.paper.variants import Bank, draw
+from attention_grader.compiling.yaml_files import read_yaml
 from attention_grader.sandbox.calls import Binding
 
 COURSE = Path(__file__).resolve().parents[3]

@@ -17,6 +17,7 @@ from attention_grader import limits
 from attention_grader.errors import UserError
 from attention_grader.feedback.folder import RECORD_FILE, RUBRIC_FILE, Record
 from attention_grader.feedback.publish import RESULTS_FILE
+from attention_grader.intake.models import Person
 from attention_grader.marking.history import Change, History, merged_comment
 from attention_grader.marking.identity import Directory, new_person
 from attention_grader.marking.page.markup import Markup
@@ -25,7 +26,6 @@ from attention_grader.marking.roster import Entry, Roster, read_entry
 from attention_grader.marking.store import MarkStore
 from attention_grader.scoring.marks import WHOLE_SUBMISSION
 from attention_grader.scoring.score import score
-from attention_grader.submission.models import Person
 
 FEED_SLICE = 100
 CACHED_RECORDS = 256

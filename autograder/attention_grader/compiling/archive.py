@@ -1,0 +1,60 @@
+"""The autograder zip. The same members always give the same bytes."""
+
+import io
+import json
+import stat
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+import msgspec
+
+from attention_grader.compiling.course import PACKAGE, PACKAGED_COURSE, files_under
+from attention_grader.files import write_atomically
+from attention_grader.grading.bundle import BUNDLE_FILE, Bundle, read_bundle
+
+SOLUTION_FILE = "solution.ipynb"
+
+_GRADESCOPE = Path(__file__).with_name("gradescope")
+_EXECUTABLES = ("setup.sh", "run_autograder")
+_OTTER_CONFIG = "otter_config.json"
+_OTTER_PLUGIN = "attention_grader.grading.otter_plugin.AttentionGrader"
+_UNIX = 3
+
+
+def autograder_zip(bundle: Bundle, solution: bytes, otter_files: Mapping[str, bytes]) -> bytes:
+    """Otter's own files serve `otter run`. Our scripts replace its two for Gradescope."""
+    config = {**json.loads(otter_files[_OTTER_CONFIG]), "plugins": [_OTTER_PLUGIN]}
+    # Otter's name check would turn away a notebook whose metadata was stripped.
+    config.pop("assignment_name", None)
+    package = (file for file in files_under(PACKAGE) if PACKAGED_COURSE not in file.parents)
+    return _pack(
+        {
+            **otter_files,
+            _OTTER_CONFIG: json.dumps(config, indent=2).encode(),
+            **{file.relative_to(PACKAGE.parent).as_posix(): file.read_bytes() for file in package},
+            **{file.name: file.read_bytes() for file in files_under(_GRADESCOPE)},
+            BUNDLE_FILE: msgspec.json.encode(bundle),
+            SOLUTION_FILE: solution,
+        }
+    )
+
+
+def add_file(zip_path: Path, name: str, content: bytes) -> None:
+    """Add or replace one member of a built zip, in one step."""
+    read_bundle(zip_path)
+    with zipfile.ZipFile(zip_path) as archive:
+        members = {member: archive.read(member) for member in archive.namelist()}
+    write_atomically(zip_path, _pack({**members, name: content}))
+
+
+def _pack(members: Mapping[str, bytes]) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name in sorted(members):
+            # A bare ZipInfo has a fixed date.
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = _UNIX
+            entry.external_attr = (stat.S_IFREG | (0o755 if name in _EXECUTABLES else 0o644)) << 16
+            archive.writestr(entry, members[name], zipfile.ZIP_DEFLATED)
+    return packed.getvalue()

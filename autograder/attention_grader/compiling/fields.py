@@ -1,0 +1,68 @@
+"""The values of the master's `FILL.name` fields."""
+
+import base64
+import json
+import zlib
+from collections.abc import Mapping
+from pathlib import Path
+
+from attention_grader.checks.given import Given
+from attention_grader.checks.paper.printed import variant_fields
+from attention_grader.compiling.course import NAME
+from attention_grader.compiling.rubric_files import RubricFiles, plain
+from attention_grader.intake.stamp import Stamp
+from attention_grader.scoring.rubric import Rubric, Section
+from attention_grader.text import Catalogue, Language, Text, join
+
+MESSAGES = Catalogue(Path(__file__).with_name("messages.yaml"))
+# Known only once Otter has compiled the tests, so the first filling leaves it in place.
+PUBLIC_TESTS = "FILL.public_tests"
+
+
+def notebook_stem(language: Language) -> str:
+    return f"{NAME}-{language}"
+
+
+def fields(files: RubricFiles, given: Given, stamp: Stamp) -> dict[str, str]:
+    language = stamp.language
+    return {
+        **variant_fields(given, language),
+        **{f"model_{name}": text[language].strip() for name, text in files.model_answers.items()},
+        "title": files.rubric.title[language],
+        "scoring": _scoring(files.rubric, language),
+        "stamp": str(stamp),
+        "notebook": notebook_stem(language),
+        "public_tests": PUBLIC_TESTS,
+    }
+
+
+def packed(tests: Mapping[str, str]) -> str:
+    """A fifth of their size, and out of the way of a student who searches the notebook."""
+    return base64.b64encode(zlib.compress(json.dumps(tests, ensure_ascii=False).encode())).decode()
+
+
+def _scoring(rubric: Rubric, language: Language) -> str:
+    sections = rubric.sections.values()
+    table = [MESSAGES("scoring-header")[language], "|---|---|---|---|"]
+    table += [_scoring_row(section)[language] for section in sections]
+    rule = join(
+        MESSAGES("pass-rule", pass_mark=plain(rubric.pass_mark), points=plain(rubric.points)),
+        *(MESSAGES("pass-required", title=each.title) for each in sections if each.required),
+        MESSAGES("pass-others"),
+    )
+    return "\n".join((*table, "", rule[language]))
+
+
+def _scoring_row(section: Section) -> Text:
+    count = len(section.questions)
+    wording = "all" if section.minimum == "all" else section.scored_by
+    points = plain(section.points)
+    if section.minimum != "all" and len(each := set(section.questions.values())) == 1:
+        points += f" ({count} × {plain(each.pop())})"
+    return MESSAGES(
+        "scoring-row",
+        title=section.title,
+        points=points,
+        minimum=MESSAGES(f"minimum-{wording}", minimum=section.minimum, count=count),
+        scorer=MESSAGES(f"scorer-{section.scored_by}"),
+    )

@@ -1,0 +1,130 @@
+"""The proof that no student file holds anything that students must not see."""
+
+import ast
+import json
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from nbformat import NotebookNode
+from otter.assign.blocks import BlockType
+from otter.test_files import ExceptionTestFile
+
+from attention_grader.checks.given import Given
+from attention_grader.checks.paper.printed import giveaways
+from attention_grader.compiling.assign import Edition
+from attention_grader.compiling.course import BANK, MASTER, SECRET
+from attention_grader.errors import UserError
+from attention_grader.grading.bundle import Bundle
+from attention_grader.text import LANGUAGES, Text
+
+# Shorter lines, such as `return output, weights`, are common property and tell nothing.
+# The length is in bytes without spaces, so that a Chinese character counts for three letters.
+_TELLING_BYTES = 24
+# An import, a conversion or a bare call, which a public test may need as well.
+_COMMONPLACE = re.compile(r"(import|from) .*|([\w, ]+= ?)?(np\.(as)?array|\w+)\([\w, =*()]*\)")
+_OTTER_COMMENT = re.compile(r"# ?(BEGIN |END )?(SOLUTION|PROMPT).*")
+
+
+class Secret(NamedTuple):
+    what: str
+    text: str
+
+
+def secrets_of(
+    bundle: Bundle, given: Given, editions: Collection[Edition], course_secret: bytes
+) -> list[Secret]:
+    return [
+        Secret(f"the content of {SECRET}", course_secret.decode(errors="replace")),
+        Secret("the seed of the hidden inputs", bundle.seed),
+        *(Secret(f"the key of {name}", text) for name, text in giveaways(given)),
+        *(secret for edition in editions for secret in _hidden_tests(edition)),
+        *_explanations(given),
+        *_marking_guides(bundle),
+        *(secret for edition in editions for secret in _solution_lines(edition)),
+    ]
+
+
+def check_no_leaks(student_files: Mapping[str, NotebookNode], secrets: list[Secret]) -> None:
+    """Search every string of every file, spacing and the kind of quotes aside."""
+    # A practice notebook holds its text as JSON, perhaps escaped.
+    forms = {
+        _squeezed(form): secret
+        for secret in secrets
+        for form in (secret.text, json.dumps(secret.text)[1:-1])
+    }
+    for name, notebook in student_files.items():
+        parts = {f"cell {number}": cell for number, cell in enumerate(notebook.cells, 1)}
+        # The set-up cell holds these too, but packed.
+        tests = notebook.metadata.get("otter", {}).get("tests", {})
+        parts |= {f"the public tests of {question}": file for question, file in tests.items()}
+        parts["the metadata"] = notebook.metadata
+        texts = {place: _squeezed("\0".join(_strings(part))) for place, part in parts.items()}
+        whole = "\0".join(texts.values())
+        for form, secret in forms.items():
+            if form in whole:
+                place = next(place for place, text in texts.items() if form in text)
+                shown = "" if SECRET in secret.what else f" (`{secret.text.splitlines()[0][:80]}`)"
+                raise UserError(
+                    f"{name} would show students {secret.what}{shown} in {place}. "
+                    f"Remove or reword that copy in {MASTER} or wherever it was written."
+                )
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split()).replace('"', "'")
+
+
+def _strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _strings(part)
+
+
+def _telling(what: str, lines: Iterable[str]) -> Iterator[Secret]:
+    for line in map(str.strip, lines):
+        if len(_squeezed(line).encode()) >= _TELLING_BYTES and not _COMMONPLACE.fullmatch(line):
+            yield Secret(what, line)
+
+
+def _prose(what: str, texts: Iterable[Text]) -> Iterator[Secret]:
+    for text in texts:
+        for language in LANGUAGES:
+            words = text[language].partition("```")[0]
+            yield from _telling(what, re.sub(r"(?m)^(\d+\.|-) ", "", words).splitlines())
+
+
+def _solution_lines(edition: Edition) -> Iterator[Secret]:
+    blanks = {cell.id: cell.source for cell in edition.student.cells}
+    for question in edition.master.questions.values():
+        for cell in question.cells[BlockType.SOLUTION]:
+            handed_out = blanks.get(cell.id, "").splitlines()
+            removed = (line for line in cell.source.splitlines() if line not in handed_out)
+            lines = (_OTTER_COMMENT.sub("", line) for line in removed)
+            yield from _telling(f"a line of the solution of {question.name}", lines)
+
+
+def _hidden_tests(edition: Edition) -> Iterator[Secret]:
+    for name, test_file in edition.tests.items():
+        cases = ExceptionTestFile.from_string(test_file).test_cases
+        for source, case in zip(edition.master.questions[name].tests.values(), cases, strict=True):
+            if case.hidden:
+                # As it was written, and as Otter rewrites it.
+                for form in (source, ast.unparse(ast.parse(source))):
+                    yield Secret(f"a hidden test of {name}", form)
+
+
+def _explanations(given: Given) -> Iterator[Secret]:
+    for item in given.items.values():
+        what = f"an explanation of item {item.id} in {BANK}"
+        yield from _prose(what, (option.explanation for option in item.options))
+
+
+def _marking_guides(bundle: Bundle) -> Iterator[Secret]:
+    for name, item in bundle.rubric.manual.items():
+        if item.model_answer:
+            yield from _prose(f"the model answer of {name}", [item.model_answer])
+        if not item.written:
+            yield from _prose(f"a checkpoint of {name}", item.checklist)

@@ -1,0 +1,215 @@
+"""The master in one language, with each cell's place in it and its mistakes named by cell."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+from otter.assign import Assignment
+from otter.assign.blocks import (
+    BlockType,
+    extract_all_fenced_otter_cells,
+    is_assignment_config_cell,
+    is_block_boundary_cell,
+)
+from otter.assign.question_config import QuestionConfig
+from otter.assign.utils import AssignNotebookFormatException, is_ignore_cell
+
+from attention_grader.compiling.cells import (
+    FUNCTION_TESTS,
+    check_assignment_settings,
+    check_cell,
+    function_in_test,
+    read_settings,
+    settings_of_test,
+    with_safe_messages,
+)
+from attention_grader.compiling.course import MASTER, read_text
+from attention_grader.compiling.markup import MarkupError, fill, in_language
+from attention_grader.errors import UserError
+from attention_grader.text import Language
+
+_CELL_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
+_QUESTION_NAME = re.compile(r"[\w-]+")
+
+
+@dataclass
+class MasterQuestion:
+    name: str
+    # Its first cell, counted from 1 as Jupyter's status bar does.
+    number: int
+    manual: bool
+    # As its first cell states them, if it does.
+    points: float | None
+    # What its tests state, added up.
+    test_points: float = 0
+    # The source of each test function, by name.
+    tests: dict[str, str] = field(default_factory=dict)
+    # The cells in each block. Those in no inner block are under `BlockType.QUESTION`.
+    cells: dict[BlockType, list[NotebookNode]] = field(
+        default_factory=lambda: {block: [] for block in BlockType}
+    )
+
+    def sources(self, block: BlockType, kind: str) -> list[str]:
+        return [cell.source for cell in self.cells[block] if cell.cell_type == kind]
+
+    def error(self, problem: str) -> UserError:
+        return UserError(f"{MASTER}, question {self.name} (from cell {self.number}): {problem}")
+
+
+@dataclass
+class Master:
+    cells: list[NotebookNode] = field(default_factory=list)
+    questions: dict[str, MasterQuestion] = field(default_factory=dict)
+    # Each cell's number in the saved master, by id.
+    numbers: dict[str, int] = field(default_factory=dict)
+
+
+def read_master(course: Path) -> list[dict[str, Any]]:
+    """The master's cells as saved. nbformat would make up random ids for those that have none."""
+    try:
+        cells = json.loads(read_text(course, MASTER))["cells"]
+        return [
+            {
+                "id": cell.get("id", ""),
+                "cell_type": cell["cell_type"],
+                "source": "".join(cell["source"]).replace("\r\n", "\n"),
+                "metadata": cell.get("metadata", {}),
+                **({"attachments": cell["attachments"]} if cell.get("attachments") else {}),
+            }
+            for cell in cells
+        ]
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise UserError(
+            f"{MASTER} is not a notebook ({error}). Save it from Jupyter again, or restore it."
+        ) from None
+
+
+def render(saved: list[dict[str, Any]], language: Language, fields: Mapping[str, str]) -> Master:
+    reader = _Reader()
+    for number, original in enumerate(saved, 1):
+        try:
+            for cell in _rendered(original, language, fields):
+                reader.add(cell, number)
+        except (MarkupError, AssignNotebookFormatException) as error:
+            within = f" (question {reader.question.name})" if reader.question else ""
+            raise UserError(f"{MASTER}, cell {number}{within}: {error}") from None
+    if reader.question:
+        raise reader.question.error("it never ends. Add a raw cell `# END QUESTION`.")
+    if not reader.configured:
+        raise UserError(
+            f"{MASTER} has lost its first cell. Restore the raw cell `# ASSIGNMENT CONFIG`, with "
+            f"`init_cell: false`, `export_cell: false` and `{FUNCTION_TESTS}` on lines below."
+        )
+    return reader.master
+
+
+def _rendered(
+    original: dict[str, Any], language: Language, fields: Mapping[str, str]
+) -> Iterator[NotebookNode]:
+    """A fresh cell without outputs; several, if Otter's blocks are fenced inside Markdown."""
+    cell = nbformat.from_dict(original)
+    if is_ignore_cell(cell):
+        return
+    cell.source = fill(in_language(cell.source, language), fields)
+    cell_id = str(original["id"])
+    if not _CELL_ID.fullmatch(cell_id):
+        cell_id = hashlib.sha256(original["source"].encode()).hexdigest()[:8]
+    for part in extract_all_fenced_otter_cells([cell]):
+        part.id = cell_id
+        if part.cell_type == "code":
+            part.update(outputs=[], execution_count=None)
+        yield part
+
+
+class _Reader:
+    """Follows Otter's blocks through the cells."""
+
+    def __init__(self) -> None:
+        self.master = Master()
+        self.question: MasterQuestion | None = None
+        self.configured = False
+        self._open: list[BlockType] = []
+        self._ids: set[str] = set()
+
+    def add(self, cell: NotebookNode, number: int) -> None:
+        block = self._open[-1] if self._open else None
+        if not cell.source.strip() and block in (None, BlockType.TESTS):
+            return
+        cell.id = unique_id(cell.id, self._ids)
+        self.master.cells.append(cell)
+        self.master.numbers[cell.id] = number
+        if cell.cell_type == "raw" and self._read_marker(cell, number):
+            return
+        check_cell(cell, block)
+        if self.question and block:
+            self.question.cells[block].append(cell)
+            if block is BlockType.TESTS:
+                _add_test(self.question, cell)
+
+    def _read_marker(self, cell: NotebookNode, number: int) -> bool:
+        if is_assignment_config_cell(cell):
+            check_assignment_settings(read_settings(cell.source, Assignment.__annotations__))
+            self.configured = True
+            return True
+        for block in BlockType:
+            if is_block_boundary_cell(cell, block):
+                self._begin(block, cell, number)
+                return True
+            if is_block_boundary_cell(cell, block, end=True):
+                self._end(block)
+                return True
+        return False
+
+    def _begin(self, block: BlockType, cell: NotebookNode, number: int) -> None:
+        depth = 0 if block is BlockType.QUESTION else 1
+        if len(self._open) > depth:
+            raise MarkupError(f"add a raw cell `# END {self._open[-1].name}` above this one.")
+        if len(self._open) < depth:
+            raise MarkupError("add a raw cell `# BEGIN QUESTION`, with a name, above this one.")
+        self._open.append(block)
+        if block is BlockType.QUESTION:
+            self.question = _question(cell.source, number)
+            first = self.master.questions.setdefault(self.question.name, self.question)
+            if first is not self.question:
+                raise MarkupError(f"cell {first.number} has a question of this name. Rename one.")
+
+    def _end(self, block: BlockType) -> None:
+        if block not in self._open:
+            raise MarkupError(f"nothing began. Add a raw cell `# BEGIN {block.name}` above.")
+        if (inner := self._open.pop()) is not block:
+            raise MarkupError(f"add a raw cell `# END {inner.name}` above this one.")
+        if block is BlockType.QUESTION:
+            self.question = None
+
+
+def unique_id(wanted: str, taken: set[str]) -> str:
+    """Claim `wanted`, or the first free id that is derived from it."""
+    cell_id, count = wanted, 1
+    while cell_id in taken:
+        count += 1
+        cell_id = f"{wanted[:56]}-{count}"
+    taken.add(cell_id)
+    return cell_id
+
+
+def _add_test(question: MasterQuestion, cell: NotebookNode) -> None:
+    name, source = function_in_test(cell.source)
+    if name in question.tests:
+        raise MarkupError(f"two tests share the name {name}, so one would be lost. Rename one.")
+    question.tests[name] = source
+    question.test_points += settings_of_test(cell.source).get("points") or 0
+    cell.source = with_safe_messages(cell.source)
+
+
+def _question(source: str, number: int) -> MasterQuestion:
+    settings = read_settings(source, QuestionConfig.__annotations__)
+    name = settings.get("name")
+    if not (isinstance(name, str) and _QUESTION_NAME.fullmatch(name)):
+        raise MarkupError("add a line such as `name: my_question`, of letters, digits and `_`.")
+    return MasterQuestion(name, number, bool(settings.get("manual")), settings.get("points"))

@@ -1,0 +1,149 @@
+"""The files that the rubric is made from, checked on their own and against each other."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from attention_grader.compiling.course import GUIDES, MODEL_ANSWERS, POINTS, REMEDIATION
+from attention_grader.compiling.yaml_files import field_error, read_yaml
+from attention_grader.scoring.rubric import Family, Route, Rubric, Section
+from attention_grader.text import Text
+
+# A field, and what is wrong with it.
+_Fault = tuple[str, str]
+
+
+class Guide(Struct, frozen=True, forbid_unknown_fields=True):
+    """How to mark one manual question."""
+
+    title: Text
+    checklist: tuple[Text, ...]
+    probe: str | None = None
+
+
+class _GuideFile(Struct, forbid_unknown_fields=True):
+    format: Literal[1]
+    questions: dict[str, Guide]
+    every_checklist: tuple[Text, ...] = ()
+
+
+class _PointsFile(Struct, forbid_unknown_fields=True):
+    format: Literal[1]
+    title: Text
+    points: Decimal
+    pass_mark: Decimal
+    sections: dict[str, Section]
+
+
+class _RemediationFile(Struct, forbid_unknown_fields=True):
+    format: Literal[1]
+    routes: dict[str, Route]
+    families: dict[str, Family]
+    review_plan: tuple[Text, ...]
+
+
+class _ModelAnswersFile(Struct, forbid_unknown_fields=True):
+    format: Literal[1]
+    answers: dict[str, Text]
+
+
+@dataclass(frozen=True)
+class RubricFiles:
+    # Its `manual` is empty, because the prompts come from the master.
+    rubric: Rubric
+    guides: dict[str, Guide]
+    model_answers: dict[str, Text]
+
+
+def read_rubric_files(course: Path) -> RubricFiles:
+    rubric = _read_rubric(course)
+    guides: dict[str, Guide] = {}
+    for name in GUIDES:
+        file = read_yaml(course, name, _GuideFile)
+        _refuse(name, _not_marked("questions", file.questions, rubric))
+        for question, guide in file.questions.items():
+            guides[question] = replace(guide, checklist=guide.checklist + file.every_checklist)
+    answers = read_yaml(course, MODEL_ANSWERS, _ModelAnswersFile).answers
+    _refuse(MODEL_ANSWERS, _not_marked("answers", answers, rubric))
+    return RubricFiles(rubric, guides, answers)
+
+
+def plain(points: Decimal) -> str:
+    """3 rather than 3.0, and 10 rather than 1E+1."""
+    return f"{points.normalize():f}"
+
+
+def _read_rubric(course: Path) -> Rubric:
+    points = read_yaml(course, POINTS, _PointsFile)
+    remedies = read_yaml(course, REMEDIATION, _RemediationFile)
+    _refuse(POINTS, _points_faults(points, remedies.routes))
+    for key, family in remedies.families.items():
+        if family.route is not None:
+            _refuse(REMEDIATION, _no_route(f"families.{key}", family.route, remedies.routes))
+    return Rubric(
+        title=points.title,
+        pass_mark=points.pass_mark,
+        sections=points.sections,
+        manual={},
+        routes=remedies.routes,
+        families=remedies.families,
+        review_plan=remedies.review_plan,
+    )
+
+
+def _refuse(name: str, faults: Iterable[_Fault]) -> None:
+    for field, problem in faults:
+        raise field_error(name, field, problem)
+
+
+def _points_faults(file: _PointsFile, routes: dict[str, Route]) -> Iterator[_Fault]:
+    owners: dict[str, str] = {}
+    for key, section in file.sections.items():
+        for name in section.questions:
+            if owners.setdefault(name, key) != key:
+                problem = f"it is in section {owners[name]} too. Keep one of the two."
+                yield f"sections.{key}.questions.{name}", problem
+        yield from _section_faults(f"sections.{key}", section)
+        yield from _no_route(f"sections.{key}", section.route, routes)
+    parts = (section.points for section in file.sections.values())
+    yield from _wrong_sum("points", file.points, parts, "the sections")
+    if not (file.pass_mark.is_finite() and 0 <= file.pass_mark <= file.points):
+        yield "pass_mark", f"it is {file.pass_mark}. Use a number from 0 to {file.points}."
+
+
+def _section_faults(field: str, section: Section) -> Iterator[_Fault]:
+    if not section.questions:
+        yield f"{field}.questions", "it is empty. Add a question, or remove the section."
+    for name, points in section.questions.items():
+        if not (points.is_finite() and points > 0):
+            yield f"{field}.questions.{name}", f"it is {points}. Give it points above 0."
+    parts = section.questions.values()
+    yield from _wrong_sum(f"{field}.points", section.points, parts, "its questions")
+    count = len(section.questions)
+    if section.minimum != "all" and not 0 <= section.minimum <= count:
+        problem = f"it is {section.minimum}. Use a number of questions from 0 to {count}, or `all`."
+        yield f"{field}.minimum", problem
+
+
+def _wrong_sum(field: str, stated: Decimal, parts: Iterable[Decimal], of: str) -> Iterator[_Fault]:
+    total = sum(parts, Decimal())
+    if total != stated:
+        yield field, f"it is {stated}, but {of} add up to {plain(total)}. Change one or the other."
+
+
+def _no_route(field: str, route: str, routes: dict[str, Route]) -> Iterator[_Fault]:
+    if route not in routes:
+        known = ", ".join(routes)
+        yield f"{field}.route", f"{REMEDIATION} has no route `{route}`. Use one of: {known}."
+
+
+def _not_marked(field: str, names: Iterable[str], rubric: Rubric) -> Iterator[_Fault]:
+    for name in names:
+        if name not in rubric.manual_points:
+            problem = f"no section of {POINTS} with `scored_by: rubric` lists it."
+            yield f"{field}.{name}", f"{problem} Add it there, or correct or remove it here."

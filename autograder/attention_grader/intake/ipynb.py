@@ -1,0 +1,106 @@
+"""The cells of a notebook file, nbformat 3 or 4. Outputs are skipped, not parsed."""
+
+import codecs
+import json
+import re
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from attention_grader import limits
+from attention_grader.intake.messages import unreadable
+from attention_grader.intake.models import Cell
+from attention_grader.intake.storage import File
+
+_JSON_START = re.compile(rb"\s*\{")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# An image pasted into a Markdown cell, as Colab stores it.
+_INLINE_IMAGE = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]{200,}")
+
+
+class _Cell(Struct):
+    cell_type: str
+    source: str | list[str] | None = None
+    # Where nbformat 3 keeps code, and the level of a heading cell.
+    input: str | list[str] | None = None
+    level: Any = None
+    id: Any = None
+    metadata: Any = None
+
+
+class _Worksheet(Struct):
+    cells: list[_Cell] = []
+
+
+class _Document(Struct):
+    cells: list[_Cell] | None = None
+    worksheets: list[_Worksheet] | None = None
+
+
+def read_cells(file: File) -> tuple[Cell, ...]:
+    if file.size > limits.NOTEBOOK_BYTES:
+        limit = limits.NOTEBOOK_BYTES // limits.MB
+        raise unreadable("notebook_too_big", file=file.name, limit=limit)
+    document = _decode(file.read().removeprefix(codecs.BOM_UTF8), file.name)
+    if document.cells is None and document.worksheets is None:
+        raise unreadable("not_a_notebook", file=file.name)
+    stored = document.cells or [cell for sheet in document.worksheets or () for cell in sheet.cells]
+    if len(stored) > limits.CELL_COUNT:
+        raise unreadable("too_many_cells", file=file.name, limit=limits.CELL_COUNT)
+    cells = tuple(map(_cell, stored))
+    if sum(len(cell.source.encode()) for cell in cells) > limits.SOURCE_BYTES:
+        raise unreadable("too_much_source", file=file.name, limit=limits.SOURCE_BYTES // limits.MB)
+    if not any(cell.source.strip() for cell in cells):
+        raise unreadable("empty_file", file=file.name)
+    return cells
+
+
+def _decode(content: bytes, name: str) -> _Document:
+    if not content or content.isspace():
+        raise unreadable("empty_file", file=name)
+    try:
+        return msgspec.json.decode(content, type=_Document)
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        return _decode_as_jupyter_does(content, name)
+
+
+def _decode_as_jupyter_does(content: bytes, name: str) -> _Document:
+    """Python's parser also takes NaN and half of a surrogate pair, but builds every output."""
+    if sum(map(content.count, (b",", b"[", b"{"))) > limits.LOOSE_JSON_VALUES:
+        raise unreadable("too_much_output", file=name)
+    try:
+        return msgspec.convert(json.loads(content), type=_Document)
+    except (ValueError, msgspec.ValidationError, RecursionError) as error:
+        if not _JSON_START.match(content):
+            raise unreadable("not_a_notebook", file=name) from None
+        # A file cut inside a character also fails to decode, but only at its very end.
+        recoded = isinstance(error, UnicodeDecodeError) and error.end < len(content)
+        raise unreadable("not_utf8" if recoded else "damaged_notebook", file=name) from None
+
+
+def _cell(stored: _Cell) -> Cell:
+    source = _text(stored.source or stored.input or "")
+    metadata = stored.metadata if isinstance(stored.metadata, dict) else {}
+    # Colab keeps the id in the metadata.
+    cell_id = stored.id or metadata.get("id")
+    cell_id = _text(cell_id) if isinstance(cell_id, str) else ""
+    if stored.cell_type == "code":
+        return Cell("code", source, cell_id)
+    if stored.cell_type == "heading":
+        level = stored.level if stored.level in range(1, 7) else 1
+        source = f"{'#' * int(level)} {source}"
+    if ";base64," in source:
+        source = _INLINE_IMAGE.sub("", source)
+    return Cell("raw" if stored.cell_type == "raw" else "markdown", source, cell_id)
+
+
+def _text(stored: str | list[str]) -> str:
+    text = stored if isinstance(stored, str) else "".join(stored)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return _SURROGATE.sub("\ufffd", text)
+    return text

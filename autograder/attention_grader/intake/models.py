@@ -1,0 +1,94 @@
+"""Who handed in what, and the notebook once it has been read."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+
+from attention_grader.text import Language, Text
+
+
+class Person(Struct, frozen=True, omit_defaults=True):
+    """`id` names the person's results folder and marks, so it is the same on every regrade."""
+
+    id: str
+    name: str = ""
+    student_id: str = ""
+    email: str = ""
+    # An LMS's own keys, such as {"canvas": "4101"} or {"gradescope": "310000001"}.
+    lms_ids: dict[str, str] = {}
+
+
+Source = Literal["gradescope", "canvas", "moodle", "blackboard", "brightspace", "files"]
+
+
+class HandedIn(Struct, frozen=True, omit_defaults=True):
+    """What a download says about when an upload arrived."""
+
+    source: Source = "files"
+    # Without a zone where the download gives none.
+    time: datetime | None = None
+    # Greater for a later upload from the same source; empty where the source does not tell.
+    order: tuple[int, ...] = ()
+    # The LMS's own flag.
+    late: bool = False
+
+
+class Cell(Struct, frozen=True):
+    kind: Literal["code", "markdown", "raw"]
+    source: str
+    id: str = ""
+
+
+class Handout(Struct, frozen=True):
+    """What the build gave to students: enough to recognise a notebook and find its answers."""
+
+    name: str
+    variant: int
+    # Six hex digits that tell two draws with one variant number apart.
+    draw: str
+    # The names that students are asked to define.
+    answer_names: tuple[str, ...]
+    # The blank student notebook.
+    cells: dict[Language, tuple[Cell, ...]]
+    # For each written question, the index of its answer cell in `cells`.
+    written_cells: dict[str, int]
+
+    @property
+    def code(self) -> list[str]:
+        return [
+            cell.source for cells in self.cells.values() for cell in cells if cell.kind == "code"
+        ]
+
+
+class Notebook(Struct, frozen=True):
+    filename: str
+    language: Language
+    cells: tuple[Cell, ...]
+    # The student's own files to put in the scratch folder, by safe relative path.
+    helpers: dict[str, bytes] = {}
+    # Markdown answers by manual question. An untouched placeholder is left out.
+    written: dict[str, str] = {}
+    notes: tuple[Text, ...] = ()
+    needs_a_look: bool = False
+
+    @property
+    def code(self) -> dict[int, str]:
+        """Code cells by their number, counted from 1 over all cells."""
+        numbered = enumerate(self.cells, start=1)
+        return {number: cell.source for number, cell in numbered if cell.kind == "code"}
+
+
+class RefusalError(Exception):
+    """The submission cannot be graded. That is a result, not an error of the command."""
+
+    def __init__(
+        self,
+        status: Literal["unreadable", "wrong-variant"],
+        message: Text,
+        language: Language | None = None,
+    ) -> None:
+        super().__init__(message.en)
+        self.status = status
+        self.message = message
+        self.language = language

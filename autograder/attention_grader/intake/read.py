@@ -1,0 +1,39 @@
+"""From a submission to the one notebook that is graded."""
+
+from attention_grader.intake import filenames
+from attention_grader.intake.choose import choose
+from attention_grader.intake.helpers import files_beside, imported, read_helpers
+from attention_grader.intake.messages import say
+from attention_grader.intake.models import Handout, Notebook
+from attention_grader.intake.upload import Submission, unpack
+from attention_grader.intake.written import written_answers
+
+
+def read(submission: Submission, handout: Handout) -> Notebook:
+    """Raise `RefusalError`, with a message for the student, if there is nothing to grade."""
+    contents = unpack(submission)
+    choice = choose(contents, handout)
+    file, cells, (language, doubt) = choice.notebook
+
+    beside = files_beside(file, contents.files)
+    helpers = read_helpers(beside if submission.own_folder else imported(beside, cells))
+    notes = [note for note in (choice.note, doubt) if note]
+    if helpers.left_out:
+        notes.append(say("helpers_left_out", files=filenames.listing(helpers.left_out)))
+
+    written = written_answers(cells, handout)
+    unanswered = [question for question in handout.written_cells if question not in written.answers]
+    strays = {}
+    if written.elsewhere and unanswered:
+        # It may be an answer that was moved; only the marker can tell.
+        text = f"{say('found_elsewhere')[language]}\n\n{written.elsewhere}"
+        strays = dict.fromkeys(unanswered, text)
+    return Notebook(
+        filename=file.name,
+        language=language,
+        cells=cells,
+        helpers=helpers.contents,
+        written=written.answers | strays,
+        notes=tuple(notes),
+        needs_a_look=choice.debatable or bool(doubt or strays),
+    )

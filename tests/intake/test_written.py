@@ -1,0 +1,155 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from attention_grader.intake.models import Cell
+from attention_grader.intake.written import written_answers
+from tests.intake.uploads import (
+    ANSWERS,
+    HANDOUT,
+    PLACEHOLDER,
+    QUESTIONS,
+    blank,
+    filled,
+    index,
+    ipynb,
+    read_folder,
+    without_ids,
+)
+
+TEXT = "Check the softmax axis first.\nThen check when the mask is applied."
+COMMENTED = "\n".join(f"# {line}" for line in TEXT.splitlines())
+
+
+def answers(cells):
+    return written_answers(cells, HANDOUT).answers
+
+
+def typed(cell_id, change, kind=None):
+    def edit(cells):
+        at = index(cells, cell_id)
+        cells[at] = replace(cells[at], source=change(cells[at].source), kind=kind or cells[at].kind)
+
+    return edit
+
+
+def added(after, kind, *sources):
+    def edit(cells):
+        at = index(cells, after) + 1
+        cells[at:at] = [Cell(kind, text, f"new-{n}") for n, text in enumerate(sources)]
+
+    return edit
+
+
+def merged(cells):
+    start, end = index(cells, "prompt-2"), index(cells, "contract-2")
+    source = f"{cells[start].source}\n\n{TEXT}\n\n{cells[end].source}"
+    cells[start : end + 1] = [replace(cells[start], source=source)]
+
+
+PLACES = {
+    "over the placeholder": typed("answer-2", lambda _: TEXT),
+    "below the placeholder": typed("answer-2", lambda old: f"{old}\n\n{TEXT}"),
+    "on the placeholder's line": typed("answer-2", lambda old: f"{old} {TEXT}"),
+    "before the placeholder": typed("answer-2", lambda old: f"{TEXT}{old}"),
+    "in the prompt": typed("prompt-2", lambda old: f"{old}\n\n{TEXT}"),
+    "on the prompt's last line": typed("prompt-2", lambda old: f"{old} {TEXT}"),
+    "in the probe's prompt": typed("contract-2", lambda old: f"{TEXT}\n\n{old}"),
+    "in a raw cell": typed("answer-2", lambda _: TEXT, "raw"),
+    "as comments": typed("answer-2", lambda _: COMMENTED, "code"),
+    "as bare text in a code cell": typed("answer-2", lambda _: TEXT, "code"),
+    "as a string in a new cell": added("answer-2", "code", f'"""\n{TEXT}\n"""'),
+    "as comments in the probe": typed("probe-2", lambda old: f"{COMMENTED}\n{old}"),
+    "in a new cell": added("answer-2", "markdown", TEXT),
+    "in a new cell after the probe": added("check-2", "markdown", TEXT),
+    "in a copied cell": added("prompt-2", "markdown", TEXT, TEXT),
+    "merged with its neighbours": merged,
+}
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("strip", [list, without_ids])
+@pytest.mark.parametrize("place", PLACES)
+def test_an_answer_is_found_wherever_it_was_typed(place, strip, language):
+    cells = blank(language)
+    PLACES[place](cells)
+    assert answers(strip(cells)) == {"diagnosis_2": TEXT}
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_the_blank_handout_has_no_answers(language):
+    assert written_answers(without_ids(blank(language)), HANDOUT) == ({}, "")
+
+
+def test_the_handouts_own_text_is_no_answer_however_it_is_cut():
+    cells = without_ids(blank())
+    by_line = [replace(cell, source=line) for cell in cells for line in cell.source.split("\n")]
+    as_one = [Cell("markdown", "\n\n".join(c.source for c in cells if c.kind == "markdown"))]
+    assert written_answers(by_line, HANDOUT) == written_answers(as_one, HANDOUT) == ({}, "")
+
+
+def test_scratch_code_and_remarks_in_a_probe_do_not_change_an_answer():
+    cells = filled()
+    typed("probe-1", lambda old: f"{old}\n    # the smallest input")(cells)
+    added("answer-2", "code", "import numpy as np\nprint('one two three four')")(cells)
+    assert answers(cells) == ANSWERS
+
+
+def test_an_answer_may_quote_another_part_of_the_handout():
+    quote = blank()[-1].source.splitlines()[-1]
+    cells = filled()
+    typed("answer-1", lambda _: f"As it says:\n{quote}\nSo check the axis.")(cells)
+    assert answers(without_ids(cells))["diagnosis_1"] == f"As it says:\n{quote}\nSo check the axis."
+
+
+def test_probes_place_the_answers_when_all_of_the_handouts_prose_is_gone():
+    cells = [cell for cell in filled() if cell.kind == "code" or cell.id.startswith("answer")]
+    assert answers(without_ids(cells)) == ANSWERS
+
+
+def test_a_pasted_cell_that_kept_its_id_answers_where_it_stands():
+    cells = filled()
+    cells[index(cells, "answer-3")] = Cell("markdown", ANSWERS["diagnosis_3"], "answer-1")
+    assert answers(cells) == ANSWERS
+
+
+def test_text_outside_any_question_is_shown_for_the_unanswered_ones(tmp_path):
+    cells = without_ids(filled())
+    cells.append(cells.pop(index(filled(), "answer-1")))
+    notebook = read_folder(tmp_path, {"a.ipynb": ipynb(cells)})
+    assert notebook.written["diagnosis_1"].endswith(f"notebook:*\n\n{ANSWERS['diagnosis_1']}")
+    assert notebook.written["diagnosis_2"] == ANSWERS["diagnosis_2"]
+    assert notebook.needs_a_look
+
+
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=100)
+
+
+@seeded
+@given(st.permutations(filled()))
+def test_cells_with_their_ids_may_stand_in_any_order(cells):
+    assert answers(cells) == ANSWERS
+
+
+@seeded
+@given(st.permutations(without_ids(filled())))
+def test_no_answer_is_lost_in_any_order_without_ids(cells):
+    written = written_answers(cells, HANDOUT)
+    shown = "\n".join([*written.answers.values(), written.elsewhere])
+    assert all(answer in shown for answer in ANSWERS.values())
+    assert PLACEHOLDER["en"] not in shown
+
+
+@seeded
+@given(st.randoms(use_true_random=False), st.permutations(range(3)))
+def test_answers_outlive_splitting_copying_adding_and_moving_whole_questions(random, order):
+    whole = filled()
+    start = index(whole, "prompt-1")
+    moved = [cell for n in order for cell in whole[start + 5 * n : start + 5 * n + 5]]
+    cells = []
+    for cell in without_ids(whole[:start] + moved + whole[-1:]):
+        parts = cell.source.split("\n\n") if random.random() < 0.5 else [cell.source]
+        cells += [replace(cell, source=part) for part in parts] * random.choice((1, 1, 2))
+        cells += random.choice(([], [], [Cell("code", "x = 1 / 0")], [Cell("markdown", "")]))
+    assert answers(cells) == {question: ANSWERS[question] for question in QUESTIONS}
