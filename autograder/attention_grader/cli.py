@@ -14,6 +14,7 @@ from attention_grader.errors import UserError
 _DIST = Path("dist")
 _AUTOGRADER = _DIST / "autograder.zip"
 _INTERRUPTED = 130
+_SOURCES = ("gradescope", "canvas", "moodle", "blackboard", "brightspace", "files")
 
 
 def _init(arguments: argparse.Namespace) -> Iterable[str]:
@@ -36,22 +37,49 @@ def _dist(arguments: argparse.Namespace) -> Iterable[str]:
 def _grade(arguments: argparse.Namespace) -> Iterable[str]:
     from attention_grader.sandbox.launch import ZygoteProcess
 
-    # Started before the slow imports, so that its own run beside them.
-    zygote = ZygoteProcess()
-    from attention_grader.grading.batch import Batch
-    from attention_grader.grading.console import show_batch
+    # For one notebook it is started before the slow imports, so that its own run beside them.
+    alone = [path.suffix for path in arguments.paths] == [".ipynb"]
+    zygote = ZygoteProcess() if alone else None
+    from attention_grader.grading.command import Request, grade
 
-    confined = not arguments.trust_submissions
-    batch = Batch(arguments.paths, arguments.out, arguments.autograder, confined=confined)
-    show_batch(batch, batch.run(arguments.jobs, zygote), arguments.out)
+    request = Request(
+        arguments.paths,
+        arguments.out,
+        arguments.autograder,
+        arguments.jobs,
+        not arguments.trust_submissions,
+        arguments.source,
+        arguments.roster,
+        arguments.student,
+    )
+    grade(request, zygote)
     return []
+
+
+def _adjust(arguments: argparse.Namespace) -> Iterable[str]:
+    from attention_grader.marking.adjust import adjust_student, show_log
+
+    if not arguments.points and arguments.due is None and arguments.same_as is None:
+        if arguments.reason:
+            raise UserError("Say what to change, with --set, --due or --same-as.")
+        return show_log(arguments.dir, arguments.student)
+    return adjust_student(
+        arguments.dir,
+        arguments.student,
+        arguments.reason,
+        points=arguments.points,
+        due=arguments.due,
+        same_as=arguments.same_as,
+        sitting=arguments.sitting,
+        marker=arguments.marker,
+    )
 
 
 def _mark(arguments: argparse.Namespace) -> Iterable[str]:
     if arguments.export:
         from attention_grader.marking.sheets import export_sheet
 
-        return export_sheet(arguments.dir, arguments.export)
+        return export_sheet(arguments.dir, arguments.export, arguments.sitting)
     if arguments.sheets:
         from attention_grader.marking.sheets import import_sheets
 
@@ -59,19 +87,20 @@ def _mark(arguments: argparse.Namespace) -> Iterable[str]:
             arguments.dir,
             arguments.sheets,
             arguments.marker,
+            sitting=arguments.sitting,
             overwrite=arguments.overwrite,
             add_students=arguments.add_students,
         )
     from attention_grader.marking.server import serve
 
-    serve(arguments.dir, arguments.port, arguments.marker)
+    serve(arguments.dir, arguments.port, arguments.marker, arguments.sitting)
     return []
 
 
 def _gradebook(arguments: argparse.Namespace) -> Iterable[str]:
     from attention_grader.gradebook.export import write_gradebook
 
-    return write_gradebook(arguments.dir, arguments.out, arguments.lms, arguments.column)
+    return write_gradebook(arguments.dir, arguments.out, arguments.lms, arguments.column, retakes=arguments.retakes)
 
 
 def _report(arguments: argparse.Namespace) -> Iterable[str]:
@@ -89,6 +118,10 @@ def _whole_number(text: str, least: int, most: int) -> int:
     if not (text.isdecimal() and least <= int(text) <= most):
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from {least} to {most}")
     return int(text)
+
+
+def _sitting(text: str) -> int:
+    return _whole_number(text, 1, 9999)
 
 
 def _cores() -> int:
@@ -116,10 +149,10 @@ def _parser() -> argparse.ArgumentParser:
         metavar="n",
         help="0, the default, has the chapter's own numbers; any other has fresh ones",
     )
-    option("--marks", type=Path, metavar="SHEET", help="add manual marks to the built zip")
+    option("--marks", type=Path, metavar="SHEET|DIR", help="add a sheet's marks, or all that a results folder holds, to the built zip")
 
     option = command(_grade, "grade", "grade notebooks, folders or an LMS download").add_argument
-    option("paths", nargs="+", type=Path, metavar="PATH", help="a notebook, a folder or a zip")
+    option("paths", nargs="*", type=Path, metavar="PATH", help="a notebook, a folder or a zip; with none, the stored notebooks are regraded")
     option("--out", type=Path, required=True, metavar="DIR", help="where the results go")
     option("--autograder", type=Path, default=_AUTOGRADER, metavar="ZIP", help="(%(default)s)")
     option(
@@ -129,6 +162,9 @@ def _parser() -> argparse.ArgumentParser:
         metavar="N",
         help="submissions at a time (one for each core)",
     )
+    option("--from", dest="source", choices=_SOURCES, metavar="KIND", help=", ".join(_SOURCES))
+    option("--roster", type=Path, metavar="FILE", help="a class list, to join one person's ids")
+    option("--as", dest="student", metavar="STUDENT", help="whose work the one PATH is")
     option("--trust-submissions", action="store_true", help="run student code unconfined")
 
     mark = command(_mark, "mark", "mark diagnosis and oral, on a page or by sheet", results)
@@ -147,6 +183,7 @@ def _parser() -> argparse.ArgumentParser:
     option("--overwrite", action="store_true", help="in a conflict, the imported sheet wins")
     option("--add-students", action="store_true", help="import those who submitted nothing too")
     option("--marker", metavar="NAME", help="who is marking (your user name)")
+    option("--sitting", type=_sitting, metavar="N", help="its attempts, not each student's latest")
     option(
         "--port",
         type=lambda text: _whole_number(text, 0, 65535),
@@ -155,10 +192,30 @@ def _parser() -> argparse.ArgumentParser:
         help="the page's port (any free one)",
     )
 
-    option = command(_gradebook, "gradebook", "write the combined scores", results).add_argument
+    purpose = "set a question's points, extend a due time, or join two entries"
+    option = command(_adjust, "adjust", purpose, results).add_argument
+    option("student", metavar="STUDENT", help="an id or email; with no change, their log is shown")
+    option(
+        "--set",
+        dest="points",
+        action="append",
+        default=[],
+        metavar="QUESTION=POINTS",
+        help="in place of what it earned; QUESTION= takes that back",
+    )
+    option("--due", metavar="TIME", help='as in 2026-10-20T23:59+08:00; "" takes it back')
+    option("--same-as", metavar="STUDENT", help='the id that they keep; "" sets them apart again')
+    option("--reason", default="", metavar="TEXT", help="required; the student reads it")
+    option("--sitting", type=_sitting, metavar="N", help="required for a student with several")
+    option("--marker", metavar="NAME", help="who decided (your user name)")
+
+    gradebook = command(_gradebook, "gradebook", "write the combined scores", results)
+    option = gradebook.add_argument
     option("--out", type=Path, required=True, metavar="FILE", help="a .csv or .xlsx file")
+    option("--column", metavar="NAME", help="the export's column to fill (the assignment's title)")
+    option = gradebook.add_mutually_exclusive_group().add_argument
     option("--lms", type=Path, metavar="EXPORT", help="an LMS gradebook export to fill in")
-    option("--column", metavar="NAME", help="its column to fill (the assignment's title)")
+    option("--retakes", action="store_true", help="only those who need a retake, with their routes")
 
     option = command(_report, "report", "write the class report", results).add_argument
     option("--out", type=Path, required=True, metavar="FILE.html", help="the page to write")
@@ -167,6 +224,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
+    from attention_grader.text import for_terminal
+
     # The arrays are tiny, and BLAS threads only slow start-up and forks.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # At its default, the collector spends a tenth of a short run on freshly imported modules.
@@ -176,9 +235,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         for line in arguments.run(arguments):
-            print(line)
+            print(for_terminal(line))
     except UserError as error:
-        print(error, file=sys.stderr)
+        print(for_terminal(str(error)), file=sys.stderr)
         return 1
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import time
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -13,6 +14,22 @@ def write_atomically(path: Path, content: bytes) -> None:
     write_together({path: content})
 
 
+def write_if_changed(path: Path, content: bytes) -> None:
+    with contextlib.suppress(FileNotFoundError):
+        if path.read_bytes() == content:
+            return
+    write_atomically(path, content)
+
+
+def keep_dated_copy(path: Path) -> Path:
+    """Copy a file that is about to be replaced, and return the copy."""
+    stem = f"{path.stem}-before-{time.strftime('%Y%m%d-%H%M%S')}"
+    while path.with_stem(stem).exists():
+        stem += "+"
+    write_atomically(path.with_stem(stem), path.read_bytes())
+    return path.with_stem(stem)
+
+
 def write_together(files: Mapping[Path, bytes]) -> None:
     """Replace none of the files until all are written, so that a full disk leaves the old set."""
     partials = {path: path.with_name(f".{os.urandom(6).hex()}{PARTIAL_SUFFIX}") for path in files}
@@ -21,7 +38,11 @@ def write_together(files: Mapping[Path, bytes]) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
             partial.write_bytes(files[path])
         for path, partial in partials.items():
-            partial.replace(path)
+            try:
+                partial.replace(path)
+            except FileNotFoundError:
+                # Another command took it for a leftover: see `remove_partial_files`.
+                write_atomically(path, files[path])
     finally:
         for partial in partials.values():
             # Its folder may be what could not be made.
@@ -30,6 +51,6 @@ def write_together(files: Mapping[Path, bytes]) -> None:
 
 
 def remove_partial_files(folder: Path) -> None:
-    """Clear what a killed writer left behind."""
+    """Clear what a killed writer left behind. A live one notices, and writes its file again."""
     for partial in folder.glob(f".*{PARTIAL_SUFFIX}"):
         partial.unlink(missing_ok=True)

@@ -1,5 +1,8 @@
-"""Text in both of the course's languages, and the catalogues that hold it."""
+"""Text in both of the course's languages, its catalogues, and numbers and times as text."""
 
+from datetime import datetime
+from decimal import Decimal
+from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -23,6 +26,25 @@ class Text(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 def join(*parts: Text) -> Text:
     """Sentences one after another, spaced as each language spaces them."""
     return Text(en=" ".join(part.en for part in parts), zh="".join(part.zh for part in parts))
+
+
+def figure(points: Fraction | Decimal | float | None) -> str:
+    """Points as a person reads them; a dash for points that are not known."""
+    return "–" if points is None else f"{float(points):g}"
+
+
+def moment(time: datetime) -> str:
+    """2026-10-16 23:59+08:00, without the zone where none is known."""
+    return time.isoformat(sep=" ", timespec="minutes")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def for_terminal(text: str) -> str:
+    """Names come from students and sheets, and must not steer the terminal."""
+    return "".join(each if each.isprintable() or each == "\n" else "?" for each in text)
 
 
 class Catalogue:

@@ -27,25 +27,32 @@ def autograder_zip(bundle: Bundle, solution: bytes, otter_files: Mapping[str, by
     config = {**json.loads(otter_files[_OTTER_CONFIG]), "plugins": [_OTTER_PLUGIN]}
     # Otter's name check would turn away a notebook whose metadata was stripped.
     config.pop("assignment_name", None)
-    package = (file for file in files_under(PACKAGE) if PACKAGED_COURSE not in file.parents)
     return _pack(
         {
             **otter_files,
             _OTTER_CONFIG: json.dumps(config, indent=2).encode(),
-            **{file.relative_to(PACKAGE.parent).as_posix(): file.read_bytes() for file in package},
-            **{file.name: file.read_bytes() for file in files_under(_GRADESCOPE)},
+            **grader_files(),
             BUNDLE_FILE: msgspec.json.encode(bundle),
             SOLUTION_FILE: solution,
         }
     )
 
 
-def add_file(zip_path: Path, name: str, content: bytes) -> None:
-    """Add or replace one member of a built zip, in one step."""
+def grader_files() -> dict[str, bytes]:
+    """The package, and Gradescope's scripts and lock, by their names in the zip."""
+    package = (file for file in files_under(PACKAGE) if PACKAGED_COURSE not in file.parents)
+    return {
+        **{file.relative_to(PACKAGE.parent).as_posix(): file.read_bytes() for file in package},
+        **{file.name: file.read_bytes() for file in files_under(_GRADESCOPE)},
+    }
+
+
+def add_files(zip_path: Path, files: Mapping[str, bytes]) -> None:
+    """Add or replace members of a built zip, in one step."""
     read_bundle(zip_path)
     with zipfile.ZipFile(zip_path) as archive:
         members = {member: archive.read(member) for member in archive.namelist()}
-    write_atomically(zip_path, _pack({**members, name: content}))
+    write_atomically(zip_path, _pack({**members, **files}))
 
 
 def _pack(members: Mapping[str, bytes]) -> bytes:

@@ -18,13 +18,14 @@ REMEDIATION = "rubrics/remediation.yaml"
 GUIDES = ("rubrics/diagnosis.yaml", "rubrics/oral.yaml")
 MODEL_ANSWERS = "solutions/model_answers.yaml"
 SECRET = ".course-secret"
+BUILDS = ".course-builds.json"
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # Where a wheel keeps the course folders. A checkout has them at its root.
 PACKAGED_COURSE = PACKAGE / "course"
 
 _SECRET_BYTES = 32
-_UNTRACKED = (SECRET, "/dist/", "/results/", "__pycache__/", ".ipynb_checkpoints/", ".OTTER_LOG")
+_UNTRACKED = (SECRET, BUILDS, "/dist/", "/results/", "__pycache__/", ".ipynb_checkpoints/", ".OTTER_LOG")
 
 
 def init(path: Path) -> None:

@@ -8,17 +8,17 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from attention_grader.compiling.archive import autograder_zip
+from attention_grader.compiling.archive import autograder_zip, grader_files
 from attention_grader.compiling.compiler import Compiled, compile_course
-from attention_grader.compiling.course import SECRET, read_secret
+from attention_grader.compiling.course import BUILDS, SECRET, read_secret
 from attention_grader.compiling.fields import notebook_stem
 from attention_grader.compiling.leaks import check_no_leaks, secrets_of
 from attention_grader.compiling.practice import practice_notebooks
 from attention_grader.compiling.proof import prove_scores
 from attention_grader.compiling.rubric_files import plain
+from attention_grader.compiling.sittings import Built, number_build
 from attention_grader.compiling.trial import try_solutions
 from attention_grader.files import write_together
-from attention_grader.grading.bundle import Bundle
 from attention_grader.sandbox.launch import ZygoteProcess
 
 ZIP_FILE = "autograder.zip"
@@ -26,6 +26,7 @@ ZIP_FILE = "autograder.zip"
 _INSTRUCTIONS = """\
 Built {title}, variant {variant}. In both languages the solution earns all {automatic} automatic
 points, the blank notebook earns 0, and no student file holds an answer.
+{sitting}
 
 Upload to Gradescope:  {zip_path} (Autograder Points: {automatic})
 Give to students:      {student}
@@ -35,7 +36,7 @@ To mark on Gradescope, enable manual grading and enter this outline:
   {automatic:>5}  Autograder
 {outline}
 To mark with `attention-grader mark` instead, enter no outline, and publish the marks
-later with `make dist MARKS=sheet`.
+later with `make dist MARKS=results`.
 
 {advice}"""
 _OPEN_VARIANT = """\
@@ -47,12 +48,13 @@ Keep a private copy of {SECRET}: this variant cannot be rebuilt without it.
 For a closed-book exam, hold back the practice notebooks, which include a cheat sheet."""
 
 
-def build(course: Path, out: Path, variant: int = 0) -> Bundle:
+def build(course: Path, out: Path, variant: int = 0) -> Built:
     """Write the zip and the notebooks into `out`. A build that fails writes nothing."""
     # Both sandboxes start now, so that their imports run beside the compiling.
     with _early_zygote() as for_trial, _early_zygote() as for_proof:
         compiled = compile_course(course, variant)
-        bundle, editions = compiled.bundle, compiled.editions
+        numbered = number_build(course, out / ZIP_FILE, compiled.bundle, grader_files())
+        bundle, editions = numbered.bundle, compiled.editions
         handed_out = _student_files(course, compiled)
         secrets = secrets_of(bundle, compiled.given, editions.values(), read_secret(course))
         check_no_leaks(handed_out, secrets)
@@ -63,13 +65,14 @@ def build(course: Path, out: Path, variant: int = 0) -> Bundle:
     solutions = {language: _as_bytes(edition.solution) for language, edition in editions.items()}
     files |= {f"solution/{notebook_stem(key)}.ipynb": value for key, value in solutions.items()}
     files[ZIP_FILE] = autograder_zip(bundle, solutions["en"], editions["en"].otter_files)
-    write_together({out / name: content for name, content in files.items()})
-    return bundle
+    paths = {out / name: content for name, content in files.items()}
+    write_together({course / BUILDS: numbered.remembered, **paths})
+    return numbered
 
 
-def instructions(bundle: Bundle, out: Path) -> str:
+def instructions(built: Built, out: Path) -> str:
     """What an instructor does with a finished build."""
-    rubric, variant = bundle.rubric, bundle.handout.variant
+    rubric, variant = built.bundle.rubric, built.bundle.handout.variant
     outline = (
         f"  {plain(points):>5}  {name}: {rubric.manual[name].title.en}"
         for name, points in rubric.manual_points.items()
@@ -77,6 +80,7 @@ def instructions(bundle: Bundle, out: Path) -> str:
     return _INSTRUCTIONS.format(
         title=rubric.title.en,
         variant=variant,
+        sitting=built.remark,
         automatic=plain(sum(rubric.points_scored_by("autograder").values(), Decimal())),
         zip_path=out / ZIP_FILE,
         student=out / "student",

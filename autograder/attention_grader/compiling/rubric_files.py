@@ -11,9 +11,10 @@ from msgspec.structs import replace
 
 from attention_grader.compiling.course import GUIDES, MODEL_ANSWERS, POINTS, REMEDIATION
 from attention_grader.compiling.yaml_files import field_error, read_yaml
-from attention_grader.scoring.rubric import Family, Route, Rubric, Section
+from attention_grader.scoring.rubric import Family, LateRule, RetakeRule, Route, Rubric, Section
 from attention_grader.text import Text
 
+_MOST_GRACE_MINUTES = 100_000
 # A field, and what is wrong with it.
 _Fault = tuple[str, str]
 
@@ -38,6 +39,8 @@ class _PointsFile(Struct, forbid_unknown_fields=True):
     points: Decimal
     pass_mark: Decimal
     sections: dict[str, Section]
+    late: LateRule | None = None
+    retakes: RetakeRule = RetakeRule()
 
 
 class _RemediationFile(Struct, forbid_unknown_fields=True):
@@ -93,6 +96,8 @@ def _read_rubric(course: Path) -> Rubric:
         routes=remedies.routes,
         families=remedies.families,
         review_plan=remedies.review_plan,
+        late=points.late,
+        retakes=points.retakes,
     )
 
 
@@ -112,8 +117,14 @@ def _points_faults(file: _PointsFile, routes: dict[str, Route]) -> Iterator[_Fau
         yield from _no_route(f"sections.{key}", section.route, routes)
     parts = (section.points for section in file.sections.values())
     yield from _wrong_sum("points", file.points, parts, "the sections")
-    if not (file.pass_mark.is_finite() and 0 <= file.pass_mark <= file.points):
-        yield "pass_mark", f"it is {file.pass_mark}. Use a number from 0 to {file.points}."
+    bounded = {"pass_mark": file.pass_mark, "retakes.cap": file.retakes.cap}
+    for field, points in (bounded | {"late.per_day": file.late and file.late.per_day}).items():
+        if isinstance(points, Decimal) and not (points.is_finite() and 0 <= points <= file.points):
+            yield field, f"it is {points}. Use a number from 0 to {file.points}."
+    if file.late and file.late.due.tzinfo is None:
+        yield "late.due", "it has no time zone. Add one, as in 2026-10-16T23:59:00+08:00."
+    if file.late and not 0 <= file.late.grace_minutes <= _MOST_GRACE_MINUTES:
+        yield "late.grace_minutes", f"use a number from 0 to {_MOST_GRACE_MINUTES}."
 
 
 def _section_faults(field: str, section: Section) -> Iterator[_Fault]:

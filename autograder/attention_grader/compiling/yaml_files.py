@@ -28,6 +28,7 @@ _FORMS: dict[type[types.Type], str] = {
     types.IntType: "a whole number",
     types.FloatType: "a number such as 0.5",
     types.DecimalType: "a number such as 0.5",
+    types.DateTimeType: "a time with seconds and a zone, such as 2026-10-16T23:59:00+08:00",
     types.VarTupleType: "a list, `[a, b]`",
 }
 
@@ -99,6 +100,9 @@ def _syntax_message(name: str, error: Exception) -> str:
 
 def _type_at(path: str, kind: types.Type) -> types.Type:
     for attribute, _ in _STEP.findall(path):
+        if isinstance(kind, types.UnionType):
+            # An optional part, such as `late`.
+            kind = kind.types[0]
         match kind:
             case types.StructType():
                 kind = next(field.type for field in kind.fields if field.name == attribute)

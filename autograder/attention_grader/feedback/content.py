@@ -5,14 +5,15 @@ from fractions import Fraction
 from functools import cache, cached_property
 from pathlib import Path
 
-from attention_grader.feedback.display import figure, printable
+from attention_grader.feedback.display import printable
 from attention_grader.intake.models import Person
 from attention_grader.limits import SHOWN_NOTES
-from attention_grader.scoring.findings import Findings, Mistake, Probe, ProbeRun
-from attention_grader.scoring.marks import WHOLE_SUBMISSION, Marks
-from attention_grader.scoring.rubric import Rubric
-from attention_grader.scoring.score import RoutedMistake, ScoredTest, score
-from attention_grader.text import Catalogue, Language, Text
+from attention_grader.scoring.attempt import Attempt
+from attention_grader.scoring.findings import Mistake, Probe, ProbeRun
+from attention_grader.scoring.marks import WHOLE_SUBMISSION
+from attention_grader.scoring.score import RoutedMistake, ScoredTest
+from attention_grader.scoring.standing import Standing
+from attention_grader.text import Catalogue, Language, Text, figure, moment
 
 MESSAGES = Catalogue(Path(__file__).with_name("messages.yaml"))
 
@@ -25,17 +26,23 @@ class ManualQuestion:
     score: Fraction | None
     max_score: Fraction
     stale: bool
+    # Earned in an earlier sitting.
+    carried: bool
     comment: str
     answer: str
     probe: Probe | None
 
 
 class Feedback:
-    def __init__(self, rubric: Rubric, findings: Findings | None, marks: Marks) -> None:
-        self.rubric = rubric
-        self.findings = findings
-        self.marks = marks
-        self.score = score(rubric, findings, marks)
+    """About one attempt of a student's standing."""
+
+    def __init__(self, standing: Standing, attempt: Attempt) -> None:
+        self.standing = standing
+        self.attempt = attempt
+        self.rubric = attempt.rubric
+        self.findings = findings = attempt.findings
+        self.marks = attempt.marks
+        self.score = attempt.score
         self.language: Language = findings.language if findings else "en"
         self.words = _words(self.language)
         # The summary knows four statuses. Where nothing was handed in, nothing could be read.
@@ -77,6 +84,13 @@ class Feedback:
             lines.append(self.say("more_notes", count=len(notes) - SHOWN_NOTES))
         return lines
 
+    def passed_over(self) -> list[str]:
+        """Why a later upload is not the one that was graded."""
+        if not (work := self.attempt.passed_over):
+            return []
+        problem = work.findings.problem or MESSAGES("untouched")
+        return [self.say("passed_over"), self.local(problem)]
+
     def form_problems(self) -> list[str]:
         """Missing and malformed answers. None of this depends on the key."""
         if not self.findings or self.status != "graded":
@@ -108,8 +122,8 @@ class Feedback:
         sections = self.score.sections
         if unmet := [key for key in required if sections[key].met is False]:
             lines.append(self.say("reason_unmet", sections=self._titles(unmet)))
-        if self.score.verdict == "fail" and self.score.total < pass_mark:
-            lines.append(self.say("reason_short", gap=figure(pass_mark - self.score.total)))
+        if self.score.verdict == "fail" and self.score.uncapped < pass_mark:
+            lines.append(self.say("reason_short", gap=figure(pass_mark - self.score.uncapped)))
         if waiting := [key for key, part in sections.items() if part.met is None]:
             lines.append(self.say("reason_waiting", sections=self._titles(waiting)))
         if self.marks.held_back:
@@ -118,7 +132,57 @@ class Feedback:
             lines.append(self.say("reason_passed"))
         return lines
 
-    def standing(self, key: str) -> str:
+    def attempts(self) -> list[str]:
+        """With several: each one's result, and which counts."""
+        if len(self.standing.attempts) == 1:
+            return []
+        lines = [
+            self.say(
+                "attempt_counts" if each is self.standing.counting else "attempt",
+                number=number,
+                which=MESSAGES("this_attempt") if each.sitting == self.attempt.sitting else "",
+                total=figure(each.score.known_total),
+                verdict=MESSAGES(f"verdict_{each.score.verdict}"),
+            )
+            for number, each in enumerate(self.standing.attempts, start=1)
+        ]
+        if self.score.over_cap:
+            lines.append(self.say("capped", cap=figure(self.score.total)))
+        return lines
+
+    def lateness(self) -> list[str]:
+        late, lines = self.attempt.lateness, []
+        if (extension := self.attempt.extension) and late.due:
+            lines.append(self.say("extension", due=moment(late.due), reason=extension.reason))
+        if late.days and late.time and late.due:
+            times = {"time": moment(late.time), "due": moment(late.due), "days": late.days}
+            lines.append(self.say("late_by_days", **times))
+        elif late.flagged:
+            lines.append(self.say("late_flag"))
+        if self.score.penalty:
+            lines.append(self.say("late_penalty", penalty=figure(self.score.penalty)))
+        if (beaten := self.attempt.beaten) and beaten.lateness.time:
+            lines.append(self.say("punctual_counts", time=moment(beaten.lateness.time)))
+        return lines
+
+    def adjustments(self) -> list[str]:
+        stale = [
+            self.say("adjustment_stale", question=self._question_title(question))
+            for question in self.attempt.stale_adjustments
+        ]
+        return [*map(self.adjustment, self.attempt.adjustments), *stale]
+
+    def adjustment(self, question: str) -> str:
+        return self.say(
+            "adjustment",
+            question=self._question_title(question),
+            points=figure(self.attempt.terms.adjusted[question]),
+            worth=figure(self.rubric.question_points[question]),
+            was=figure(self.score.unadjusted[question]),
+            reason=self.attempt.adjustments[question].reason,
+        )
+
+    def section_standing(self, key: str) -> str:
         """Whether a section's minimum is met, and what that minimum is."""
         if key in self.score.untried:
             return self.say("not_graded")
@@ -137,7 +201,8 @@ class Feedback:
                 title=self.local(self.rubric.manual[name].title),
                 score=self.score.sections[key].questions[name],
                 max_score=Fraction(points),
-                stale=name in self.marks.stale,
+                stale=name in self.marks.stale and name not in self.attempt.adjustments,
+                carried=name in self.marks.carried,
                 comment=printable(self.marks.comments.get(name, "")),
                 answer=printable(written.get(name, "")),
                 probe=probes.get(name),
@@ -164,11 +229,21 @@ class Feedback:
 
     def mistakes_of(self, key: str, test: ScoredTest) -> list[RoutedMistake]:
         """The causes behind one test of a section, each with its route."""
-        return [self._routed[key, mistake] for mistake in test.result.outcome.mistakes]
+        found = (self._routed.get((key, mistake)) for mistake in test.result.outcome.mistakes)
+        # An upheld appeal withdraws its question's mistakes.
+        return [item for item in found if item]
 
     @cached_property
     def _routed(self) -> dict[tuple[str, Mistake], RoutedMistake]:
         return {(item.section, item.mistake): item for item in self.score.mistakes}
+
+    def _question_title(self, question: str) -> str:
+        """Its name too, since that is what the notebook and the instructor call it."""
+        tests = self.findings.tests if self.findings else ()
+        titles = [test.outcome.title for test in tests if test.question == question]
+        if item := self.rubric.manual.get(question):
+            titles = [item.title]
+        return f"{self.local(titles[0])} ({question})" if len(titles) == 1 else question
 
     def _titles(self, keys: list[str]) -> str:
         return self.listed([self.local(self.rubric.sections[key].title) for key in keys])

@@ -1,7 +1,6 @@
 """Numbers and untrusted text, made fit to show."""
 
 import re
-from decimal import Decimal
 from fractions import Fraction
 
 from attention_grader.limits import SHOWN_CHARS
@@ -21,8 +20,3 @@ def printable(text: str) -> str:
 def number(points: Fraction) -> int | float:
     """Exact points as a JSON number: 3, or the float that prints as 5.6."""
     return points.numerator if points.denominator == 1 else float(points)
-
-
-def figure(points: Fraction | Decimal | None) -> str:
-    """Points as a person reads them; a dash for points that are not known."""
-    return "–" if points is None else f"{float(points):g}"

@@ -1,73 +1,156 @@
-"""The results folder: `DIR/rubric.json`, and `DIR/<id>/findings.json` for each student.
+"""A results folder: its class record, and keeping what is derived from that up to date."""
 
-`results.json` and `feedback.html` are derived from these two and the marks.
-"""
-
-import json
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
 
+from attention_grader.classroom.entries import Entry
+from attention_grader.classroom.facts import Announced
+from attention_grader.classroom.record import ClassRecord
+from attention_grader.classroom.store import STORE_FILE, STORE_FORMAT, Store
 from attention_grader.errors import UserError
-from attention_grader.files import write_atomically
-from attention_grader.intake.models import Person
-from attention_grader.scoring.findings import Findings
+from attention_grader.feedback.student_files import FOLDER_FORMAT, StudentFiles, students_shown
+from attention_grader.files import write_if_changed
 from attention_grader.scoring.rubric import Rubric
-from attention_grader.scoring.stored import decode_stored
+from attention_grader.scoring.standing import Standing
+from attention_grader.scoring.stored import encode_stored, stored_format
+from attention_grader.text import for_terminal
 
-FOLDER_FORMAT = 1
 RUBRIC_FILE = "rubric.json"
-RECORD_FILE = "findings.json"
-
-_Stored = TypeVar("_Stored")
 
 
-class Record(Struct, frozen=True):
-    person: Person
-    findings: Findings
-    # The file or LMS entry that was graded, for the instructor.
-    origin: str = ""
-    format: int = FOLDER_FORMAT
+class _RubricFile(Struct):
+    """The last sitting's rubric. The file also says that the folder has a record."""
 
-
-class _StoredRubric(Struct):
+    format: int
     rubric: Rubric
-    format: int = FOLDER_FORMAT
 
 
 class ResultsFolder:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    """Every command that uses a folder ends with `publish`."""
 
-    def read_rubric(self) -> Rubric:
-        if not (self.path / RUBRIC_FILE).is_file():
+    def __init__(self, path: Path, *, may_be_new: bool = False) -> None:
+        self.path = path
+        self.record = ClassRecord(Store(path))
+        if self.record.store.format() < STORE_FORMAT:
+            self._open_without_record(may_be_new)
+        # As of now, so that a change is printed here even if an open marking page prints it first.
+        self._announced = {key: entry.announced for key, entry in self.record.entries.by_id.items()}
+        # The revision of each entry whose files are known to be up to date.
+        self._written: dict[str, int] = {}
+        self._rubric_written = ""
+        if self.record.entries.builds:
+            self._warn_of_lost_facts()
+
+    def __enter__(self) -> "ResultsFolder":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.record.store.close()
+
+    def publish(self) -> None:
+        """Print every grade that has changed, and write the files that are behind the record.
+
+        Printing comes before noting it in the record, so a kill repeats a line and never drops one.
+        """
+        self.record.refresh()
+        self._write_rubric()
+        news = []
+        for key, entry in sorted(self.record.entries.by_id.items()):
+            last, standing = self._announced.get(key), None
+            if last is None or last.as_of < entry.revision:
+                student = self.record.entries.student_of(key)
+                standing = self.record.standing(key) if student == key else None
+                grade = standing.in_words if standing else f"joined with {student}"
+                if last and last.grade != grade:
+                    _tell(f"Changed: {self._label(key)}: from {last.grade} to {grade}.")
+                news.append(Announced(key, grade, entry.revision))
+            self._write(entry, standing)
+        if news:
+            with self.record.writing():
+                self.record.add(*filter(self._is_unrecorded, news))
+            self._announced |= {each.student: each for each in news}
+
+    def write_files(self, entries: Iterable[str]) -> None:
+        """For a long command, so that results appear as it goes."""
+        self._write_rubric()
+        for entry in entries:
+            self._write(self.record.entries.by_id[self.record.entries.student_of(entry)], None)
+
+    def _write(self, entry: Entry, standing: Standing | None) -> None:
+        if self._written.get(entry.id) == entry.revision:
+            return
+        files = StudentFiles(self.path / entry.id, entry.revision, entry.revised_at)
+        if self.record.entries.student_of(entry.id) != entry.id:
+            files.remove()
+        elif files.are_behind():
+            person = self.record.entries.person(entry.id)
+            files.write(person, standing or self.record.standing(entry.id))
+        self._written[entry.id] = entry.revision
+
+    def _write_rubric(self) -> None:
+        build = self.record.build(self.record.last_sitting)
+        if self._rubric_written != build.rubric:
+            content = encode_stored(_RubricFile(FOLDER_FORMAT, self.record.rubric()))
+            write_if_changed(self.path / RUBRIC_FILE, content)
+            self._rubric_written = build.rubric
+
+    def _is_unrecorded(self, new: Announced) -> bool:
+        recorded = self.record.entries.by_id[new.student].announced
+        return recorded is None or recorded.as_of < new.as_of
+
+    def _label(self, entry: str) -> str:
+        name = self.record.entries.person(entry).name
+        return f"{entry} ({name})" if name else entry
+
+    def _open_without_record(self, may_be_new: bool) -> None:
+        stated = _stated_format(self.path / RUBRIC_FILE)
+        if stated == 1:
+            from attention_grader.classroom.migration import BACKUP_FOLDER, take_in
+
+            if take_in(self.record):
+                _tell(
+                    f"{self.path} now keeps a class record. Its files from before are in "
+                    f"{self.path / BACKUP_FOLDER}."
+                )
+        elif self.record.store.format():
+            raise UserError(
+                f"{self.path / STORE_FILE} is of format 1, but {RUBRIC_FILE} is not. Restore the "
+                "whole folder from one backup."
+            )
+        elif stated or any(self.path.glob("*/findings.json")):
+            raise UserError(
+                f"{self.path / STORE_FILE}, which holds every grade and mark, is missing or empty. "
+                "Restore it from a backup, or grade into a new folder and import the marks again."
+            )
+        elif not may_be_new:
             raise UserError(
                 f"{self.path} holds no results. Name the folder that "
                 "`attention-grader grade --out` wrote."
             )
-        return _read(self.path / RUBRIC_FILE, _StoredRubric).rubric
 
-    def write_rubric(self, rubric: Rubric) -> None:
-        write_atomically(self.path / RUBRIC_FILE, msgspec.json.encode(_StoredRubric(rubric)))
-
-    def ids(self) -> list[str]:
-        return sorted(file.parent.name for file in self.path.glob(f"*/{RECORD_FILE}"))
-
-    def read_record(self, student: str) -> Record:
-        return _read(self.path / student / RECORD_FILE, Record)
-
-    def write_record(self, record: Record) -> None:
-        # A notebook can hold a lone surrogate, which msgspec's encoder refuses.
-        text = json.dumps(msgspec.to_builtins(record), ensure_ascii=False)
-        write_atomically(self.path / record.person.id / RECORD_FILE, text.encode(errors="replace"))
+    def _warn_of_lost_facts(self) -> None:
+        """An older copy of the record may have been put in the place of the present one."""
+        shown = list(students_shown(self.path))
+        self.record.refresh()
+        for student, revision, grade in shown:
+            known = self.record.entries.by_id.get(student)
+            if revision > self.record.entries.revision and known:
+                self._announced[student] = Announced(student, grade, 0)
+            elif known is None:
+                _tell(f"{self.path / student} shows {grade}, but the class record lacks {student}.")
 
 
-def _read(path: Path, kind: type[_Stored]) -> _Stored:
+def _stated_format(path: Path) -> int | None:
     try:
-        return decode_stored(path.read_bytes(), kind, newest=FOLDER_FORMAT, name=path)
+        return stored_format(path.read_bytes(), newest=FOLDER_FORMAT, name=path)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
     except msgspec.DecodeError as error:
-        raise UserError(
-            f"{path} is damaged ({error}). Run `attention-grader grade` again; marks are kept."
-        ) from None
+        raise UserError(f"{path} is damaged ({error}). Restore it from a backup.") from None
+
+
+def _tell(line: str) -> None:
+    print(for_terminal(line), flush=True)

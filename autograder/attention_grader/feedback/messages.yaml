@@ -51,6 +51,43 @@ reason_not_assessed:
   en: There is no verdict until your notebook has been graded.
   zh: notebook 完成评分后才会给出结论。
 
+# Attempts, lateness and adjustments
+passed_over:
+  en: Your latest upload could not be graded, so these results are for the one before it.
+  zh: 你最近一次上传的文件无法评分，因此以下是此前那次提交的结果。
+untouched: {en: It holds no answers., zh: 该文件中没有任何作答。}
+attempts: {en: Your attempts, zh: 历次作答}
+this_attempt: {en: " (this one)", zh: （本次）}
+attempt:
+  en: "Attempt {number}{which}: {total} points. {verdict}."
+  zh: 第 {number} 次{which}：{total} 分，{verdict}。
+attempt_counts:
+  en: "Attempt {number}{which}: {total} points. {verdict}. This is the attempt that counts."
+  zh: 第 {number} 次{which}：{total} 分，{verdict}。最终成绩以这一次为准。
+capped:
+  en: The total of a retake is at most {cap}. That does not change the verdict.
+  zh: 补考总分最高记 {cap} 分，这不影响是否合格。
+changes_to_total: {en: Adjustments and lateness, zh: 分数调整与迟交}
+adjustment:
+  en: "{question}: changed from {was} to {points} of {worth}. Reason: {reason}"
+  zh: "{question}：由 {was} 分调整为 {points} 分（满分 {worth}）。理由：{reason}"
+adjustment_stale:
+  en: "{question}: an adjustment no longer applies, because your code or the question has changed."
+  zh: "{question}：你的代码或这道题已有变动，此前的分数调整不再适用。"
+extension:
+  en: "You have an extension until {due}. Reason: {reason}"
+  zh: 你的截止时间已延至 {due}。理由：{reason}
+late_by_days:
+  en: "Handed in at {time}, after the due time, {due}. Started days late: {days}."
+  zh: 提交时间为 {time}，晚于截止时间 {due}，按迟交 {days} 天计。
+late_flag: {en: This was handed in late. No points were taken off., zh: 本次提交为迟交，未扣分。}
+late_penalty: {en: "Taken off for lateness: {penalty}.", zh: "迟交扣 {penalty} 分。"}
+punctual_counts:
+  en: >-
+    Your late submission of {time} does not beat your punctual one once its penalty is taken off,
+    so the punctual one counts.
+  zh: 你在 {time} 的迟交版本扣分后并未超过按时提交的版本，因此以按时提交的为准。
+
 # Scores
 total_line: {en: "Total: {score} / {max_score}", zh: "总分：{score} / {max_score}"}
 section_line:
@@ -81,6 +118,7 @@ mark_missing: {en: Not marked yet., zh: 尚未批改。}
 mark_stale:
   en: Your answer changed after it was marked, so it has to be marked again.
   zh: 你的答案在批改后有改动，需要重新批改。
+mark_carried: {en: Carried over from an earlier attempt., zh: 沿用此前作答的得分。}
 comment: {en: Marker's comment, zh: 评语}
 probe_name: {en: "{section}: your {probe}", zh: "{section}：你的 {probe}"}
 probe_accepted: {en: "Accepted, as it should be: {version}", zh: "正确放行：{version}"}

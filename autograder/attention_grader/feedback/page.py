@@ -13,8 +13,9 @@ import jinja2
 from markupsafe import Markup, escape
 
 from attention_grader.feedback.content import Feedback
-from attention_grader.feedback.display import figure, printable
+from attention_grader.feedback.display import printable
 from attention_grader.intake.models import Person
+from attention_grader.text import figure
 from attention_grader.scoring.findings import Heatmap
 from attention_grader.scoring.score import RoutedMistake
 

@@ -4,49 +4,52 @@ Whatever is `visible` is built from visible tests and from problems of form alon
 cannot tell a right hidden answer from a wrong one, and resubmitting is no way to guess.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from fractions import Fraction
 from textwrap import indent
 from typing import Any
 
 from attention_grader.feedback.content import Feedback, ManualQuestion
-from attention_grader.feedback.display import figure, number, printable
-from attention_grader.scoring.findings import Findings, Probe
-from attention_grader.scoring.marks import Marks
-from attention_grader.scoring.rubric import Rubric, Visibility
-from attention_grader.scoring.score import RoutedMistake, ScoredTest
+from attention_grader.feedback.display import number, printable
+from attention_grader.scoring.findings import Probe
+from attention_grader.scoring.rubric import Visibility
+from attention_grader.scoring.score import RoutedMistake, ScoredTest, known_sum
+from attention_grader.text import figure
 
 Json = dict[str, Any]
 
 
-def gradescope_results(
-    rubric: Rubric, findings: Findings | None, marks: Marks, *, count_manual: bool = True
-) -> Json:
-    """Without `count_manual`, marks decide the verdict, but Gradescope adds their points."""
-    return Results(Feedback(rubric, findings, marks), count_manual=count_manual).as_json()
+def gradescope_results(feedback: Feedback, outlined: Collection[str] = ()) -> Json:
+    """Marks of `outlined` questions decide the verdict, but Gradescope adds their points itself."""
+    return _Results(feedback, outlined).as_json()
 
 
-class Results:
-    def __init__(self, feedback: Feedback, *, count_manual: bool) -> None:
+class _Results:
+    def __init__(self, feedback: Feedback, outlined: Collection[str]) -> None:
         self.feedback = feedback
         self.rubric = feedback.rubric
         self.score = feedback.score
         self.say = feedback.say
         self.local = feedback.local
-        self.outlined = feedback.marks.outlined if count_manual else self.rubric.manual.keys()
+        self.outlined = outlined
         self.explained_in = self._where_each_mistake_is_explained()
 
     def as_json(self) -> Json:
+        # The details are those of a late resubmission even where the punctual one counts, or
+        # seeing which of the two is shown would tell whose hidden answers are better.
+        beaten = self.feedback.attempt.beaten
+        shown = _Results(Feedback(self.feedback.standing, beaten), self.outlined) if beaten else self
+        earned = self.score.unadjusted
+        total = self.score.total - known_sum(earned.get(question) for question in self.outlined)
         entries = [self._summary()]
-        total = Fraction()
-        for key, section in self.rubric.sections.items():
+        for key, section in shown.rubric.sections.items():
             automatic = section.scored_by == "autograder"
-            entries += self._tested_section(key) if automatic else self._marked_section(key)
-            total += self._awarded(key) or 0
-        entries.append(self._next_steps())
+            entries += shown._tested_section(key) if automatic else shown._marked_section(key)
+        entries += self._changes_to_total(total - known_sum(map(shown._awarded, shown.rubric.sections)))
+        entries.append(shown._next_steps())
         return {
             "score": number(total),
-            "output": self._overview(),
+            "output": shown._overview(self.feedback.passed_over()),
             # Gradescope renders some formats as HTML; in `text`, a student's words stay words.
             "output_format": "text",
             "test_output_format": "text",
@@ -57,15 +60,26 @@ class Results:
         }
 
     def _awarded(self, key: str) -> Fraction | None:
-        """A section's known points, but for those that Gradescope adds itself."""
-        questions = self.score.sections[key].questions.items()
+        """A section's known points before adjustments, but for those that Gradescope adds."""
+        questions = self.score.sections[key].unadjusted.items()
         own = [p for name, p in questions if p is not None and name not in self.outlined]
-        return sum(own, Fraction()) if own else None
+        return known_sum(own) if own else None
 
-    def _overview(self) -> str:
+    def _changes_to_total(self, points: Fraction) -> Iterator[Json]:
+        """One entry for all that `score` has beside the questions' own points."""
+        feedback = self.feedback
+        lines = [*feedback.adjustments(), *feedback.lateness()]
+        lines += feedback.attempts()[-1:] if self.score.over_cap else []
+        if lines:
+            name = self.say("changes_to_total")
+            entry = _entry(name, "\n".join(lines), "after_published", "adjustments")
+            yield entry | _points(points, Fraction())
+
+    def _overview(self, passed_over: list[str]) -> str:
         feedback = self.feedback
         opening = feedback.problem() or [self.say("overview")]
         return _paragraphs(
+            *passed_over,
             *opening,
             _bullets(self.say("form_problems"), feedback.form_problems()),
             _bullets(self.say("notes"), feedback.notes()),
@@ -79,7 +93,7 @@ class Results:
                 title=self.rubric.sections[key].title,
                 score=figure(score.earned(key)),
                 max_score=figure(part.max_score),
-                standing=self.feedback.standing(key),
+                standing=self.feedback.section_standing(key),
             )
             for key, part in score.sections.items()
         ]
@@ -89,6 +103,7 @@ class Results:
         output = _paragraphs(
             "\n".join([self.say(f"verdict_{score.verdict}"), *self.feedback.verdict_reasons()]),
             _bullets(total, sections),
+            _bullets(self.say("attempts"), self.feedback.attempts()),
             self._comment(self.feedback.comment()),
             self._routes(score.routes),
         )
@@ -181,6 +196,8 @@ class Results:
         else:
             mark = f"{figure(question.score)} / {figure(question.max_score)}"
         line = self.say("labelled", label=question.title, value=mark)
+        if question.carried:
+            line += f"\n{self.say('mark_carried')}"
         return f"{line}\n{self._comment(question.comment)}".rstrip()
 
     def _comment(self, comment: str) -> str:

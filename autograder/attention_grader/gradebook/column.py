@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from attention_grader.errors import UserError
-from attention_grader.gradebook.lms_files import Column, LmsFile
+from attention_grader.lms.exports import Column, LmsFile
 from attention_grader.tables.cells import fold, number
 
 _LISTED = 12

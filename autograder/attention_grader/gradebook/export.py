@@ -6,54 +6,95 @@ from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 
+from attention_grader.classroom.record import ClassRecord
 from attention_grader.errors import UserError
+from attention_grader.feedback.folder import ResultsFolder
+from attention_grader.files import keep_dated_copy
 from attention_grader.gradebook.column import find_column
 from attention_grader.gradebook.fill import Filling
-from attention_grader.gradebook.lms_files import read_lms_file
-from attention_grader.gradebook.standing import Standing, as_decimal
-from attention_grader.marking.roster import Roster
-from attention_grader.marking.rows import counted
-from attention_grader.scoring.rubric import Rubric
+from attention_grader.gradebook.line import Line, as_decimal
+from attention_grader.lms.exports import read_lms_file
+from attention_grader.marking.sheets import read_for
 from attention_grader.tables.cells import Value
 from attention_grader.tables.io import write_changed, write_table
+from attention_grader.text import counted
 
 # Ids that Excel turns into other numbers when it opens a CSV file.
 _FRAGILE_ID = re.compile(r"0\d+|\d{12,}")
+_VERDICT_COLUMNS = ("total", "lab_passed", "verdict", "remediation")
+_ATTEMPT_COLUMNS = ("attempts", "variant", "submitted_at", "late", "adjusted")
 
 
-def write_gradebook(results: Path, out: Path, lms: Path | None, column: str | None) -> list[str]:
-    """Write the gradebook and bring everyone's feedback up to date. Returns lines to print."""
-    roster = Roster(results)
-    if lms is not None:
-        return _write_filled(roster, out, lms, column)
-    if column is not None:
+def write_gradebook(
+    results: Path, out: Path, lms: Path | None, column: str | None, *, retakes: bool = False
+) -> list[str]:
+    """Write the gradebook, or with `retakes` its rows of those who need one. Returns lines to print."""
+    if lms is None and column is not None:
         raise UserError("--column names a column of an LMS's export. Add --lms EXPORT.")
-    return _write_own(roster, out)
+    with ResultsFolder(results) as folder:
+        record = folder.record
+        if out.resolve() == record.store.path.resolve():
+            raise UserError(f"{out} is the class record itself. Give --out another file.")
+        folder.publish()
+        lines = [
+            Line.of(record.entries.person(student), standing)
+            for student in record.entries.students()
+            for standing in [record.standing(student)]
+            if not retakes or standing.needs_a_retake
+        ]
+        kept = _keep_marks(record, out)
+        if lms is not None:
+            return [*kept, *_write_filled(record, lines, out, lms, column)]
+        return [*kept, *_write_own(record, lines, out), *(_retake_list(lines) if retakes else ())]
 
 
-def _write_own(roster: Roster, out: Path) -> list[str]:
-    standings = _publish_all(roster)
-    write_table(out, _header(roster.rubric), map(_row, standings))
-    verdicts = Counter(standing.verdict for standing in standings)
-    lines = [
-        f"Wrote {out} with {counted(len(standings), 'student')}: {verdicts['pass']} pass, "
+def _keep_marks(record: ClassRecord, out: Path) -> list[str]:
+    """A sheet of marks is someone's work, so it is never replaced without a copy."""
+    try:
+        is_marks_sheet = out.is_file() and read_for(record, [out]).has_marks_table
+    except UserError:
+        is_marks_sheet = out.stat().st_size > 0
+    return [f"{out} may hold marks. It is kept as {keep_dated_copy(out)}."] if is_marks_sheet else []
+
+
+def _retake_list(lines: Sequence[Line]) -> list[str]:
+    return [
+        f"{counted(len(lines), 'student')} cannot pass without a retake{':' if lines else '.'}",
+        *(f"  {line.person.id} {line.person.name}".rstrip() + f": {', '.join(line.routes)}" for line in lines),
+    ]
+
+
+def _write_own(record: ClassRecord, lines: Sequence[Line], out: Path) -> list[str]:
+    # An attempt under an earlier rubric may have a section that the present one lacks.
+    sections = [*dict.fromkeys([*record.rubric().sections, *(k for n in lines for k in n.sections)])]
+    header = ["student", "name", *sections, *_VERDICT_COLUMNS, *_ATTEMPT_COLUMNS]
+    write_table(out, header, (_row(line, sections) for line in lines))
+    verdicts = Counter(line.verdict for line in lines)
+    said = [
+        f"Wrote {out} with {counted(len(lines), 'student')}: {verdicts['pass']} pass, "
         f"{verdicts['fail']} fail, {verdicts['pending']} pending."
     ]
     if verdicts["pending"]:
-        lines.append("A pending student's total holds only the points known so far.")
-    fragile = [s.person.id for s in standings if _FRAGILE_ID.fullmatch(s.person.id)]
+        said.append("A pending student's total holds only the points known so far.")
+    earlier = {n.sitting for n in lines if n.verdict == "pending" and n.attempts > 1}
+    for sitting in sorted(earlier - {record.last_sitting}):
+        said.append(f"Some are pending for sitting {sitting}: see `mark DIR --sitting {sitting}`.")
+    fragile = [line.person.id for line in lines if _FRAGILE_ID.fullmatch(line.person.id)]
     if fragile and out.suffix.lower() == ".csv":
-        lines.append(
+        said.append(
             f"Excel shows an id such as {fragile[0]} as a number when it opens a CSV file. "
             f"For Excel, write {out.with_suffix('.xlsx').name} instead."
         )
-    return lines
+    return said
 
 
-def _write_filled(roster: Roster, out: Path, lms: Path, name: str | None) -> list[str]:
-    file, title = read_lms_file(lms), roster.rubric.title
-    column = find_column(file, [name] if name else [title.en, title.zh])
-    filling = Filling(file, column, _publish_all(roster), roster.rubric.points)
+def _write_filled(
+    record: ClassRecord, lines: Sequence[Line], out: Path, lms: Path, name: str | None
+) -> list[str]:
+    file, rubric = read_lms_file(lms), record.rubric()
+    column = find_column(file, [name] if name else [rubric.title.en, rubric.title.zh])
+    aliases = {line.person.id: record.entries.aliases(line.person.id) for line in lines}
+    filling = Filling(file, column, lines, aliases, rubric.points)
     write_changed(file.table, filling.changes, out)
     return [
         f'Wrote {out} for {file.lms.capitalize()}, with "{column.header}" filled for '
@@ -62,27 +103,20 @@ def _write_filled(roster: Roster, out: Path, lms: Path, name: str | None) -> lis
     ]
 
 
-def _publish_all(roster: Roster) -> Sequence[Standing]:
-    standings = []
-    for entry in roster:
-        status = entry.findings.status if entry.findings else None
-        standings.append(Standing.of(entry.person, status, roster.publish(entry)))
-    return standings
-
-
-def _header(rubric: Rubric) -> list[str]:
-    return ["student", "name", *rubric.sections, "total", "lab_passed", "verdict", "remediation"]
-
-
-def _row(standing: Standing) -> list[Value]:
+def _row(line: Line, sections: Sequence[str]) -> list[Value]:
     return [
-        standing.person.id,
-        standing.person.name,
-        *map(_points, standing.sections.values()),
-        _points(standing.total),
-        None if standing.lab_passed is None else str(standing.lab_passed).lower(),
-        standing.verdict,
-        "; ".join(standing.routes),
+        line.person.id,
+        line.person.name,
+        *(_points(line.sections.get(key)) for key in sections),
+        _points(line.total),
+        None if line.lab_passed is None else str(line.lab_passed).lower(),
+        line.verdict,
+        "; ".join(line.routes),
+        line.attempts,
+        line.variant,
+        line.submitted_at,
+        line.late,
+        line.adjusted,
     ]
 
 

@@ -2,14 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
 from attention_grader.feedback.display import printable
-from attention_grader.gradebook.lms_files import Column, LmsFile, Student
-from attention_grader.gradebook.matching import Matches, match
-from attention_grader.gradebook.standing import Standing, as_decimal
+from attention_grader.lms.exports import Column, LmsFile, Student
+from attention_grader.classroom.matching import Directory, Matches, match
+from attention_grader.gradebook.line import Line, as_decimal
+from attention_grader.intake.models import Person
 from attention_grader.tables.cells import Changes, Value, as_text, fold, number
 
 _EXCUSED = ("ex", "excused", "exempt", "exempted", "excluded", "n/a")
@@ -30,7 +31,7 @@ class Filling:
     """`changes` are the cells to write; `lines()` tell the instructor the rest."""
 
     def __init__(
-        self, file: LmsFile, column: Column, standings: Sequence[Standing], points: Decimal
+        self, file: LmsFile, column: Column, lines: Sequence[Line], aliases: Mapping[str, Sequence[Person]], points: Decimal
     ) -> None:
         self.changes: Changes = {}
         self._file = file
@@ -38,10 +39,10 @@ class Filling:
         self._points = points
         self._commas = _uses_decimal_commas(file)
         self._listed: dict[str, list[str]] = defaultdict(list)
-        matches = match([standing.person for standing in standings], file)
-        for standing in standings:
-            self._place(standing, matches)
-        claimed = {*matches.students.values()}.union(*matches.unclear.values())
+        matches = match(aliases, Directory((row, row.person(file.lms)) for row in file.students))
+        for line in lines:
+            self._place(line, matches)
+        claimed = {*matches.sure.values()}.union(*matches.unclear.values())
         self._listed[_MISSING] += [_row_label(row) for row in file.students if row not in claimed]
 
     def lines(self) -> list[str]:
@@ -59,43 +60,43 @@ class Filling:
                 lines += [f"{heading}: {len(entries)}", *(f"  {entry}" for entry in entries)]
         return [printable(line) for line in lines]
 
-    def _place(self, standing: Standing, matches: Matches) -> None:
-        who = standing.person.id
-        grade = self._grade(standing)
-        label = f"{standing.person.name} ({who})" if standing.person.name else who
+    def _place(self, line: Line, matches: Matches[Student]) -> None:
+        who = line.person.id
+        grade = self._grade(line)
+        label = f"{line.person.name} ({who})" if line.person.name else who
         result = f"{label}: {'pending' if grade is None else _shown(grade)}"
         if who in matches.unclear:
             rows = " or ".join(map(_row_label, matches.unclear[who]))
             self._listed[_UNCLEAR].append(f"{result}; may be {rows}")
-        elif who not in matches.students:
+        elif who not in matches.sure:
             self._listed[_UNMATCHED].append(result)
         else:
-            self._fill(matches.students[who], standing, grade)
+            self._fill(matches.sure[who], line, grade)
 
-    def _fill(self, student: Student, standing: Standing, grade: Fraction | None) -> None:
+    def _fill(self, student: Student, line: Line, grade: Fraction | None) -> None:
         label, cell = _row_label(student), self._file.table.cell(student.row, self._column.index)
         if student.locked or fold(cell) in _EXCUSED:
             self._listed[_CLOSED].append(label)
-        elif grade is None and standing.status is None:
+        elif grade is None and line.status is None:
             self._listed[_MISSING].append(label)
         elif grade is None:
-            reason = "marks are missing or stale" if standing.total is not None else standing.status
+            reason = "marks are missing or stale" if line.total is not None else line.status
             self._listed[_PENDING].append(f"{label}: {reason}")
         else:
             self.changes[student.row, self._column.index] = self._cell(grade)
-            if standing.status == "unreadable":
+            if line.status == "unreadable":
                 self._listed[_UNREADABLE].append(f"{label}: {_shown(grade)}")
             earlier = number(cell)
             # The LMS shows two decimals of what it was last given.
             if earlier is not None and abs(Fraction(earlier) - grade) > Fraction(1, 200):
                 self._listed[_REPLACED].append(f"{label}: {cell} is now {_shown(grade)}")
 
-    def _grade(self, standing: Standing) -> Fraction | None:
-        if standing.verdict == "pending" or standing.total is None:
+    def _grade(self, line: Line) -> Fraction | None:
+        if line.verdict == "pending" or line.total is None:
             return None
-        if not self._column.points:
-            return standing.total
-        return standing.total * Fraction(self._column.points) / Fraction(self._points)
+        # An attempt under an earlier rubric may be out of other points than the present one.
+        most = self._column.points or self._points
+        return line.total * Fraction(most) / Fraction(line.points)
 
     def _cell(self, grade: Fraction) -> Value:
         return _shown(grade).replace(".", ",") if self._commas else as_decimal(grade)

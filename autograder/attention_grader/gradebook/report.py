@@ -11,12 +11,12 @@ from markupsafe import Markup
 from attention_grader.errors import UserError
 from attention_grader.feedback.display import printable
 from attention_grader.feedback.page import load_template, prose
-from attention_grader.feedback.publish import PAGE_FILE
+from attention_grader.feedback.student_files import PAGE_FILE
 from attention_grader.files import write_atomically
 from attention_grader.gradebook.report_charts import histogram, ranking_chart
 from attention_grader.gradebook.report_figures import MESSAGES, ClassFigures
 from attention_grader.intake.models import Person
-from attention_grader.marking.roster import Roster
+from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.text import LANGUAGES, Text
 
 TEMPLATE = Path(__file__).with_name("report.html")
@@ -35,10 +35,12 @@ def write_report(results: Path, out: Path) -> list[str]:
 
 
 def class_figures(results: Path) -> ClassFigures:
-    roster = Roster(results)
-    figures = ClassFigures(roster.rubric)
-    for entry in roster:
-        figures.add(entry)
+    with ResultsFolder(results) as folder:
+        folder.publish()
+        record = folder.record
+        figures = ClassFigures(record.rubric(), record.rubrics.values())
+        for student in record.entries.students():
+            figures.add(record.entries.person(student), record.standing(student))
     return figures
 
 

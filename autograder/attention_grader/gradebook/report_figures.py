@@ -5,6 +5,7 @@ of a notebook that was not graded say nothing about what the class understands.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -19,11 +20,11 @@ from attention_grader.gradebook.report_tallies import (
     Question,
 )
 from attention_grader.intake.models import Person
-from attention_grader.marking.roster import Entry
-from attention_grader.scoring.findings import UNKNOWN_FAMILY, Findings
-from attention_grader.scoring.marks import Marks
+from attention_grader.scoring.attempt import Attempt
+from attention_grader.scoring.standing import Standing
+from attention_grader.scoring.findings import UNKNOWN_FAMILY
 from attention_grader.scoring.rubric import Rubric
-from attention_grader.scoring.score import RoutedMistake, Score, SectionScore, Verdict, score
+from attention_grader.scoring.score import RoutedMistake, Score, SectionScore, Verdict
 from attention_grader.text import Catalogue, Text
 
 MESSAGES = Catalogue(Path(__file__).with_name("report_messages.yaml"))
@@ -41,7 +42,7 @@ class NearMiss:
 
 @dataclass(frozen=True)
 class Concern:
-    """A reason for a person to look. `kind` is a status, or absent, notes, stale or held-back."""
+    """A reason for a person to look. `kind` is a status, or absent, notes, stale, or the like."""
 
     person: Person
     kind: str
@@ -50,10 +51,14 @@ class Concern:
 
 
 class ClassFigures:
-    def __init__(self, rubric: Rubric) -> None:
-        # A route that everyone is offered groups only those who have a reason to take it.
-        routes = {key: replace(route, always=False) for key, route in rubric.routes.items()}
-        self.rubric = replace(rubric, routes=routes)
+    """Of each student's attempt that counts."""
+
+    def __init__(self, rubric: Rubric, earlier: Iterable[Rubric] = ()) -> None:
+        # An attempt under an earlier rubric may name a route or family that is gone.
+        routes, families = rubric.routes, rubric.families
+        for other in earlier:
+            routes, families = routes | other.routes | routes, other.families | families
+        self.rubric = replace(rubric, routes=routes, families=families)
         self.verdicts: dict[Verdict, list[Person]] = {"pass": [], "fail": [], "pending": []}
         self.sections: dict[str, Distribution] = {}
         automatic = sum(s.points for s in rubric.sections.values() if s.scored_by == "autograder")
@@ -62,9 +67,10 @@ class ClassFigures:
         self.families: dict[str, Misconception] = {}
         self.items: dict[str, Item] = {}
         self.questions: dict[str, dict[tuple[str, str], Question]] = defaultdict(dict)
-        self.routes: dict[str, list[Person]] = {key: [] for key in rubric.routes}
+        self.routes: dict[str, list[Person]] = {key: [] for key in routes}
         self.near_misses: list[NearMiss] = []
         self.concerns: list[Concern] = []
+        self.has_retakes = False
 
     @property
     def students(self) -> int:
@@ -82,31 +88,33 @@ class ClassFigures:
     def unexplained(self) -> Misconception | None:
         return self.families.get(UNKNOWN_FAMILY)
 
-    def add(self, entry: Entry) -> None:
-        findings = entry.findings
-        result = score(self.rubric, findings, entry.marks)
-        self.verdicts[result.verdict].append(entry.person)
-        self.concerns += _concerns(self.rubric, entry)
+    def add(self, person: Person, standing: Standing) -> None:
+        attempt = standing.counting
+        findings, result = attempt.findings, attempt.score
+        self.verdicts[result.verdict].append(person)
+        self.has_retakes |= len(standing.attempts) > 1
+        self.concerns += _concerns(person, standing.latest)
         for key, section in self.rubric.sections.items():
-            if section.scored_by == "rubric":
-                self._add_marks(key, result.sections[key])
+            if section.scored_by == "rubric" and key in result.sections:
+                self._add_marks(key, result.sections[key], attempt.rubric)
         if findings and findings.status == "graded":
             self._add_tests(result)
-            self._add_mistakes(entry.person, result)
-            self._add_standing(entry.person, findings, entry.marks, result)
+            self._add_mistakes(person, result)
+            self._add_standing(person, attempt)
 
-    def _add_marks(self, key: str, part: SectionScore) -> None:
+    def _add_marks(self, key: str, part: SectionScore, rubric: Rubric) -> None:
         self._add_section(key, part)
-        for name, worth in self.rubric.sections[key].questions.items():
-            question = self._question(key, name, name, self.rubric.manual[name].title)
-            question.scored += part.questions[name] is not None
-            question.right += part.questions[name] == Fraction(worth)
+        for name, worth in rubric.sections[key].questions.items():
+            if item := rubric.manual.get(name):
+                question = self._question(key, name, name, item.title)
+                question.scored += part.questions[name] is not None
+                question.right += part.questions[name] == Fraction(worth)
 
     def _add_tests(self, result: Score) -> None:
         parts = {
-            key: part
-            for key, part in result.sections.items()
-            if self.rubric.sections[key].scored_by == "autograder"
+            key: result.sections[key]
+            for key, section in self.rubric.sections.items()
+            if section.scored_by == "autograder" and key in result.sections
         }
         points = sum((part.score or Fraction() for part in parts.values()), Fraction())
         self.automatic.scores[points] += 1
@@ -136,25 +144,26 @@ class ClassFigures:
     def _add_mistakes(self, person: Person, result: Score) -> None:
         by_family: dict[str, list[RoutedMistake]] = defaultdict(list)
         for item in result.mistakes:
-            by_family[item.mistake.family].append(item)
+            if item.section in self.rubric.sections:
+                by_family[item.mistake.family].append(item)
         for key, mistakes in by_family.items():
             title = self.rubric.family_title(key)
             self.families.setdefault(key, Misconception(title)).add(person, mistakes)
-        for route in result.routes:
+        for route in result.needed_routes:
             self.routes[route].append(person)
 
-    def _add_standing(
-        self, person: Person, findings: Findings, marks: Marks, result: Score
-    ) -> None:
+    def _add_standing(self, person: Person, attempt: Attempt) -> None:
+        result = attempt.score
         pending = result.verdict == "pending"
         if not pending:
             self.total.scores[result.total] += 1
-        if result.verdict != "pass" and (items := deciding_items(self.rubric, findings, marks)):
+        items = {} if result.verdict == "pass" else deciding_items(attempt)
+        if items and items.keys() <= self.rubric.sections.keys():
             self.near_misses.append(NearMiss(person, result.total, pending, items))
 
 
-def _concerns(rubric: Rubric, entry: Entry) -> list[Concern]:
-    findings, marks = entry.findings, entry.marks
+def _concerns(person: Person, attempt: Attempt) -> list[Concern]:
+    findings, marks, rubric = attempt.findings, attempt.marks, attempt.rubric
     reasons: dict[str, tuple[Text, ...]] = {}
     if findings is None:
         reasons["absent"] = ()
@@ -168,7 +177,9 @@ def _concerns(rubric: Rubric, entry: Entry) -> list[Concern]:
         reasons["stale"] = tuple(
             i.title for name, i in rubric.manual.items() if name in marks.stale
         )
-    if marks.held_back:
-        reasons["held-back"] = (marks.held_back,)
-    origin = entry.record.origin if entry.record else ""
-    return [Concern(entry.person, kind, details, origin) for kind, details in reasons.items()]
+    if attempt.stale_adjustments:
+        reasons["stale-adjustment"] = tuple(Text(name, name) for name in attempt.stale_adjustments)
+    if later := attempt.passed_over:
+        reasons["passed-over"] = (later.findings.problem,) if later.findings.problem else ()
+    origin = attempt.work.origin if attempt.work else ""
+    return [Concern(person, kind, details, origin) for kind, details in reasons.items()]

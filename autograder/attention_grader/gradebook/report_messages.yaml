@@ -4,6 +4,9 @@ page_title: {en: "{assignment}: class report", zh: "{assignment} 班级报告"}
 population:
   en: "Students: {students}. Graded notebooks: {graded}."
   zh: 共 {students} 名学生，已评分 notebook {graded} 份。
+counting:
+  en: Each student is shown by the attempt that counts.
+  zh: 每名学生按计入成绩的那一次作答统计。
 student: {en: Student, zh: 学生}
 students: {en: Students, zh: 人数}
 points: {en: Points, zh: 得分}
@@ -56,8 +59,10 @@ todo_unreadable:
   zh: 这些提交没有自动评分的分数，可请学生重新提交 notebook。
 look_wrong-variant: {en: Notebook of another variant, zh: 作业版本不符}
 todo_wrong-variant:
-  en: Grade these with their own variant's autograder, or ask for the right notebook.
-  zh: 请用对应版本的 autograder 评分，或请学生提交正确版本的 notebook。
+  en: >-
+    Grade the same download into the same folder with their own variant's autograder, which leaves
+    everyone else as they are; or ask for the right notebook.
+  zh: 请用对应版本的 autograder 把同一份下载再评一次（仍用同一个结果文件夹，其他学生不受影响），或请学生提交正确版本的 notebook。
 look_absent: {en: No submission, zh: 未提交}
 todo_absent:
   en: These students are in the marks, but no notebook of theirs was graded.
@@ -70,10 +75,14 @@ look_stale: {en: Stale marks, zh: 评分已失效}
 todo_stale:
   en: These answers changed after they were marked. Mark them again.
   zh: 这些答案在批改后有改动，请重新批改。
-look_held-back: {en: Marks held back, zh: 评分暂未计入}
-todo_held-back:
-  en: These marks do not count until the cause is settled.
-  zh: 问题解决之前，这些评分不会计入成绩。
+look_stale-adjustment: {en: Stale adjustments, zh: 分数调整已失效}
+todo_stale-adjustment:
+  en: The code or the question changed after these points were set. Set them again, or take them back.
+  zh: 设定这些分数之后，代码或题目已有变动。请重新设定或撤销。
+look_passed-over: {en: A later upload could not be graded, zh: 之后的上传无法评分}
+todo_passed-over:
+  en: Their earlier work stands. Ask whether they meant to hand in something new.
+  zh: 目前以此前的提交为准，请向学生确认是否另有新版本。
 
 scores: {en: Scores by section, zh: 各部分得分分布}
 scores_method:

@@ -6,8 +6,8 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
-from attention_grader.scoring.findings import Findings, TestResult
-from attention_grader.scoring.marks import Marks
+from attention_grader.scoring.attempt import Attempt
+from attention_grader.scoring.findings import TestResult
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.score import Score, score
 from attention_grader.text import Text
@@ -23,23 +23,22 @@ class _Gain:
     points: Fraction
 
 
-def deciding_items(rubric: Rubric, findings: Findings, marks: Marks) -> dict[str, list[Text]]:
+def deciding_items(attempt: Attempt) -> dict[str, list[Text]]:
     """By section, the titles of the items of which any one, if right, turns a fail into a pass.
 
     Missing marks are taken to come out full, so a pending student has such items only when
     marking alone cannot bring them to a pass.
     """
-    marks = replace(marks, credits=dict.fromkeys(rubric.manual, 1.0) | marks.credits)
-    now = score(rubric, findings, marks)
+    rubric, now = attempt.rubric, attempt.best_case
     if now.verdict != "fail":
         return {}
-    gap = Fraction(rubric.pass_mark) - now.total
+    gap = Fraction(rubric.pass_mark) - now.uncapped
     unmet = {key for key, s in rubric.sections.items() if s.required and not now.sections[key].met}
     titles: dict[str, list[Text]] = {}
     for gain in _gains(rubric, now):
         # Scoring is the slow part, so items that plainly cannot decide are passed over.
         could_decide = gain.points >= gap and unmet <= {gain.section}
-        if could_decide and _score_with(gain.item, rubric, findings, marks).verdict == "pass":
+        if could_decide and _score_with(gain.item, attempt).verdict == "pass":
             titles.setdefault(gain.section, []).append(gain.title)
     return titles
 
@@ -55,9 +54,11 @@ def _gains(rubric: Rubric, now: Score) -> Iterator[_Gain]:
                     yield _Gain(key, name, rubric.manual[name].title, lost)
 
 
-def _score_with(item: TestResult | str, rubric: Rubric, findings: Findings, marks: Marks) -> Score:
+def _score_with(item: TestResult | str, attempt: Attempt) -> Score:
+    findings, marks = attempt.findings, attempt.with_full_marks
     if isinstance(item, str):
-        return score(rubric, findings, replace(marks, credits=marks.credits | {item: 1.0}))
-    mended = replace(item, outcome=replace(item.outcome, credit=1.0))
-    tests = tuple(mended if test is item else test for test in findings.tests)
-    return score(rubric, replace(findings, tests=tests), marks)
+        marks = replace(marks, credits=marks.credits | {item: 1.0})
+    elif findings:
+        mended = replace(item, outcome=replace(item.outcome, credit=1.0))
+        findings = replace(findings, tests=tuple(mended if t is item else t for t in findings.tests))
+    return score(attempt.rubric, findings, marks, attempt.terms)

@@ -1,94 +1,202 @@
-"""The local door: grade a class into a results folder, on every core."""
+"""The local door: grade a class into its record, on every core."""
 
 import contextlib
 import gc
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
-from attention_grader.errors import UserError
-from attention_grader.feedback.folder import Record, ResultsFolder
-from attention_grader.feedback.publish import publish
-from attention_grader.files import remove_partial_files
-from attention_grader.grading.bundle import read_bundle
-from attention_grader.grading.engine import Engine, fault
+from attention_grader.classroom.arrivals import Arrivals
+from attention_grader.classroom.joining import join_by_keys, join_by_roster
+from attention_grader.errors import ConfinementError
+from attention_grader.feedback.folder import ResultsFolder
+from attention_grader.grading.bundle import Bundle
+from attention_grader.grading.engine import fault
+from attention_grader.grading.recording import record_findings, record_upload
+from attention_grader.grading.sittings import admit, place
+from attention_grader.grading.tasks import Grader, Result, Setting, findings_alone, is_graded
 from attention_grader.grading.workers import run_tasks
-from attention_grader.intake.collect import collect
+from attention_grader.intake.models import Person
 from attention_grader.intake.upload import Submission
-from attention_grader.marking.store import MarkStore
 from attention_grader.sandbox.launch import ZygoteProcess
-from attention_grader.scoring.findings import Findings, Status
-from attention_grader.scoring.score import Verdict
+
+# Each task's number with its results, or None if its worker died.
+_Done = Iterable[tuple[int, list[Result] | None]]
+# Shows progress under a title, over so many tasks.
+Track = Callable[[_Done, str, int], _Done]
+
+# A commit waits for the disk, so results are gathered for this long first.
+_COMMIT_EVERY_S = 0.2
 
 
 @dataclass(frozen=True)
-class Line:
-    """One student in the summary."""
+class Options:
+    jobs: int = 1
+    confined: bool = True
+    # Paths that the sandbox's probe must find out of reach. All but Python is, listed or not.
+    hidden: Sequence[Path] = ()
+    roster: Sequence[Person] = ()
+    # When the instructor handed the file in, for `--as`.
+    given_at: datetime | None = None
 
-    student: str
-    status: Status
-    sections: dict[str, Fraction | None]
-    total: Fraction
-    verdict: Verdict
-    # The likeliest mistake, or why the submission was not graded.
-    remark: str
+
+@dataclass(frozen=True)
+class Upload:
+    submission: Submission
+    # By entry of the record.
+    people: dict[str, Person]
+
+
+@dataclass
+class Outcome:
+    """What the console reports."""
+
+    sitting: int
+    build: str
+    # Each upload, with the content that the record has it under.
+    uploads: list[tuple[Upload, str]] = field(default_factory=list)
+    regraded: int = 0
+    carried: int = 0
+    no_sandbox: str = ""
+    remarks: list[str] = field(default_factory=list)
 
 
 class Batch:
     def __init__(
-        self, paths: Sequence[Path], out: Path, autograder: Path, *, confined: bool
+        self,
+        folder: ResultsFolder,
+        bundle: Bundle,
+        submissions: Sequence[Submission],
+        options: Options,
     ) -> None:
-        if out.exists() and not out.is_dir():
-            raise UserError(f"{out} is a file. Give --out a folder for the results.")
-        self.bundle = read_bundle(autograder)
-        collection = collect(paths, skip=[out])
-        self.submissions, self.warnings = collection.submissions, collection.warnings
-        self._folder = ResultsFolder(out)
-        self._confined = confined
-        # For the probe. Whatever is not Python itself is out of reach, listed or not.
-        self._hidden = [autograder, out, *paths[:1]]
+        self._folder, self._record = folder, folder.record
+        self._given, self._options = bundle, options
+        placement = place(self._record, bundle)
+        builds = self._record.entries.builds.get(placement.sitting, [])
+        if not placement.is_new and builds[-1].id != bundle.build.id:
+            bundle = self._record.store.content(builds[-1].bundle, Bundle)
+        earlier = [build.bundle for build in builds if build.bundle and build.id != bundle.build.id]
+        self._setting = Setting(
+            folder.path,
+            self._record.entries,
+            placement.sitting,
+            bundle,
+            earlier,
+            options.confined,
+            options.hidden,
+        )
+        self._arrivals = Arrivals(self._record.entries, submissions)
+        self._uploads = [
+            Upload(submission, dict(zip(entries, submission.people, strict=True)))
+            for submission, entries in zip(submissions, self._arrivals.entries, strict=True)
+        ]
+        remarks = [*filter(None, [placement.remark]), *self._arrivals.warnings]
+        self.outcome = Outcome(placement.sitting, bundle.build.id, remarks=remarks)
+        self._waiting: list[tuple[Upload | None, Result]] = []
+        self._next_commit = 0.0
+        # Until a notebook has a result, nothing is written: a refusal leaves the folder as it was.
+        self._is_under_way = False
 
-    def run(self, jobs: int, zygote: ZygoteProcess) -> Iterator[list[Line]]:
-        """Each submission's lines as it is done. `zygote` serves a run without workers."""
-        if jobs == 1 or len(self.submissions) == 1:
-            with self._shift(zygote) as grade:
-                yield from map(grade, range(len(self.submissions)))
-            return
-        zygote.abandon()
+    def run(self, zygote: ZygoteProcess | None, track: Track) -> Outcome:
+        """`zygote` serves a run without workers."""
+        self._grade_uploads(zygote, track)
+        self._regrade(track)
+        if self.outcome.no_sandbox and not self._is_under_way:
+            raise ConfinementError(self.outcome.no_sandbox)
+        self._commit()
+        arrived = {entry for upload in self._uploads for entry in upload.people}
+        with self._record.writing():
+            if self._options.roster:
+                self.outcome.remarks += join_by_roster(self._record, self._options.roster)
+            self.outcome.remarks += join_by_keys(self._record, arrived - self._arrivals.set_apart)
+        return self.outcome
+
+    def _grade_uploads(self, zygote: ZygoteProcess | None, track: Track) -> None:
+        # One task for each student, so that their uploads reach the record in their order.
+        by_student = defaultdict(list)
+        for upload in self._uploads:
+            by_student[tuple(upload.people)].append(upload)
+        tasks = list(by_student.values())
+
+        def do(grader: Grader, task: int) -> list[Result]:
+            return [grader.upload(each.submission, list(each.people)) for each in tasks[task]]
+
+        bundle = self._setting.bundle
+        died = findings_alone(fault(bundle, "the process that was grading it died"), bundle)
+        for task, results in self._each(do, len(tasks), "Grading", track, zygote):
+            self._take(zip(tasks[task], results or [died] * len(tasks[task]), strict=True))
+
+    def _regrade(self, track: Track) -> None:
+        """The sitting's other stored notebooks, where this build has not graded them."""
+        setting, entries = self._setting, self._record.entries
+        done = {content for _, content in self.outcome.uploads}
+        contents = sorted(
+            {
+                each.content
+                for entry in entries.by_id.values()
+                for each in entry.submissions
+                if each.sitting == setting.sitting and each.has_notebook
+                if not is_graded(entries.graded[each.content], setting.bundle)
+            }
+            - done
+        )
+
+        def do(grader: Grader, task: int) -> list[Result]:
+            return [grader.stored(contents[task])]
+
+        for _, results in self._each(do, len(contents), "Regrading", track, None):
+            # One that cannot be graded again keeps the result that it has.
+            self._take((None, result) for result in results or ())
+
+    def _each(
+        self,
+        do: Callable[[Grader, int], list[Result]],
+        count: int,
+        title: str,
+        track: Track,
+        zygote: ZygoteProcess | None,
+    ) -> _Done:
+        @contextlib.contextmanager
+        def worker(zygote: ZygoteProcess | None = None) -> Iterator[Callable[[int], list[Result]]]:
+            with Grader(self._setting, zygote) as grader:
+                yield lambda task: do(grader, task)
+
+        def in_this_process() -> _Done:
+            with worker(zygote) as work:
+                yield from ((task, work(task)) for task in range(count))
+
+        if min(self._options.jobs, count) <= 1:
+            return track(in_this_process(), title, count)
         gc.freeze()
-        for index, lines in run_tasks(self._shift, len(self.submissions), jobs):
-            if lines is None:
-                findings = fault(self.bundle, "the process that was grading it died")
-                lines = self._store(self.submissions[index], findings)
-            yield lines
+        return track(run_tasks(worker, count, self._options.jobs), title, count)
 
-    @contextlib.contextmanager
-    def _shift(self, zygote: ZygoteProcess | None = None) -> Iterator[Callable[[int], list[Line]]]:
-        with Engine(
-            self.bundle, confined=self._confined, hidden=self._hidden, zygote=zygote
-        ) as engine:
-            # Only now, so that a refusal to run unconfined leaves the folder as it was.
-            self._folder.write_rubric(self.bundle.rubric)
+    def _take(self, results: Iterable[tuple[Upload | None, Result]]) -> None:
+        for upload, result in results:
+            self._waiting.append((upload, result))
+            self.outcome.no_sandbox = self.outcome.no_sandbox or result.no_sandbox
+            self._is_under_way |= result.has_notebook and not result.no_sandbox
+            self.outcome.carried += result.was_carried
+            if upload:
+                self.outcome.uploads.append((upload, result.content))
+            elif result.graded and not result.graded.is_fault:
+                self.outcome.regraded += 1
+        if self._is_under_way and time.monotonic() >= self._next_commit:
+            self._commit()
 
-            def grade(index: int) -> list[Line]:
-                submission = self.submissions[index]
-                return self._store(submission, engine.grade_submission(submission))
-
-            yield grade
-
-    def _store(self, submission: Submission, findings: Findings) -> list[Line]:
-        lines = []
-        for person in submission.people:
-            remove_partial_files(self._folder.path / person.id)
-            self._folder.write_record(Record(person, findings, submission.origin))
-            with MarkStore(self._folder.path) as store:
-                marks = store.marks_for(person, findings)
-            score = publish(self._folder, self.bundle.rubric, person, findings, marks)
-            problem = findings.fault or (findings.problem and findings.problem.en)
-            remark = problem or (score.mistakes[0].mistake.family if score.mistakes else "")
-            sections = {key: part.score for key, part in score.sections.items()}
-            lines.append(
-                Line(person.id, findings.status, sections, score.total, score.verdict, remark)
-            )
-        return lines
+    def _commit(self) -> None:
+        with self._record.writing():
+            sitting = self.outcome.sitting = admit(self._record, self._given)
+            for upload, result in self._waiting:
+                if upload:
+                    given_at = self._options.given_at
+                    record_upload(
+                        self._record, sitting, upload.submission, upload.people, result, given_at
+                    )
+                else:
+                    record_findings(self._record, result)
+        self._folder.write_files(e for upload, _ in self._waiting if upload for e in upload.people)
+        self._waiting.clear()
+        self._next_commit = time.monotonic() + _COMMIT_EVERY_S

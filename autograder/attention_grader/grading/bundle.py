@@ -6,14 +6,15 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from attention_grader.errors import UserError
 from attention_grader.intake.models import Handout
 from attention_grader.scoring.rubric import Rubric
-from attention_grader.scoring.stored import decode_stored
+from attention_grader.scoring.stored import decode_stored, digest
 
 BUNDLE_FILE = "assignment.json"
-BUNDLE_FORMAT = 1
+BUNDLE_FORMAT = 2
 
 
 class Case(Struct, frozen=True):
@@ -42,6 +43,19 @@ class Question(Struct, frozen=True):
     chinese: "Question | None" = None
 
 
+class Lineage(Struct, frozen=True):
+    """Where a build stands among its course folder's. It holds no time, so builds can repeat."""
+
+    # A digest of all that decides a result: the bundle and the grader's code.
+    id: str = ""
+    # 0 in a zip of format 1.
+    sitting: int = 0
+    # One mark for each build of this sitting so far, this one last. A build is older than any
+    # that lists its mark.
+    revisions: tuple[str, ...] = ()
+    earlier_variants: tuple[int, ...] = ()
+
+
 class Bundle(Struct, frozen=True):
     format: int
     handout: Handout
@@ -55,6 +69,7 @@ class Bundle(Struct, frozen=True):
     solutions: dict[str, str]
     # The name of the student's probe, by manual question.
     probes: dict[str, str]
+    build: Lineage = Lineage()
 
 
 def read_bundle(path: Path) -> Bundle:
@@ -65,7 +80,9 @@ def read_bundle(path: Path) -> Bundle:
         else:
             with zipfile.ZipFile(path) as archive:
                 content = archive.read(BUNDLE_FILE)
-        return decode_stored(content, Bundle, newest=BUNDLE_FORMAT, name=path)
+        bundle = decode_stored(content, Bundle, newest=BUNDLE_FORMAT, name=path)
+        # Format 1 differs only in having no lineage.
+        return bundle if bundle.build.id else replace(bundle, build=Lineage(digest(content)))
     except FileNotFoundError:
         raise UserError(
             f"There is no autograder at {path}. Run `make dist` (or `attention-grader dist`) "

@@ -1,21 +1,32 @@
 """Grading in Gradescope's layout, which `otter run` copies: `source/` beside `submission/`."""
 
 import sys
+from collections.abc import Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
 from attention_grader.errors import UserError
+from attention_grader.feedback.content import Feedback
 from attention_grader.feedback.results import gradescope_results
-from attention_grader.grading.bundle import BUNDLE_FILE, read_bundle
+from attention_grader.grading.bundle import BUNDLE_FILE, Bundle, read_bundle
+from attention_grader.grading.carried import Identity, earlier_work, identify, sealed
 from attention_grader.grading.engine import Engine, fault
+from attention_grader.grading.reading import notebook_or_findings
 from attention_grader.intake.collect import single
 from attention_grader.intake.gradescope import current_submission
-from attention_grader.marking.bundled import MARKS_FILE, bundled_marks
+from attention_grader.intake.models import Person
+from attention_grader.marking.bundled import MARKS_FILE, BundledMarks, read_bundled, submitters_standing
+from attention_grader.marking.outline import has_other_questions
 from attention_grader.sandbox.launch import ZygoteProcess
-from attention_grader.scoring.marks import Marks
+from attention_grader.scoring.facts import SittingFacts, Work
+from attention_grader.scoring.findings import Findings
+from attention_grader.scoring.marks import answer_fingerprints
 
+# The key of the zip's own rubric, beside those that came with its marks.
+_OWN_RUBRIC = "zip"
 _METADATA_FILE = "submission_metadata.json"
 _SOLUTION_FILE = "solution.ipynb"
 
@@ -25,26 +36,55 @@ def grade_unpacked(
 ) -> dict[str, Any]:
     """The content of `results.json`. A failure of the grader is a result too."""
     bundle = read_bundle(root / "source")
-    findings, marks, count_manual = None, Marks(), True
+    findings, identity, time = None, Identity(), None
     try:
         submission = current_submission(root)
-        with Engine(bundle, hidden=_hidden(root), zygote=zygote, jail=jail) as engine:
-            findings = engine.grade_submission(submission)
-        if (sheet := root / "source" / MARKS_FILE).exists():
-            marks, count_manual = bundled_marks(
-                sheet.read_bytes(),
-                submission.people,
-                findings,
-                bundle.rubric,
-                root / _METADATA_FILE,
-            )
+        time, notebook = submission.handed_in.time, notebook_or_findings(submission, bundle)
+        if isinstance(notebook, Findings):
+            findings = notebook
+            if zygote:
+                zygote.abandon()
+        else:
+            identity = identify(notebook)
+            with Engine(bundle, hidden=_hidden(root), zygote=zygote, jail=jail) as engine:
+                findings = engine.grade(notebook)
+        works = [
+            _work(bundle, carried.findings, carried.notebook, then)
+            for then, carried in earlier_work(bundle, submission, identity)
+        ]
+        works.append(_work(bundle, findings, identity, time))
+        marks = root / "source" / MARKS_FILE
+        bundled = read_bundled(marks.read_bytes()) if marks.exists() else BundledMarks()
+        results = _results(root, bundle, bundled, submission.people, works)
     except Exception as error:
         # Points that were already earned stay.
         findings = replace(fault(bundle, str(error)), tests=findings.tests if findings else ())
+        work = _work(bundle, findings, Identity(), time)
+        results = _results(root, bundle, BundledMarks(), [Person("")], [work])
     if findings.fault:
         # Gradescope shows this stream to staff only.
         print(f"attention-grader: {findings.fault}", file=sys.stderr)
-    return gradescope_results(bundle.rubric, findings, marks, count_manual=count_manual)
+    elif findings.status == "graded" and (root / _METADATA_FILE).exists():
+        # For `grade`, which finds it in Export Submissions. The first entry is the summary.
+        results["tests"][0]["extra_data"]["findings"] = sealed(bundle, identity, findings)
+    return results
+
+
+def _work(bundle: Bundle, findings: Findings, notebook: Identity, time: datetime | None) -> Work:
+    answers = answer_fingerprints(bundle.rubric, findings)
+    return Work(
+        findings, _OWN_RUBRIC, answers, notebook.digest, notebook.code, notebook.untouched, time
+    )
+
+
+def _results(
+    root: Path, bundle: Bundle, marks: BundledMarks, people: Sequence[Person], works: list[Work]
+) -> dict[str, Any]:
+    here = SittingFacts(bundle.build.sitting or 1, bundle.handout.variant, _OWN_RUBRIC, (*works,))
+    standing, attempt = submitters_standing(marks, people, here, bundle.rubric)
+    counted_twice = has_other_questions(root / _METADATA_FILE, marks.outlined, bundle.rubric)
+    outlined = bundle.rubric.manual if counted_twice else marks.outlined
+    return gradescope_results(Feedback(standing, attempt), outlined)
 
 
 def check_solution(root: Path, zygote: ZygoteProcess, jail: Path) -> None:

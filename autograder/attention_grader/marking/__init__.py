@@ -1,1 +1,1 @@
-"""Manual marks: the store, sheets and the marking page."""
+"""Manual marks: sheets, the marking page, and marks in the zip."""

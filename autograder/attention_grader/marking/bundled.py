@@ -1,97 +1,111 @@
-"""Marks inside the autograder zip: packed by `dist --marks`, and looked up on Gradescope."""
+"""`marks.json` in the autograder zip, and a submitter's standing on Gradescope."""
 
+import zlib
 from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import replace
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from attention_grader.classroom.keys import hashed_key, own_keys, submission_keys
 from attention_grader.intake.models import Person
-from attention_grader.marking.identity import hashed_key, own_keys, submission_keys
-from attention_grader.marking.outline import has_other_questions, instructions, outlined_questions
-from attention_grader.marking.rows import Reading, Row, counted
+from attention_grader.marking import format_1
 from attention_grader.marking.wording import MESSAGES
-from attention_grader.scoring.findings import Findings
-from attention_grader.scoring.marks import Marks, fingerprint
+from attention_grader.scoring.attempt import Attempt
+from attention_grader.scoring.facts import Change, SittingFacts, Work
+from attention_grader.scoring.marks import Marks
 from attention_grader.scoring.rubric import Rubric
-from attention_grader.scoring.stored import decode_stored
+from attention_grader.scoring.standing import Standing, standing
+from attention_grader.scoring.stored import stored_format
+from attention_grader.text import Text
 
 MARKS_FILE = "marks.json"
-MARKS_FORMAT = 1
+MARKS_FORMAT = 2
 
 
-class _Row(Struct, frozen=True, omit_defaults=True):
-    # Hashes of what the sheet calls the student: the zip needs no list of the class.
+class BundledRow(Struct, frozen=True, omit_defaults=True):
+    """One student of a class record, or one row of a sheet."""
+
+    # Hashes of what the student is called: the zip needs no list of the class.
     keys: list[str]
-    credits: dict[str, float]
-    comments: dict[str, str] = {}
-    # Fingerprints by written question, where the sheet had them.
-    answers: dict[str, str] = {}
+    # From a sheet.
+    changes: list[Change] = []
+    # From a record: the hashes of their emails, and their `SittingFacts` as compressed JSON.
+    emails: list[str] = []
+    sittings: bytes = b""
 
 
-class _Bundled(Struct, frozen=True):
-    format: int
+class BundledMarks(Struct, frozen=True):
+    format: int = MARKS_FORMAT
     # Questions whose points Gradescope adds itself.
-    outlined: tuple[str, ...]
-    rows: list[_Row]
+    outlined: tuple[str, ...] = ()
+    rows: list[BundledRow] = []
+    # From a record: its number for the zip's sitting, and the rubrics that its facts refer to.
+    sitting: int = 0
+    rubrics: dict[str, Rubric] = {}
 
 
-def bundle_marks(sheet: Path, rubric: Rubric) -> tuple[bytes, list[str]]:
-    """The content of `MARKS_FILE`, and lines that tell the instructor what to set."""
-    # The Gradescope image has no spreadsheet libraries, and never comes here.
-    from attention_grader.marking.reading import read_sheets
-
-    reading = read_sheets([sheet], rubric)
-    _check_duplicates(reading)
-    rows = [row for row in reading.rows if row.credits or row.comments]
-    if not rows and not reading.problems:
-        reading.problems.append(f"{sheet} holds no marks. Fill it in first.")
-    reading.refuse_if_wrong("No marks were added to the zip.")
-    outlined = tuple(outlined_questions(rows, rubric))
-    bundled = _Bundled(MARKS_FORMAT, outlined, [_packed(row) for row in rows])
-    students = len({row.keys[0] for row in bundled.rows})
-    lines = [
-        *reading.notes,
-        f"The sheet has marks for {counted(students, 'student')}. Whoever it does not name by "
-        "their email, student id or submission id on Gradescope stays pending.",
-    ]
-    return msgspec.json.encode(bundled), lines + instructions(rows, outlined, rubric)
+def read_bundled(content: bytes) -> BundledMarks:
+    if stored_format(content, newest=MARKS_FORMAT, name=MARKS_FILE) == 1:
+        return msgspec.convert(format_1.bundled_fields(content), BundledMarks)
+    return msgspec.json.decode(content, type=BundledMarks)
 
 
-def bundled_marks(
-    content: bytes,
-    people: Sequence[Person],
-    findings: Findings | None,
-    rubric: Rubric,
-    metadata: Path | None,
-) -> tuple[Marks, bool]:
-    """The submitters' marks, and whether `score` may count any of their points."""
-    bundled = decode_stored(content, _Bundled, newest=MARKS_FORMAT, name=MARKS_FILE)
-    members = [_marks_of(_rows_of(person, bundled.rows), findings) for person in people]
-    marks = msgspec.structs.replace(_shared(members), outlined=bundled.outlined)
-    return marks, not has_other_questions(metadata, bundled.outlined, rubric)
+def submitters_standing(
+    bundled: BundledMarks, people: Sequence[Person], here: SittingFacts, rubric: Rubric
+) -> tuple[Standing, Attempt]:
+    """`here` holds the submissions that Gradescope knows of, the one being graded last.
+
+    Returns the standing, and its attempt in the zip's sitting.
+    """
+    here = structs.replace(here, sitting=bundled.sitting or here.sitting)
+    rubrics = bundled.rubrics | {here.rubric: rubric}
+
+    def standing_with(rows: list[BundledRow]) -> tuple[Standing, Attempt]:
+        own = standing(_sittings(rows, here), rubrics, including=here.sitting)
+        return own, next(each for each in own.attempts if each.sitting == here.sitting)
+
+    def held_back(why: Text) -> tuple[Standing, Attempt]:
+        return _alone(replace(standing_with([])[1], marks=Marks(held_back=why)))
+
+    rows = [_rows_of(person, bundled.rows) for person in people]
+    if any(map(_disagree, rows)):
+        return held_back(MESSAGES("rows_disagree"))
+    (own, first), *others = map(standing_with, rows)
+    if not others:
+        return own, first
+    # A group has one result, so it shows only what is true of every member.
+    attempts = [attempt for _, attempt in others]
+    if any((each.marks.credits, each.terms) != (first.marks.credits, first.terms) for each in attempts):
+        return held_back(MESSAGES("group_differs"))
+    comments = {
+        question: text
+        for question, text in first.marks.comments.items()
+        if all(each.marks.comments.get(question) == text for each in attempts)
+    }
+    # A reason may be one member's private business.
+    adjustments = {
+        question: own
+        if all(each.adjustments[question].reason == own.reason for each in attempts)
+        else structs.replace(own, reason="–")
+        for question, own in first.adjustments.items()
+    }
+    marks = structs.replace(first.marks, comments=comments)
+    return _alone(
+        replace(first, marks=marks, adjustments=adjustments, stale_adjustments={}, extension=None)
+    )
 
 
-def _check_duplicates(reading: Reading) -> None:
-    seen: dict[tuple[str, str], Row] = {}
-    for row in reading.rows:
-        first = seen.setdefault((row.table, hashed_key(row.names[0])), row)
-        if first is not row:
-            reading.problems.append(f"{row.place}: duplicate of row {first.number}. Keep one.")
+def _alone(attempt: Attempt) -> tuple[Standing, Attempt]:
+    return Standing((attempt,), attempt), attempt
 
 
-def _packed(row: Row) -> _Row:
-    keys = [hashed_key(name) for name in row.personal_names]
-    if row.snapshot is None:
-        return _Row(keys, row.credits, row.comments)
-    # A fingerprint that was copied from another student's row does not name this one.
-    if keys[0] in row.snapshot.keys:
-        keys = list(row.snapshot.keys)
-    return _Row(keys, row.credits, row.comments, row.snapshot.answers)
-
-
-def _rows_of(person: Person, rows: list[_Row]) -> list[_Row]:
+def _rows_of(person: Person, rows: list[BundledRow]) -> list[BundledRow]:
     """The rows that name the person; failing those, the rows that name the submission."""
+    email = hashed_key(person.email)
+    # Two accounts may share a student id.
+    if any(email in row.emails for row in rows):
+        return [row for row in rows if email in row.emails]
     for keys in (own_keys(person), submission_keys(person)):
         hashes = set(map(hashed_key, keys))
         if found := [row for row in rows if not hashes.isdisjoint(row.keys)]:
@@ -99,29 +113,42 @@ def _rows_of(person: Person, rows: list[_Row]) -> list[_Row]:
     return []
 
 
-def _marks_of(rows: list[_Row], findings: Findings | None) -> Marks:
-    current: dict[str, float] = {}
-    stale = []
-    for row in rows:
-        for question, credit in row.credits.items():
-            if question in row.answers and row.answers[question] != fingerprint(findings, question):
-                stale.append(question)
-            elif current.setdefault(question, credit) != credit:
-                return Marks(held_back=MESSAGES("rows_disagree"))
-    comments = {question: text for row in rows for question, text in row.comments.items()}
-    return Marks(current, tuple(name for name in stale if name not in current), comments)
+def _disagree(rows: list[BundledRow]) -> bool:
+    if len(rows) > 1 and any(row.sittings for row in rows):
+        return True
+    marks = [change for row in rows for change in row.changes if change.comment is None]
+    return any(
+        one.question == other.question
+        and one.credit != other.credit
+        and one.answer.startswith(other.answer)
+        for one in marks
+        for other in marks
+    )
 
 
-def _shared(members: list[Marks]) -> Marks:
-    """A group has one result, so it shows only what is true of every member."""
-    if not members:
-        return Marks()
-    first, *others = members
-    if any(member.credits != first.credits for member in others):
-        return Marks(held_back=MESSAGES("group_differs"))
-    comments = {
-        question: text
-        for question, text in first.comments.items()
-        if all(member.comments.get(question) == text for member in others)
-    }
-    return msgspec.structs.replace(first, comments=comments)
+def _sittings(rows: list[BundledRow], here: SittingFacts) -> list[SittingFacts]:
+    if not (rows and rows[0].sittings):
+        return [structs.replace(here, changes=tuple(c for row in rows for c in row.changes))]
+    known = msgspec.json.decode(zlib.decompress(rows[0].sittings), type=list[SittingFacts])
+    by_number = {facts.sitting: facts for facts in known}
+    recorded = by_number.get(here.sitting, structs.replace(here, works=()))
+    works = _merged(recorded.works, here.works)
+    by_number[here.sitting] = structs.replace(recorded, rubric=here.rubric, works=works)
+    return [by_number[number] for number in sorted(by_number)]
+
+
+def _merged(recorded: Sequence[Work], here: Sequence[Work]) -> tuple[Work, ...]:
+    """The record's order holds for what it has seen. A submission that it has not seen is new."""
+    *earlier, graded = here
+    works = [work for work in earlier if not any(_is_same(old, work) for old in recorded)]
+    twin = next((old for old in recorded if old.digest and old.digest == graded.digest), None)
+    if twin and twin.answers.keys() == graded.answers.keys():
+        # Marks belong to the answers as they were read for the marker.
+        graded = structs.replace(graded, answers=twin.answers)
+    works += [structs.replace(graded, time=w.time) if _is_same(w, graded) else w for w in recorded]
+    return (*works, *([] if any(_is_same(old, graded) for old in recorded) else [graded]))
+
+
+def _is_same(recorded: Work, work: Work) -> bool:
+    same_time = None in (recorded.time, work.time) or recorded.time == work.time
+    return same_time and recorded.digest == work.digest

@@ -4,8 +4,10 @@ import re
 from decimal import Decimal
 from pathlib import PurePath
 
-from attention_grader.marking.identity import SUBMISSION_PREFIX, lost_digits, typed_key
-from attention_grader.marking.rows import Reading, Row, column_key, quoted
+from attention_grader.classroom.keys import SUBMISSION_PREFIX, lost_digits, typed_key
+from attention_grader.intake.models import Person
+from attention_grader.marking.rows import Reading, Row, quoted
+from attention_grader.tables.headings import column_key
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.tables.cells import Table, fold, number
 from attention_grader.text import LANGUAGES
@@ -118,6 +120,7 @@ class GradescopeExport:
             self.reading.complain(self.table, index, "the row has no SID, email or submission id.")
             return
         full_name = " ".join(self._cell(index, key) for key in ("firstname", "lastname", "name"))
+        sid, email = (self._cell(index, key) for key in ("sid", "email"))
         self.reading.add(
             Row(
                 self.table.name,
@@ -127,7 +130,7 @@ class GradescopeExport:
                 comments,
                 from_gradescope=frozenset(marks),
                 marker=self._cell(index, "grader"),
-                full_name=full_name.strip(),
+                person=Person("", full_name.strip(), sid if sid in names else "", email),
             )
         )
 

@@ -2,85 +2,151 @@
 
 from collections import defaultdict
 
+from attention_grader.classroom.facts import Added, AnyFact, Identified
+from attention_grader.classroom.keys import SUBMISSION_PREFIX, hashed_key, new_person, own_keys
+from attention_grader.classroom.matching import disagree
+from attention_grader.classroom.record import ClassRecord
 from attention_grader.errors import UserError
 from attention_grader.intake.models import Person
-from attention_grader.marking.history import Change, answer_fingerprints
-from attention_grader.marking.identity import Directory, new_person
 from attention_grader.marking.merge import Merge
-from attention_grader.marking.roster import Roster
 from attention_grader.marking.rows import Reading, Row, quoted
-from attention_grader.marking.store import MarkStore
+from attention_grader.marking.snapshot import FIRST_SITTING
+from attention_grader.scoring.history import History
+from attention_grader.scoring.marks import answer_fingerprints
 
 
 class ImportPlan:
     """Unknown students, duplicates and conflicts are added to the reading's problems."""
 
-    def __init__(self, roster: Roster, reading: Reading, *, add_students: bool = False) -> None:
+    def __init__(
+        self,
+        record: ClassRecord,
+        reading: Reading,
+        *,
+        sitting: int | None = None,
+        add_students: bool = False,
+    ) -> None:
+        self.record = record
         self.reading = reading
+        self.sitting = sitting
         self.add_students = add_students
-        self.directory = Directory()
-        self.no_answers = answer_fingerprints(roster.rubric, None)
-        self.answers: dict[str, dict[str, str]] = {}
-        for entry in roster:
-            self.directory.add(entry.person)
-            self.answers[entry.person.id] = answer_fingerprints(roster.rubric, entry.findings)
-        self.people: dict[str, Person] = {}
-        # By student, then by table.
-        self.rows: dict[str, dict[str, Row]] = defaultdict(dict)
+        self.directory = record.directory()
+        self.newcomers: dict[str, Person] = {}
+        # Whom a fingerprint names, by the hash of an id that they have had.
+        self.owners: dict[str, set[str]] = defaultdict(set)
+        for student, aliases in self.directory.aliases.items():
+            for key in (key for alias in aliases for key in own_keys(alias)):
+                self.owners[hashed_key(key)].add(student)
+        # By student and sitting, then by table.
+        self.rows: dict[tuple[str, int], dict[str, Row]] = defaultdict(dict)
         for row in reading.rows:
             try:
-                for person in self._people_in(row) or [self._newcomer(row)]:
-                    self._assign(row, person)
+                for student in self._students_in(row) or [self._newcomer(row)]:
+                    self._assign(row, student)
             except UserError as error:
                 reading.problems.append(f"{row.place}: {error}")
 
-    def changes(
-        self, store: MarkStore, marker: str, *, overwrite: bool = False
-    ) -> list[tuple[Person, list[Change]]]:
-        """For everyone who has new marks or is new to the class."""
-        found = []
-        for student, person in self.people.items():
-            answers = self.answers.get(student, self.no_answers)
-            merge = Merge(student, store.history(person), answers, marker, overwrite)
-            merge.take(list(self.rows[student].values()))
+    def facts(self, marker: str, *, overwrite: bool = False) -> list[AnyFact]:
+        facts: list[AnyFact] = [
+            Identified(student, person, "typed", by=marker)
+            for student, person in self.newcomers.items()
+        ]
+        for (student, sitting), rows in self.rows.items():
+            if student in self.newcomers:
+                history = History()
+                answers, is_new = answer_fingerprints(self.record.rubric(sitting), None), True
+            else:
+                attempt = self.record.standing(student, including=sitting).in_sitting(sitting)
+                assert attempt
+                history, answers = attempt.history, attempt.answers
+                is_new = bool(self.sitting) and not self.record.standing(student).in_sitting(sitting)
+            merge = Merge(student, sitting, history, answers, marker, overwrite)
+            merge.take(list(rows.values()))
             self.reading.notes += merge.notes
             self.reading.problems += merge.conflicts
-            if merge.changes or student not in self.answers:
-                found.append((person, merge.changes))
-        return found
+            if is_new and (merge.changes or student in self.newcomers):
+                facts.append(Added(student, sitting, by=marker))
+            facts += merge.changes
+        return facts
 
-    def _people_in(self, row: Row) -> list[Person]:
+    def _students_in(self, row: Row) -> list[str]:
         """One student, or the members of the group whose Gradescope submission the row names."""
-        matches = [found for name in row.names if (found := self.directory.find(name))]
-        people = min(matches, key=len, default=[]) or self._resembling(row)
-        submissions = {person.lms_ids.get("gradescope") for person in people}
-        if len(people) > 1 and (len(submissions) > 1 or None in submissions):
-            ids = " or ".join(person.id for person in people)
-            raise UserError(f"{quoted(row.names[0])} could be {ids}. Write one of these.")
-        return people
-
-    def _resembling(self, row: Row) -> list[Person]:
-        """Gradescope's exports name students by keys that another system's download lacks."""
-        people = self.directory.resembling(row.full_name, row.names) if row.full_name else []
-        if len(people) == 1:
-            self.reading.notes.append(
-                f"{row.place}: took {quoted(row.full_name)} for {people[0].id}, by name or login."
+        found = self.directory.find(row.person) if row.person else None
+        if not found or not found.who or found.evidence == "name":
+            by_number = self.directory.find_typed(row.names[-1])
+            found = by_number if by_number.who or not found else found
+        students = found.who
+        if found.evidence == "name" and row.person:
+            aliases = self.directory.aliases
+            students = [one for one in students if not disagree([row.person], aliases[one])]
+        if len(students) > 1 and not self._are_a_group(students, row):
+            raise UserError(
+                f"{quoted(row.names[0])} could be {' or '.join(students)}. Write one of these."
             )
-        return people
+        if students and found.evidence == "name":
+            name = quoted(row.person.name if row.person else row.names[0])
+            self.reading.notes.append(
+                f"{row.place}: took {name} for {students[0]}, by name or login."
+            )
+        return students
 
-    def _newcomer(self, row: Row) -> Person:
+    def _are_a_group(self, students: list[str], row: Row) -> bool:
+        named = {name.lower().removeprefix(SUBMISSION_PREFIX) for name in row.names}
+        return all(
+            any(alias.lms_ids.get("gradescope") in named for alias in self.directory.aliases[one])
+            for one in students
+        )
+
+    def _newcomer(self, row: Row) -> str:
         if not self.add_students:
             raise UserError(
                 f"unknown student {quoted(row.names[0])}. Write their id as `mark DIR --export` "
                 "lists it; for a student who submitted nothing, use --add-students."
             )
-        person = new_person(row.personal_names, row.full_name)
-        self.directory.add(person)
+        person = new_person(row.personal_names, row.person.name if row.person else "")
+        if person.id in self.record.entries.by_id:
+            raise UserError(f"{person.id} is another student's id here. Write their email instead.")
+        self.directory.add(person.id, person)
+        self.newcomers[person.id] = person
         self.reading.notes.append(f"{row.place}: added {person.id}, who has no submission.")
-        return person
+        return person.id
 
-    def _assign(self, row: Row, person: Person) -> None:
-        self.people[person.id] = person
-        first = self.rows[person.id].setdefault(row.table, row)
-        if first is not row:
-            raise UserError(f"duplicate of row {first.number}; both are {person.id}. Keep one.")
+    def _assign(self, row: Row, student: str) -> None:
+        # The first key is the id that the row was exported under.
+        owners = self.owners.get(row.snapshot.keys[0]) if row.snapshot and row.snapshot.keys else None
+        if owners and student not in owners:
+            raise UserError(row.misplaced(min(owners)))
+        first = self.rows[student, self._sitting_of(row, student)].setdefault(row.table, row)
+        if first is row:
+            return
+        if not (first.snapshot and row.snapshot and first.snapshot.keys != row.snapshot.keys):
+            raise UserError(f"duplicate of row {first.number}; both are {student}. Keep one.")
+        # The two rows were two entries when the sheet was exported, and have been joined since.
+        self.rows[student, self._sitting_of(row, student)][row.place] = row
+
+    def _sitting_of(self, row: Row, student: str) -> int:
+        """The one that the row was exported from, else --sitting, else the student's latest."""
+        exported = row.snapshot.sitting if row.snapshot else None
+        if exported == FIRST_SITTING:
+            facts = [] if student in self.newcomers else self.record.entries.facts_of(student)
+            exported = next((f.sitting for f in facts if hasattr(f, "sitting")), None)
+        elif row.snapshot and exported:
+            # By variant too, because another copy of the folder may number its sittings otherwise.
+            builds = self.record.entries.builds
+            own = [n for n in builds if builds[n][-1].variant == row.snapshot.variant]
+            if not own:
+                raise UserError(
+                    f"the row was exported for variant {row.snapshot.variant}, which this folder "
+                    "does not hold. Import it into the folder that it came from."
+                )
+            exported = exported if exported in own else own[-1]
+        if exported and self.sitting not in (None, exported):
+            raise UserError(
+                f"the row was exported from sitting {exported}, not {self.sitting}. Leave out "
+                f"--sitting, or export a sheet with --sitting {self.sitting}."
+            )
+        if sitting := exported or self.sitting:
+            return sitting
+        if student in self.newcomers:
+            return self.record.last_sitting
+        return self.record.standing(student).latest.sitting

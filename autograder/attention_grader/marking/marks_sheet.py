@@ -2,8 +2,9 @@
 
 from difflib import get_close_matches
 
-from attention_grader.marking.identity import lost_digits, typed_key
-from attention_grader.marking.rows import Reading, Row, column_key, quoted
+from attention_grader.classroom.keys import lost_digits, typed_key
+from attention_grader.marking.rows import Reading, Row, quoted
+from attention_grader.tables.headings import column_key
 from attention_grader.marking.snapshot import read_snapshot
 from attention_grader.scoring.marks import WHOLE_SUBMISSION
 from attention_grader.scoring.rubric import Rubric
@@ -16,16 +17,19 @@ SHARE_TOLERANCE = 1e-6
 _CHECKBOX = {"true": 1.0, "false": 0.0}
 
 
-def columns(rubric: Rubric) -> list[str]:
-    return [STUDENT, *rubric.manual, COMMENT, FINGERPRINT]
+def comment_column(question: str) -> str:
+    return COMMENT if question == WHOLE_SUBMISSION else f"{question}_{COMMENT}"
 
 
 class MarksSheet:
-    def __init__(self, table: Table, rubric: Rubric, reading: Reading) -> None:
+    def __init__(self, table: Table, rubric: Rubric, first_rubric: Rubric, reading: Reading) -> None:
         self.table = table
         self.rubric = rubric
         self.reading = reading
-        self.known = {column_key(name): name for name in columns(rubric)} | {"comments": COMMENT}
+        self.first_rubric = first_rubric
+        self.commented = {comment_column(name): name for name in (WHOLE_SUBMISSION, *rubric.manual)}
+        columns = (STUDENT, *rubric.manual, *self.commented, FINGERPRINT)
+        self.known = {column_key(name): name for name in columns} | {"comments": COMMENT}
         self.positions: dict[str, int] = {}
 
     def is_header(self, keys: list[str]) -> bool:
@@ -77,7 +81,8 @@ class MarksSheet:
     def _read_row(self, index: int) -> None:
         cells = {name: self.table.cell(index, column) for name, column in self.positions.items()}
         cells = {name: cell for name, cell in cells.items() if fold(cell)}
-        snapshot = read_snapshot(cells[FINGERPRINT], self.rubric) if FINGERPRINT in cells else None
+        fingerprint = cells.get(FINGERPRINT)
+        snapshot = read_snapshot(fingerprint, self.rubric, self.first_rubric) if fingerprint else None
         exported = snapshot.credits if snapshot else {}
         marks = {}
         for question in filter(cells.__contains__, self.rubric.manual):
@@ -89,15 +94,19 @@ class MarksSheet:
                 marks[question] = credit
         if not cells or not self._names_a_student(index, cells.get(STUDENT, "")):
             return
-        comment = "\n".join(cells.get(COMMENT, "").splitlines())
+        comments = {
+            question: "\n".join(cells[column].splitlines())
+            for column, question in self.commented.items()
+            if column in cells
+        }
         row = Row(
             self.table.name,
             index + 1,
             (cells[STUDENT],),
             marks,
-            {WHOLE_SUBMISSION: comment} if comment else {},
+            comments,
             snapshot,
-            snapshot.from_gradescope if snapshot else frozenset(),
+            frozenset(snapshot.from_gradescope if snapshot else ()),
         )
         self.reading.add(row)
         if snapshot and snapshot.is_damaged:

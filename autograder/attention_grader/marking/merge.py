@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from attention_grader.intake.storage import shown
-from attention_grader.marking.history import Change, History, merged_comment
+from attention_grader.scoring.facts import Change
+from attention_grader.scoring.history import History, merged_comment
 from attention_grader.marking.rows import Row
 
 
@@ -15,6 +16,7 @@ class Merge:
     """A mark replaces another only if its writer had seen that one, or `overwrite` says so."""
 
     student: str
+    sitting: int
     history: History
     # The fingerprints of the student's answers as they are now.
     answers: dict[str, str]
@@ -37,9 +39,18 @@ class Merge:
     def _news(self, row: Row) -> Iterator[tuple[str, str]]:
         """The row's marks, but for those that were exported from here and left untouched."""
         exported = row.snapshot.credits if row.snapshot else {}
-        answers = self.answers | (row.snapshot.answers if row.snapshot else {})
+        seen = row.snapshot.answers if row.snapshot else {}
         for question, credit in row.credits.items():
-            answer = answers[question]
+            if question not in self.answers:
+                self.conflicts.append(
+                    f"{self._about(row, question)} was not asked in sitting {self.sitting}. "
+                    "Blank the cell."
+                )
+                continue
+            if row.has_carried(question):
+                continue
+            answer = self.answers[question]
+            answer = answer if answer.startswith(seen.get(question, "")) else seen[question]
             current = self.history.mark(question, answer)
             if exported.get(question) != credit or not self.history.ever_gave(
                 question, answer, credit
@@ -82,10 +93,11 @@ class Merge:
         self.changes.append(
             Change(
                 self.student,
+                self.sitting,
                 question,
                 credit,
                 answer=answer,
-                marker=self._signature(row),
+                by=self._signature(row),
                 source="gradescope" if question in row.from_gradescope else "sheet",
             )
         )
@@ -95,14 +107,14 @@ class Merge:
         stored = comment = self.history.comments.get(question, "")
         for row in rows:
             new, snapshot = row.comments[question], row.snapshot
-            seen = stored if snapshot and snapshot.held_comment(stored) else ""
-            untouched = snapshot and snapshot.held_comment(new)
+            seen = stored if snapshot and snapshot.held_comment(question, stored) else ""
+            untouched = snapshot and snapshot.held_comment(question, new)
             if not (untouched and (seen or self.history.ever_said(question, new))):
                 comment = merged_comment(comment, new, previous=seen)
         if comment != stored:
             marker = self._signature(rows[-1])
             self.changes.append(
-                Change(self.student, question, comment=comment, marker=marker, source="sheet")
+                Change(self.student, self.sitting, question, comment=comment, by=marker, source="sheet")
             )
 
     def _about(self, row: Row, question: str) -> str:
@@ -123,4 +135,4 @@ def _had_seen(row: Row, mark: Change) -> bool:
 
 def _described(mark: Change) -> str:
     credit = "blank" if mark.credit is None else f"{mark.credit:g}"
-    return f"{credit}, by {mark.marker} at {mark.time[:16].replace('T', ' ')} UTC"
+    return f"{credit}, by {mark.by} at {mark.time[:16].replace('T', ' ')} UTC"

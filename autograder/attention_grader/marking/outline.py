@@ -3,13 +3,20 @@
 from collections.abc import Collection, Sequence
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
 
-from attention_grader.marking.rows import Row
 from attention_grader.scoring.rubric import Rubric
+
+
+class Marked(NamedTuple):
+    """The questions that one student has marks for, and which of them Gradescope holds."""
+
+    who: str
+    questions: Sequence[str]
+    from_gradescope: frozenset[str]
 
 
 class _Assignment(Struct):
@@ -23,14 +30,14 @@ class _Metadata(Struct):
     assignment: _Assignment
 
 
-def outlined_questions(rows: Sequence[Row], rubric: Rubric) -> list[str]:
+def outlined_questions(rows: Sequence[Marked], rubric: Rubric) -> tuple[str, ...]:
     """Those that were marked on Gradescope; all of them, if none was marked only elsewhere."""
     there = {question for row in rows for question in row.from_gradescope}
-    only_there = there and all(there.issuperset(row.credits) for row in rows)
-    return [question for question in rubric.manual if only_there or question in there]
+    only_there = there and all(there.issuperset(row.questions) for row in rows)
+    return tuple(question for question in rubric.manual if only_there or question in there)
 
 
-def instructions(rows: Sequence[Row], outlined: Sequence[str], rubric: Rubric) -> list[str]:
+def instructions(rows: Sequence[Marked], outlined: Sequence[str], rubric: Rubric) -> list[str]:
     """What the instructor must set on Gradescope, so that every mark counts once."""
     points = f"{float(rubric.points - _points(outlined, rubric)):g}"
     if not outlined:
@@ -52,19 +59,17 @@ def instructions(rows: Sequence[Row], outlined: Sequence[str], rubric: Rubric) -
             "outline, or its points would count twice."
         )
     to_enter = [
-        f"{row.place}: Gradescope lacks these marks of {row.names[0]}. They count for the verdict, "
+        f"{row.who}: Gradescope lacks these marks. They count for the verdict, "
         f"but for their points, enter them there too: {', '.join(questions)}."
         for row in rows
-        if (questions := [q for q in outlined if q in row.credits and q not in row.from_gradescope])
+        if (questions := [q for q in outlined if q in row.questions and q not in row.from_gradescope])
     ]
     last = "Then upload the zip, choose Regrade All Submissions, and publish the grades."
     return [setting, *to_enter, last]
 
 
-def has_other_questions(metadata: Path | None, outlined: Collection[str], rubric: Rubric) -> bool:
+def has_other_questions(metadata: Path, outlined: Collection[str], rubric: Rubric) -> bool:
     """Whether the assignment still has manual questions whose points the autograder would add."""
-    if metadata is None:
-        return False
     try:
         assignment = msgspec.json.decode(metadata.read_bytes(), type=_Metadata).assignment
     except (OSError, msgspec.DecodeError):

@@ -1,13 +1,13 @@
 """What any sheet says about one student, and the list of what is wrong with the sheets."""
 
-import re
 from dataclasses import dataclass, field
 
 from attention_grader import limits
 from attention_grader.errors import UserError
-from attention_grader.marking.identity import SUBMISSION_PREFIX
+from attention_grader.intake.models import Person
+from attention_grader.classroom.keys import SUBMISSION_PREFIX
 from attention_grader.marking.snapshot import Snapshot
-from attention_grader.tables.cells import Table, fold
+from attention_grader.tables.cells import Table
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,8 @@ class Row:
     # Questions whose mark was given on Gradescope.
     from_gradescope: frozenset[str] = frozenset()
     marker: str = ""
-    full_name: str = ""
+    # Where the row has a name, student id and email in columns of their own.
+    person: Person | None = None
 
     @property
     def personal_names(self) -> tuple[str, ...]:
@@ -36,6 +37,19 @@ class Row:
     def place(self) -> str:
         return f"{self.table}, row {self.number}"
 
+    def has_carried(self, question: str) -> bool:
+        """Whether the cell still holds a mark from an earlier sitting, as it was exported."""
+        if not self.snapshot or question not in self.snapshot.carried:
+            return False
+        return self.snapshot.credits.get(question) == self.credits.get(question)
+
+    def misplaced(self, owner: str) -> str:
+        return (
+            f"the row is for {quoted(self.names[0])}, but its fingerprint is that of "
+            f"{quoted(owner)}. Was one column sorted without the others? Sort it back; or, if the "
+            "row was copied, empty its fingerprint."
+        )
+
 
 @dataclass
 class Reading:
@@ -44,6 +58,8 @@ class Reading:
     rows: list[Row] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    # Whether any table had the headings of a marks sheet or a Gradescope export.
+    has_marks_table: bool = False
 
     def complain(self, table: Table, index: int, problem: str) -> None:
         self.problems.append(f"{table.name}, row {index + 1}: {problem}")
@@ -60,15 +76,6 @@ class Reading:
             raise UserError("\n".join([*self.problems, consequence]))
 
 
-def column_key(heading: str) -> str:
-    """The same for `oral_1`, `Oral 1` and `ORAL1`."""
-    return re.sub(r"[\W_]+", "", fold(heading))
-
-
 def quoted(cell: str) -> str:
     """A cell for a message: short, and with no character that a terminal would obey."""
     return repr(cell if len(cell) <= 60 else cell[:59] + "…")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -11,17 +11,17 @@ from pathlib import Path
 from waitress.server import create_server
 
 from attention_grader.errors import UserError
-from attention_grader.marking.history import default_marker
+from attention_grader.classroom.record import login_name
 from attention_grader.marking.page.app import create_app
-from attention_grader.marking.page.desk import Desk
+from attention_grader.marking.page.state import MarkingState
 
 LOOPBACK = "127.0.0.1"
 REFRESH_S = 1.0
 
 
-def serve(results: Path, port: int = 0, marker: str | None = None) -> None:
+def serve(results: Path, port: int = 0, marker: str | None = None, sitting: int | None = None) -> None:
     """Port 0 is any free port. `marker` signs the marks of a browser that gives no name."""
-    desk = Desk(results, marker or default_marker())
+    state = MarkingState(results, marker or login_name(), sitting)
     token = secrets.token_hex(16)
     try:
         listener = socket.create_server((LOOPBACK, port))
@@ -29,9 +29,9 @@ def serve(results: Path, port: int = 0, marker: str | None = None) -> None:
         raise UserError(f"Cannot listen on port {port} ({error}). Choose another --port.") from None
     # A browser opens six connections at once, and waitress would warn of each that waits.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    server = create_server(create_app(desk, token), sockets=[listener])
+    server = create_server(create_app(state, token), sockets=[listener])
     stopping = threading.Event()
-    refresher = threading.Thread(target=_keep_fresh, args=(desk, stopping), daemon=True)
+    refresher = threading.Thread(target=_keep_fresh, args=(state, stopping), daemon=True)
     refresher.start()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/?token={token}"
@@ -41,14 +41,14 @@ def serve(results: Path, port: int = 0, marker: str | None = None) -> None:
     finally:
         stopping.set()
         refresher.join()
-        desk.close()
+        state.close()
 
 
-def _keep_fresh(desk: Desk, stopping: threading.Event) -> None:
+def _keep_fresh(state: MarkingState, stopping: threading.Event) -> None:
     reported = ""
     while not stopping.wait(REFRESH_S):
         try:
-            desk.refresh()
+            state.refresh()
         except (UserError, OSError) as error:
             # Marking goes on, and the next round tries again.
             if str(error) != reported:

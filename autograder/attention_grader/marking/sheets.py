@@ -1,38 +1,49 @@
 """`mark --export` and `mark --import`."""
 
-import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from attention_grader.classroom.facts import AnyFact
+from attention_grader.classroom.record import ClassRecord, login_name
 from attention_grader.errors import UserError
-from attention_grader.files import write_atomically
-from attention_grader.marking.history import Change, answer_fingerprints, default_marker
+from attention_grader.feedback.folder import ResultsFolder
+from attention_grader.files import keep_dated_copy
 from attention_grader.marking.import_plan import ImportPlan
-from attention_grader.marking.marks_sheet import columns
+from attention_grader.marking.marks_sheet import COMMENT, FINGERPRINT, STUDENT, comment_column
 from attention_grader.marking.reading import read_sheets
-from attention_grader.marking.roster import Entry, Roster, read_entry
-from attention_grader.marking.rows import counted
+from attention_grader.marking.rows import Reading
 from attention_grader.marking.snapshot import snapshot_cell
-from attention_grader.marking.store import MarkStore
-from attention_grader.scoring.marks import WHOLE_SUBMISSION
+from attention_grader.scoring.facts import Change
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.tables.cells import Value
 from attention_grader.tables.io import write_table
+from attention_grader.text import counted
 
 
-def export_sheet(results: Path, sheet: Path) -> list[str]:
-    """Write every student's marks, with blanks to fill in. Returns lines to print."""
-    roster = Roster(results)
-    rows, stale = [], 0
-    for entry in roster:
-        rows.append(_sheet_row(entry, roster.rubric))
-        stale += len(entry.marks.stale)
-    lines = []
-    if sheet.is_file() and _holds_unsaved_marks(sheet, roster):
-        copy = sheet.with_stem(f"{sheet.stem}-before-{time.strftime('%Y%m%d-%H%M%S')}")
-        write_atomically(copy, sheet.read_bytes())
-        lines.append(f"{sheet} held marks that were never imported. It is kept as {copy}.")
-    write_table(sheet, columns(roster.rubric), rows)
+def export_sheet(results: Path, sheet: Path, sitting: int | None = None) -> list[str]:
+    """Write each student's latest attempt, or those of one sitting. Returns lines to print."""
+    with ResultsFolder(results) as folder:
+        record, lines = folder.record, []
+        questions = dict.fromkeys(record.rubric(sitting).manual)
+        folder.publish()
+        rows: list[dict[str, Value]] = []
+        stale = 0
+        for student in record.entries.students():
+            standing = record.standing(student)
+            if attempt := standing.in_sitting(sitting) if sitting else standing.latest:
+                questions |= dict.fromkeys(attempt.rubric.manual)
+                comments = {comment_column(q): text for q, text in attempt.marks.comments.items()}
+                cell = snapshot_cell(record.entries.person(student), attempt)
+                rows.append({STUDENT: student, **attempt.marks.credits, **comments, FINGERPRINT: cell})
+                stale += len(attempt.marks.stale)
+        if sheet.is_file() and _holds_unsaved_marks(sheet, record):
+            copy = keep_dated_copy(sheet)
+            lines.append(f"{sheet} held marks that were never imported. It is kept as {copy}.")
+    commented = [c for c in map(comment_column, questions) if any(c in row for row in rows)]
+    header = [STUDENT, *questions, COMMENT, *commented, FINGERPRINT]
+    write_table(sheet, header, ([row.get(column) for column in header] for row in rows))
     lines.append(
         f"Wrote {sheet} with {counted(len(rows), 'student')}. "
         "Fill in 1 or 0, and leave the fingerprint as it is."
@@ -47,54 +58,53 @@ def import_sheets(
     sheets: Sequence[Path],
     marker: str | None = None,
     *,
+    sitting: int | None = None,
     overwrite: bool = False,
     add_students: bool = False,
 ) -> list[str]:
-    """Import all of the sheets or nothing, and republish whom they affect. Returns lines to print.
+    """Import all of the sheets or nothing. Returns lines to print.
 
     With `overwrite` a sheet wins over a saved mark that its writer had not seen. With
     `add_students` an unknown student is one who submitted nothing.
     """
-    roster = Roster(results)
-    reading = read_sheets(sheets, roster.rubric)
-    plan = ImportPlan(roster, reading, add_students=add_students)
-    with MarkStore(results) as store:
-        with store.writing():
-            changes = plan.changes(store, marker or default_marker(), overwrite=overwrite)
+    with ResultsFolder(results) as folder:
+        record = folder.record
+        reading = read_for(record, sheets, sitting)
+        with record.writing():
+            plan = ImportPlan(record, reading, sitting=sitting, add_students=add_students)
+            facts = plan.facts(marker or login_name(), overwrite=overwrite)
             reading.refuse_if_wrong("Nothing was imported.")
-            for person, own in changes:
-                store.append(person, own)
-        store.checkpoint()
-        for person, _ in changes:
-            roster.publish(read_entry(store, person, roster.record_of(person.id)))
-    return [*reading.notes, _summary([own for _, own in changes])]
+            record.add(*facts)
+        folder.publish()
+    return [*reading.notes, _summary(facts)]
 
 
-def _holds_unsaved_marks(sheet: Path, roster: Roster) -> bool:
+def read_for(record: ClassRecord, sheets: Sequence[Path], sitting: int | None = None) -> Reading:
+    """A sheet may hold the questions of any of the record's rubrics."""
+    rubric: Rubric = record.rubric(sitting)
+    manual = dict(rubric.manual)
+    for other in record.rubrics.values():
+        manual |= {question: item for question, item in other.manual.items() if question not in manual}
+    return read_sheets(sheets, replace(rubric, manual=manual), next(iter(record.rubrics.values())))
+
+
+def _holds_unsaved_marks(sheet: Path, record: ClassRecord) -> bool:
     try:
-        reading = read_sheets([sheet], roster.rubric)
+        reading = read_for(record, [sheet])
     except UserError:
-        return False
-    with MarkStore(roster.folder.path) as store:
-        changes = ImportPlan(roster, reading).changes(store, marker="")
-    return bool(changes or (reading.rows and reading.problems))
+        # It cannot be told, so it may.
+        return sheet.stat().st_size > 0
+    facts = ImportPlan(record, reading).facts(marker="")
+    return bool(facts or (reading.rows and reading.problems))
 
 
-def _sheet_row(entry: Entry, rubric: Rubric) -> list[Value]:
-    return [
-        entry.person.id,
-        *(entry.marks.credits.get(question) for question in rubric.manual),
-        entry.marks.comments.get(WHOLE_SUBMISSION, ""),
-        snapshot_cell(entry.person, entry.history, answer_fingerprints(rubric, entry.findings)),
-    ]
-
-
-def _summary(by_student: list[list[Change]]) -> str:
-    if not by_student:
+def _summary(facts: list[AnyFact]) -> str:
+    if not facts:
         return "Nothing changed: the sheets hold no new marks."
-    changes = [change for own in by_student for change in own]
+    changes = [fact for fact in facts if isinstance(fact, Change)]
     marks = sum(change.comment is None for change in changes)
+    students = {fact.student for fact in facts if hasattr(fact, "student")}
     return (
         f"Imported {counted(marks, 'mark')} and {counted(len(changes) - marks, 'comment')} for "
-        f"{counted(len(by_student), 'student')}, and updated their results.json and feedback.html."
+        f"{counted(len(students), 'student')}, and updated their results.json and feedback.html."
     )

@@ -1,104 +1,102 @@
-"""The `fingerprint` cell of an exported row: the answers that were marked, and the marks so far.
+"""The `fingerprint` cell of an exported row: whose attempt it is, its answers and its marks so far.
 
 Knowing what a row said when it was exported tells a correction from a disagreement, and an old
 sheet from a new mark. The cell starts with a letter, so no spreadsheet takes it for a number.
 """
 
-import hashlib
+import base64
 import re
-from dataclasses import dataclass, field
+import zlib
 
+import msgspec
+from msgspec import Struct
+
+from attention_grader.classroom.keys import hashed_key, own_keys
 from attention_grader.errors import UserError
 from attention_grader.intake.models import Person
-from attention_grader.marking.history import History
-from attention_grader.marking.identity import hashed_key
-from attention_grader.scoring.marks import WHOLE_SUBMISSION
+from attention_grader.marking.format_1 import snapshot_fields
+from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.rubric import Rubric
+from attention_grader.scoring.stored import digest
 
-SNAPSHOT_FORMAT = 1
+SNAPSHOT_FORMAT = 2
 # Matches no answer, so marks whose fingerprint is damaged are stale.
 UNKNOWN_ANSWER = "unknown"
+# In place of a sitting's number: the one that the student was first seen in.
+FIRST_SITTING = 0
 
-_CELL = re.compile(
-    r"v1:([0-9a-f-]*):((?:[01](?:\.\d+)?g?)?(?:/(?:[01](?:\.\d+)?g?)?)*):(\w*):(\d*):([0-9a-f-]+)"
-)
-_FROM_GRADESCOPE = "g"
+_UNPACKED_BYTES = 100_000
 
 
-@dataclass(frozen=True)
-class Snapshot:
+class Snapshot(Struct, frozen=True, array_like=True):
     # Fingerprints by written question.
     answers: dict[str, str]
-    credits: dict[str, float] = field(default_factory=dict)
+    credits: dict[str, float] = {}
     # Questions whose mark was given on Gradescope, which therefore holds its points.
-    from_gradescope: frozenset[str] = frozenset()
-    comment_digest: str = ""
+    from_gradescope: tuple[str, ...] = ()
+    carried: tuple[str, ...] = ()
+    comment_digests: dict[str, str] = {}
     # The digits of the time of the student's last change.
     as_of: str = ""
-    # Hashes of the student's id and email. Gradescope does not always tell an autograder the id.
+    # Hashes of the student's ids and email. Gradescope does not always tell an autograder the id.
     keys: tuple[str, ...] = ()
+    sitting: int | None = None
+    variant: int | None = None
+    # Whether the total also depends on what no sheet holds: an adjustment, an extension or a cap.
+    needs_record: bool = False
 
     @property
     def is_damaged(self) -> bool:
         return UNKNOWN_ANSWER in self.answers.values()
 
-    def held_comment(self, comment: str) -> bool:
-        return _digest(comment) == self.comment_digest
+    def held_comment(self, question: str, comment: str) -> bool:
+        return _digest(comment) == self.comment_digests.get(question, "")
 
     def knew_of(self, time: str) -> bool:
         return _digits(time) <= self.as_of
 
 
-def snapshot_cell(person: Person, history: History, answers: dict[str, str]) -> str:
-    """`answers` has every manual question, in the rubric's order."""
-    credit_texts = []
-    for question, answer in answers.items():
-        mark = history.mark(question, answer)
-        if mark is None or mark.credit is None:
-            credit_texts.append("")
-        else:
-            flag = _FROM_GRADESCOPE if mark.source == "gradescope" else ""
-            credit_texts.append(f"{mark.credit!r}".removesuffix(".0") + flag)
-    parts = (
-        f"v{SNAPSHOT_FORMAT}",
-        "-".join(filter(None, answers.values())),
-        "/".join(credit_texts),
-        _digest(history.comments.get(WHOLE_SUBMISSION, "")),
+def snapshot_cell(person: Person, attempt: Attempt) -> str:
+    marks, history = attempt.marks, attempt.history
+    given = (history.mark(question, answer) for question, answer in attempt.answers.items())
+    snapshot = Snapshot(
+        {question: answer for question, answer in attempt.answers.items() if answer},
+        marks.credits,
+        tuple(m.question for m in given if m and m.credit is not None and m.source == "gradescope"),
+        tuple(marks.carried),
+        {question: _digest(comment) for question, comment in marks.comments.items()},
         _digits(history.last_time),
-        "-".join(hashed_key(key) for key in (person.id, person.email) if key),
+        tuple(dict.fromkeys(map(hashed_key, own_keys(person)))),
+        attempt.sitting,
+        attempt.variant,
+        bool(attempt.adjustments or attempt.extension or attempt.terms.cap is not None),
     )
-    return ":".join(parts)
+    # Base 32 outlives a change of letter case, and zlib's checksum shows any other damage.
+    packed = base64.b32encode(zlib.compress(msgspec.msgpack.encode(snapshot)))
+    return f"v{SNAPSHOT_FORMAT}:{packed.decode().rstrip('=').lower()}"
 
 
-def read_snapshot(cell: str, rubric: Rubric) -> Snapshot:
-    version = re.match(r"v(\d{1,4}):", cell)
-    if version and int(version[1]) > SNAPSHOT_FORMAT:
+def read_snapshot(cell: str, rubric: Rubric, first_rubric: Rubric) -> Snapshot:
+    """A cell of format 1 lists its questions in the order of `first_rubric`."""
+    parts = re.fullmatch(r"v(\d{1,4}):(.*)", cell.lower(), re.S)
+    if parts and int(parts[1]) > SNAPSHOT_FORMAT:
         raise UserError("This sheet was exported by a newer attention-grader. Upgrade to read it.")
-    written = [question for question, item in rubric.manual.items() if item.written]
-    parts = _CELL.fullmatch(cell.lower())
-    fingerprints = list(filter(None, parts[1].split("-"))) if parts else []
-    if parts is None or len(fingerprints) != len(written):
-        return Snapshot(dict.fromkeys(written, UNKNOWN_ANSWER))
-    answers = dict(zip(written, fingerprints, strict=True))
-    credit_texts = parts[2].split("/")
-    if len(credit_texts) != len(rubric.manual):
-        # The rubric has gained or lost an oral question since the export.
-        return Snapshot(answers)
-    marked = {name: text for name, text in zip(rubric.manual, credit_texts, strict=True) if text}
-    return Snapshot(
-        answers,
-        {name: float(text.removesuffix(_FROM_GRADESCOPE)) for name, text in marked.items()},
-        frozenset(name for name, text in marked.items() if text.endswith(_FROM_GRADESCOPE)),
-        comment_digest=parts[3],
-        as_of=parts[4],
-        keys=tuple(parts[5].split("-")),
-    )
+    try:
+        if parts and int(parts[1]) == 1:
+            return Snapshot(**snapshot_fields(parts[2], first_rubric), sitting=FIRST_SITTING)
+        text = parts[2] if parts else ""
+        unpacker = zlib.decompressobj()
+        packed = base64.b32decode(text + "=" * (-len(text) % 8), casefold=True)
+        unpacked = unpacker.decompress(packed, _UNPACKED_BYTES)
+        return msgspec.msgpack.decode(unpacked if unpacker.eof else b"", type=Snapshot)
+    except (ValueError, zlib.error, msgspec.DecodeError):
+        return Snapshot({name: UNKNOWN_ANSWER for name, i in rubric.manual.items() if i.written})
 
 
 def _digest(comment: str) -> str:
     """Spacing aside, because spreadsheets change line ends."""
     words = " ".join(comment.split())
-    return hashlib.sha256(words.encode()).hexdigest()[:8] if words else ""
+    return digest(words.encode())[:8] if words else ""
 
 
 def _digits(time: str) -> str:

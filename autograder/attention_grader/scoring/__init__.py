@@ -1,1 +1,1 @@
-"""The rubric, findings, exact totals and the verdict. No I/O."""
+"""The rubric, findings, exact totals, attempts and the verdict. No I/O."""

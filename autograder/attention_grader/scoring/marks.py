@@ -1,10 +1,10 @@
 """One student's manual marks, as scoring sees them."""
 
-import hashlib
-
 from msgspec import Struct
 
 from attention_grader.scoring.findings import Findings
+from attention_grader.scoring.rubric import Rubric
+from attention_grader.scoring.stored import digest
 from attention_grader.text import Text
 
 # The question under which the comment on the whole submission is kept.
@@ -20,13 +20,28 @@ class Marks(Struct, frozen=True):
     comments: dict[str, str] = {}
     # Why marks that exist are held back, as when a group's members were marked differently.
     held_back: Text | None = None
-    # Questions whose points Gradescope adds itself, so that `score` must leave them out.
-    outlined: tuple[str, ...] = ()
+    # For those of `credits` that were earned in an earlier sitting: its number.
+    carried: dict[str, int] = {}
 
 
 def fingerprint(findings: Findings | None, question: str) -> str:
-    """Identify the answer that a mark belongs to: its words and its probe, spacing aside."""
+    """Identify the answer that a mark belongs to: its words, then the layout of its probe.
+
+    Spacing means nothing in prose, but indenting one line can mend a probe. A mark belongs to
+    every answer whose fingerprint starts with the mark's, so an empty one fits any answer.
+    """
     written = findings.written.get(question, "") if findings else ""
     probe = findings.probes.get(question) if findings else None
-    words = f"{written} \0 {probe.code if probe else ''}".split()
-    return hashlib.sha256(" ".join(words).encode(errors="replace")).hexdigest()[:10]
+    code = probe.code if probe else ""
+    words = " ".join(f"{written} \0 {code}".split())
+    layout = "\n".join(line.rstrip() for line in code.splitlines() if line.strip())
+    words_part, layout_part = (digest(text.encode(errors="replace")) for text in (words, layout))
+    return words_part[:10] + layout_part[:6]
+
+
+def answer_fingerprints(rubric: Rubric, findings: Findings | None) -> dict[str, str]:
+    """What a mark given now would belong to, for each manual question."""
+    return {
+        question: fingerprint(findings, question) if item.written else ""
+        for question, item in rubric.manual.items()
+    }

@@ -1,5 +1,6 @@
 """The rubric as the build compiles it from `rubrics/`, the master and `solutions/`."""
 
+from datetime import datetime
 from decimal import Decimal
 from typing import Literal
 
@@ -50,6 +51,19 @@ class Family(Struct, frozen=True, forbid_unknown_fields=True):
     route: str | None = None
 
 
+class LateRule(Struct, frozen=True, forbid_unknown_fields=True):
+    due: datetime
+    # Points off the total for each started day after `due`.
+    per_day: Decimal = Decimal()
+    grace_minutes: int = 0
+
+
+class RetakeRule(Struct, frozen=True, forbid_unknown_fields=True):
+    count: Literal["best", "latest"] = "best"
+    # The highest total of a student's second and later attempts.
+    cap: Decimal | None = None
+
+
 class Rubric(Struct, frozen=True):
     title: Text
     pass_mark: Decimal
@@ -58,6 +72,8 @@ class Rubric(Struct, frozen=True):
     routes: dict[str, Route]
     families: dict[str, Family]
     review_plan: tuple[Text, ...]
+    late: LateRule | None = None
+    retakes: RetakeRule = RetakeRule()
 
     @property
     def points(self) -> Decimal:
@@ -66,6 +82,10 @@ class Rubric(Struct, frozen=True):
     def family_title(self, key: str) -> Text:
         """A family that the rubric does not list goes by its key."""
         return self.families[key].title if key in self.families else Text(en=key, zh=key)
+
+    @property
+    def question_points(self) -> dict[str, Decimal]:
+        return self.points_scored_by("autograder") | self.manual_points
 
     @property
     def manual_points(self) -> dict[str, Decimal]:

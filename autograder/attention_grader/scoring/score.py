@@ -1,7 +1,7 @@
 """Exact totals, the verdict and the remediation routes."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -12,6 +12,18 @@ from attention_grader.scoring.marks import Marks
 from attention_grader.scoring.rubric import Rubric, Section
 
 Verdict = Literal["pass", "fail", "pending"]
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What changes a score besides the work and its marks."""
+
+    # Points by question, in place of what it earned.
+    adjusted: dict[str, Fraction] = field(default_factory=dict)
+    # Taken off the total before the pass rule.
+    penalty: Fraction = Fraction()
+    # The highest total, applied after the verdict.
+    cap: Fraction | None = None
 
 
 @dataclass(frozen=True)
@@ -28,8 +40,10 @@ class SectionScore:
     score: Fraction | None
     max_score: Fraction
     met: bool | None
-    # Points earned by question; None for a missing mark.
+    # Points by question; None for a missing mark, or a question that was never asked.
     questions: dict[str, Fraction | None]
+    # The same without adjustments.
+    unadjusted: dict[str, Fraction | None]
     tests: tuple[ScoredTest, ...] = ()
 
 
@@ -47,13 +61,32 @@ class Score:
     verdict: Verdict
     # The most likely cause first.
     mistakes: tuple[RoutedMistake, ...]
+    # Those that a mistake or a missed minimum calls for; then with those that everyone is offered.
+    needed_routes: tuple[str, ...]
     routes: tuple[str, ...]
     # The automatic sections if they were never tried, so that their zeros say nothing.
     untried: frozenset[str]
+    # What lateness and a retake's cap have taken off `total`.
+    penalty: Fraction
+    over_cap: Fraction
 
     @property
     def assessed(self) -> bool:
         return not self.untried
+
+    @property
+    def known_total(self) -> Fraction | None:
+        return self.total if self.assessed else None
+
+    @property
+    def uncapped(self) -> Fraction:
+        """What the pass rule is applied to."""
+        return self.total + self.over_cap
+
+    @property
+    def unadjusted(self) -> dict[str, Fraction | None]:
+        """Every question's points before any adjustment."""
+        return {name: p for part in self.sections.values() for name, p in part.unadjusted.items()}
 
     def earned(self, section: str) -> Fraction | None:
         """None where nothing is known yet, which is not a zero."""
@@ -71,24 +104,41 @@ def exact(number: float | Decimal) -> Fraction:
     return Fraction(str(number))
 
 
-def score(rubric: Rubric, findings: Findings | None, marks: Marks) -> Score:
+def score(
+    rubric: Rubric, findings: Findings | None, marks: Marks, terms: Terms | None = None
+) -> Score:
     """Combine automatic findings, or None when nothing was handed in, with manual marks."""
-    tests = findings.tests if findings else ()
+    terms = terms or Terms()
     sections = {
-        key: _marked(section, marks) if section.scored_by == "rubric" else _tested(section, tests)
+        key: _marked(section, marks, terms)
+        if section.scored_by == "rubric"
+        else _tested(section, findings, terms)
         for key, section in rubric.sections.items()
     }
-    gave_up = findings is not None and findings.status in ("grader-fault", "wrong-variant")
+    gave_up = (
+        findings is not None
+        and findings.status in ("grader-fault", "wrong-variant")
+        # Unless a person has given every point that the grader could not.
+        and not terms.adjusted.keys() >= rubric.points_scored_by("autograder").keys()
+    )
     automatic = (key for key, section in rubric.sections.items() if section.scored_by != "rubric")
-    total = _sum(part.score for part in sections.values())
+    earned = known_sum(part.score for part in sections.values())
+    penalty = min(terms.penalty, earned)
+    total = earned - penalty
+    over_cap = exact(0) if terms.cap is None else max(total - terms.cap, exact(0))
     mistakes = _mistakes(rubric, sections)
+    needed = _routes(rubric, {} if gave_up else sections, mistakes)
+    offered = (key for key, route in rubric.routes.items() if route.always)
     return Score(
         sections,
-        total,
+        total - over_cap,
         "pending" if gave_up else _verdict(rubric, sections, total),
         mistakes,
-        _routes(rubric, {} if gave_up else sections, mistakes),
-        untried=frozenset(automatic if gave_up else ()),
+        needed,
+        tuple(dict.fromkeys((*needed, *offered))),
+        frozenset(automatic if gave_up else ()),
+        penalty,
+        over_cap,
     )
 
 
@@ -100,53 +150,60 @@ def _verdict(rubric: Rubric, sections: dict[str, SectionScore], total: Fraction)
     return "pass" if passed else "fail"
 
 
-def _tested(section: Section, results: tuple[TestResult, ...]) -> SectionScore:
+def _tested(section: Section, findings: Findings | None, terms: Terms) -> SectionScore:
     tests: list[ScoredTest] = []
     earned: dict[str, Fraction | None] = {}
+    was_graded = findings is not None and findings.status == "graded"
     for question, points in section.questions.items():
-        own = [result for result in results if result.question == question]
+        own = [test for test in findings.tests if test.question == question] if findings else []
         worths = _divided(points, tuple(result.weight for result in own))
         scored = [
             ScoredTest(result, worth * exact(result.outcome.credit), worth)
             for result, worth in zip(own, worths, strict=True)
         ]
-        earned[question] = _sum(test.score for test in scored)
+        # A graded notebook has tests for every question that it was asked.
+        earned[question] = known_sum(test.score for test in scored) if own or not was_graded else None
         tests += scored
-    return _summed(section, earned, tuple(tests))
+    return _summed(section, earned, terms, tuple(tests))
 
 
 @lru_cache(maxsize=1024)
 def _divided(points: Decimal, weights: tuple[float, ...]) -> tuple[Fraction, ...]:
     """A question's points, shared among its tests. It is the same for a whole class."""
-    total = _sum(map(exact, weights))
+    total = known_sum(map(exact, weights))
     return tuple(exact(points) * exact(weight) / total for weight in weights)
 
 
-def _sum(points: Iterable[Fraction | None]) -> Fraction:
+def known_sum(points: Iterable[Fraction | None]) -> Fraction:
     return sum(filter(None, points), exact(0))
 
 
-def _marked(section: Section, marks: Marks) -> SectionScore:
+def _marked(section: Section, marks: Marks, terms: Terms) -> SectionScore:
     earned = {
         question: exact(points) * exact(marks.credits[question])
         if question in marks.credits
         else None
         for question, points in section.questions.items()
     }
-    return _summed(section, earned, ())
+    return _summed(section, earned, terms, ())
 
 
 def _summed(
-    section: Section, earned: dict[str, Fraction | None], tests: tuple[ScoredTest, ...]
+    section: Section,
+    unadjusted: dict[str, Fraction | None],
+    terms: Terms,
+    tests: tuple[ScoredTest, ...],
 ) -> SectionScore:
+    earned = {name: terms.adjusted.get(name, points) for name, points in unadjusted.items()}
     known = [points for points in earned.values() if points is not None]
     complete = sum(earned[name] == exact(points) for name, points in section.questions.items())
     needed = len(earned) if section.minimum == "all" else section.minimum
     return SectionScore(
-        score=_sum(known) if known else None,
+        score=known_sum(known) if known else None,
         max_score=exact(section.points),
         met=complete >= needed if len(known) == len(earned) else None,
         questions=earned,
+        unadjusted=unadjusted,
         tests=tests,
     )
 
@@ -154,7 +211,12 @@ def _summed(
 def _mistakes(rubric: Rubric, sections: dict[str, SectionScore]) -> tuple[RoutedMistake, ...]:
     found: dict[tuple[str, Mistake], RoutedMistake] = {}
     for key, part in sections.items():
+        worth = rubric.sections[key].questions
         for test in part.tests:
+            question = test.result.question
+            if part.unadjusted[question] != part.questions[question] == exact(worth[question]):
+                # An appeal gave the question full points, so there is nothing to relearn.
+                continue
             for mistake in test.result.outcome.mistakes:
                 family = rubric.families.get(mistake.family)
                 route = (family and family.route) or rubric.sections[key].route
@@ -178,5 +240,4 @@ def _routes(
         for key, part in sections.items()
         if part.met is False and key not in explained
     ]
-    routes += [key for key, route in rubric.routes.items() if route.always]
     return tuple(dict.fromkeys(routes))

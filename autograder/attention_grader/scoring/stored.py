@@ -1,5 +1,7 @@
 """Records stored as JSON, each with the number of its format."""
 
+import hashlib
+import json
 from typing import TypeVar
 
 import msgspec
@@ -14,8 +16,25 @@ class _Versioned(Struct):
     format: int
 
 
-def decode_stored(content: bytes, kind: type[_Record], *, newest: int, name: object) -> _Record:
-    """The number is read first, since a later format may not fit `kind` at all."""
-    if msgspec.json.decode(content, type=_Versioned).format > newest:
+def encode_stored(record: object) -> bytes:
+    """Not msgspec's own encoder, which refuses the lone surrogates that a notebook can hold."""
+    text = json.dumps(msgspec.to_builtins(record), ensure_ascii=False, separators=(",", ":"))
+    return text.encode(errors="replace")
+
+
+def stored_format(content: bytes, *, newest: int, name: object) -> int:
+    """The number is read by itself, since another format may share nothing else with ours."""
+    number = msgspec.json.decode(content, type=_Versioned).format
+    if number > newest:
         raise UserError(f"{name} was written by a newer attention-grader. Upgrade to read it.")
+    return number
+
+
+def decode_stored(content: bytes, kind: type[_Record], *, newest: int, name: object) -> _Record:
+    stored_format(content, newest=newest, name=name)
     return msgspec.json.decode(content, type=kind)
+
+
+def digest(content: bytes) -> str:
+    """The name under which content is stored and compared."""
+    return hashlib.sha256(content).hexdigest()[:32]

@@ -9,8 +9,10 @@ import msgspec
 from flask import Flask, Response, request
 
 from attention_grader import limits
+from attention_grader.classroom.adjusting import Request
+from attention_grader.classroom.store import StoreError
 from attention_grader.errors import UserError
-from attention_grader.marking.page.desk import Desk, Edit, InvalidEditError
+from attention_grader.marking.page.state import Edit, MarkingState
 from attention_grader.marking.wording import PAGE_WORDS
 
 HOST_NAMES = ("127.0.0.1", "localhost")
@@ -31,7 +33,7 @@ class _NewStudent(msgspec.Struct):
     name: str = ""
 
 
-def create_app(desk: Desk, token: str) -> Flask:
+def create_app(state: MarkingState, token: str) -> Flask:
     """`/?token=T` is the page. All that it loads is under `/T/`, so no cookie is needed."""
     app = Flask(__name__, static_url_path=f"/{token}/static", template_folder=".")
     app.config["MAX_CONTENT_LENGTH"] = limits.MB
@@ -45,35 +47,43 @@ def create_app(desk: Desk, token: str) -> Flask:
     def setup() -> Response:
         return _json(
             {
-                "rubric": desk.rubric_view,
+                "rubric": state.rubric_view,
                 "words": PAGE_WORDS.entries,
-                "marker": desk.marker,
-                "folder": _folder_key(desk.results),
+                "marker": state.marker,
+                "folder": _folder_key(state.results),
                 "commentChars": limits.COMMENT_CHARS,
             }
         )
 
     @app.get(f"/{token}/api/students")
     def students() -> Response:
-        return _json(desk.feed(max(0, request.args.get("since", 0, type=int))))
+        return _json(state.feed(max(0, request.args.get("since", 0, type=int))))
 
     @app.post(f"/{token}/api/students")
     def add_student() -> Response:
         new = msgspec.json.decode(request.data, type=_NewStudent)
-        return _json(desk.add(new.identifier, new.name))
+        return _json(state.add(new.identifier, new.name))
 
     @app.get(f"/{token}/api/answer")
     def answer() -> Response:
-        return _json(desk.answer(request.args["student"], request.args["question"]))
+        return _json(state.answer(request.args["student"], request.args["question"]))
 
     @app.post(f"/{token}/api/edits")
     def save() -> Response:
-        return _json(desk.save(msgspec.json.decode(request.data, type=Edit)))
+        return _json(state.save(msgspec.json.decode(request.data, type=Edit)))
+
+    @app.get(f"/{token}/api/adjustments")
+    def adjustments() -> Response:
+        return _json(state.adjusting(request.args["student"]))
+
+    @app.post(f"/{token}/api/adjustments")
+    def adjust() -> Response:
+        return _json(state.adjust(msgspec.json.decode(request.data, type=Request)))
 
     # The browser gives up on a 400, and keeps trying after a 503.
     app.register_error_handler(msgspec.DecodeError, lambda error: _refusal(str(error), 400))
-    app.register_error_handler(InvalidEditError, lambda error: _refusal(str(error), 400))
-    app.register_error_handler(UserError, lambda error: _refusal(str(error), 503))
+    app.register_error_handler(UserError, lambda error: _refusal(str(error), 400))
+    app.register_error_handler(StoreError, lambda error: _refusal(str(error), 503))
     return app
 
 

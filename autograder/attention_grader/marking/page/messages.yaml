@@ -53,6 +53,37 @@ position: {en: "{number} of {all}", zh: "第 {number} / {all} 位"}
 previous_student: {en: Previous student (K), zh: 上一位学生（K）}
 next_student: {en: Next student (J), zh: 下一位学生（J）}
 
+sitting: {en: "Sitting {sitting}", zh: "第 {sitting} 场"}
+other_counts:
+  en: "Sitting {sitting} counts: {total}, {verdict}"
+  zh: 以第 {sitting} 场为准：{total} 分，{verdict}
+carried: {en: "Carried from sitting {sitting}", zh: "沿用第 {sitting} 场的评分"}
+late_flagged: {en: Late, zh: 迟交}
+late_days: {en: "Days late: {days}", zh: "迟交 {days} 天"}
+late_charged: {en: "Days late: {days} (−{penalty})", zh: "迟交 {days} 天（−{penalty}）"}
+adjusted: {en: "Adjusted: {questions}", zh: "已调整：{questions}"}
+
+adjust: {en: Adjust, zh: 调整}
+adjust_points: {en: New points, zh: 改为几分}
+adjust_due: {en: "Extension until (in the due time's zone)", zh: 延期至（时区同截止时间）}
+adjust_same_as: {en: "The same person as (the id that stays)", zh: 与此人是同一人（保留此编号）}
+adjust_reason: {en: "Reason (logged; the student reads it)", zh: 理由（会记录，学生可见）}
+adjust_nothing:
+  en: Give new points, a due time or another student.
+  zh: 请填写新的分数、截止时间或另一位学生。
+adjust_save: {en: Save, zh: 保存}
+adjust_log: {en: Log, zh: 调整记录}
+adjusted_flash: {en: "Saved the adjustment for {who}.", zh: "已保存对 {who} 的调整。"}
+take_back: {en: Take back, zh: 撤销}
+submitted_at: {en: "Handed in {time}", zh: "提交于 {time}"}
+due_at: {en: "Due {time}", zh: "截止于 {time}"}
+log_points: {en: "{question}: {value}", zh: "{question}：{value}"}
+log_points_undone: {en: "{question}: taken back", zh: "{question}：已撤销"}
+log_due: {en: "Extension until {time}", zh: "延期至 {time}"}
+log_due_undone: {en: Extension taken back, zh: 延期已撤销}
+log_joined: {en: "{id} joined with {into}", zh: "{id} 已并入 {into}"}
+log_joined_undone: {en: "{id} set apart again", zh: "{id} 已重新分开"}
+
 by_question: {en: By question, zh: 逐题评}
 by_student: {en: By student, zh: 逐人评}
 answer: {en: Answer, zh: 学生的回答}
@@ -120,6 +151,7 @@ key_up: {en: "Scroll up; in an oral, the previous question", zh: 向上滚动；
 key_editComment: {en: "Comment; Enter saves, Shift+Enter starts a line", zh: 写评语；Enter 保存，Shift+Enter 换行}
 key_findStudent: {en: Find a student; Enter opens, zh: 查找学生；Enter 打开}
 key_zeroUnanswered: {en: Give 0 to the student's unanswered questions, zh: 给该学生未作答的题记 0 分}
+key_showAdjust: {en: "Adjust: points, an extension, joining two entries", zh: 调整：改分、延期、合并两条记录}
 key_toggleOrder: {en: By question or by student, zh: 切换逐题评或逐人评}
 key_nextSection: {en: Next section, zh: 切换到下一部分}
 key_toggleNames: {en: Hide or show names, zh: 隐藏或显示姓名}

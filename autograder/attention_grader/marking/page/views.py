@@ -1,16 +1,18 @@
 """What the browser is told about the rubric, a student and an answer, as plain data."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
-from attention_grader.marking.history import answer_fingerprints
+from attention_grader.classroom.facts import Decision
+from attention_grader.intake.models import Person
 from attention_grader.marking.page.markup import Markup
-from attention_grader.marking.roster import Entry
+from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.findings import Findings
 from attention_grader.scoring.marks import fingerprint
 from attention_grader.scoring.rubric import ManualItem, Rubric
-from attention_grader.scoring.score import Score
-from attention_grader.text import Text
+from attention_grader.scoring.standing import Standing
+from attention_grader.text import Text, moment
 
 Json = dict[str, Any]
 
@@ -36,40 +38,86 @@ def rubric_view(rubric: Rubric, markup: Markup) -> Json:
     return {"title": rubric.title, "points": float(rubric.points), "sections": sections}
 
 
-def student_view(entry: Entry, result: Score, rubric: Rubric) -> Json:
-    findings = entry.findings
-    answers = answer_fingerprints(rubric, findings)
-    marks = {}
-    for question, answer in answers.items():
-        stale = question in entry.marks.stale
-        mark = entry.history.latest(question) if stale else entry.history.mark(question, answer)
-        if mark and mark.credit is not None:
-            marks[question] = {
-                "credit": mark.credit,
-                "stale": stale,
-                "marker": mark.marker,
-                "time": mark.time,
-            }
+def student_view(
+    person: Person, former_ids: Sequence[str], standing: Standing, attempt: Attempt, rubric: Rubric
+) -> Json:
+    """`rubric` is the page's, which may have sections that the attempt's lacks."""
+    findings, result, answers = attempt.findings, attempt.score, attempt.answers
+    counting, late = standing.counting, attempt.lateness
+    marks = {question: _mark(attempt, question) for question in answers}
     return {
-        "id": entry.person.id,
-        "name": entry.person.name,
-        "studentId": entry.person.student_id,
-        "email": entry.person.email,
+        "id": person.id,
+        "formerIds": former_ids,
+        "name": person.name,
+        "studentId": person.student_id,
+        "email": person.email,
+        "sitting": attempt.sitting,
         "status": findings.status if findings else "missing",
         "problem": findings.problem if findings else None,
         "answers": {question: answer for question, answer in answers.items() if answer},
         "unanswered": [name for name, answer in answers.items() if answer == _NO_ANSWER],
-        "marks": marks,
-        "comments": entry.marks.comments,
-        "sections": {key: float(part.score or 0) for key, part in result.sections.items()},
+        "marks": {question: mark for question, mark in marks.items() if mark},
+        "comments": attempt.marks.comments,
+        "sections": dict.fromkeys(rubric.sections, 0.0)
+        | {key: float(part.score or 0) for key, part in result.sections.items()},
         "unmet": [
             section.title
-            for key, section in rubric.sections.items()
+            for key, section in attempt.rubric.sections.items()
             if section.required and result.sections[key].met is False
         ],
         "total": float(result.total),
         "verdict": result.verdict,
+        "attempts": len(standing.attempts),
+        "counting": {
+            "sitting": counting.sitting,
+            "total": float(counting.score.total),
+            "verdict": counting.score.verdict,
+        },
+        "late": {"days": late.days, "penalty": float(result.penalty), "flagged": late.flagged},
+        "adjusted": list(attempt.adjustments),
     }
+
+
+def adjusting_view(attempt: Attempt, log: Sequence[Decision]) -> Json:
+    """Every question with its points, the due time, and what has been decided so far."""
+    late = attempt.lateness
+    sections = [
+        {
+            "title": section.title,
+            "questions": [
+                {
+                    "key": name,
+                    "worth": float(worth),
+                    "earned": None if (earned := part.unadjusted[name]) is None else float(earned),
+                    "adjusted": float(attempt.terms.adjusted[name])
+                    if name in attempt.adjustments
+                    else None,
+                    "stale": name in attempt.stale_adjustments,
+                }
+                for name, worth in section.questions.items()
+            ],
+        }
+        for key, section in attempt.rubric.sections.items()
+        for part in [attempt.score.sections[key]]
+    ]
+    return {
+        "sitting": attempt.sitting,
+        "sections": sections,
+        "submittedAt": late.time and moment(late.time),
+        "due": late.due and moment(late.due),
+        "extended": attempt.extension is not None,
+        "log": log,
+    }
+
+
+def _mark(attempt: Attempt, question: str) -> Json | None:
+    if sitting := attempt.marks.carried.get(question):
+        return {"credit": attempt.marks.credits[question], "stale": False, "carriedFrom": sitting}
+    stale, history = question in attempt.marks.stale, attempt.history
+    mark = history.latest(question) if stale else history.mark(question, attempt.answers[question])
+    if mark is None or mark.credit is None:
+        return None
+    return {"credit": mark.credit, "stale": stale, "marker": mark.by, "time": mark.time}
 
 
 def answer_view(findings: Findings | None, question: str, markup: Markup) -> Json:

@@ -1,5 +1,6 @@
 // Everything that a key or a button can do. Each action takes the session.
 
+import { showAdjust } from "./adjust.js";
 import { byId, element, fill } from "./dom.js";
 
 export const KEYS = {
@@ -17,6 +18,7 @@ export const KEYS = {
   editComment: ["c"],
   findStudent: ["/"],
   zeroUnanswered: ["z"],
+  showAdjust: ["e"],
   toggleOrder: ["o"],
   nextSection: ["t"],
   toggleNames: ["a"],
@@ -45,8 +47,9 @@ function markEdit(session, question, credit, answer) {
   const mark = session.mark(student, question);
   // A stale mark belongs to the answer on screen only if a regrade came while that was open.
   const onScreenIsOld = answer !== (student.answers[question] ?? "");
-  const previous = mark?.stale === onScreenIsOld ? mark.credit : null;
-  return { student: student.id, question, credit, answer, previous };
+  // A carried mark is no mark of this sitting: undoing its replacement brings it back by itself.
+  const previous = mark?.stale === onScreenIsOld && !mark.carriedFrom ? mark.credit : null;
+  return { student: student.id, sitting: student.sitting, question, credit, answer, previous };
 }
 
 /** Returns whether the mark was taken. */
@@ -173,6 +176,7 @@ export const MARKING_ACTIONS = {
   undo,
   nextUnmarked,
   zeroUnanswered,
+  showAdjust,
   markComplete: (session) => giveAndMoveOn(session, 1),
   markIncomplete: (session) => giveAndMoveOn(session, 0),
   clearMark: (session) => give(session, null),

@@ -16,8 +16,9 @@ export class Classroom {
   #answers = new Map();
   #requested = new Set();
 
+  /** Also by an id that has been joined with theirs. */
   student(id) {
-    return this.#byId.get(id);
+    return this.#byId.get(id) ?? this.students.find(({ formerIds }) => formerIds.includes(id));
   }
 
   position(id) {
@@ -44,7 +45,7 @@ export class Classroom {
 
   /** The student's current answer, or undefined while it is fetched; then `onLoad` is called. */
   answer(student, question, onLoad) {
-    const key = `${student.answers[question]}/${question}/${student.id}`;
+    const key = [student.answers[question], question, student.sitting, student.id].join("/");
     if (!this.#answers.has(key) && !this.#requested.has(key)) {
       this.#requested.add(key);
       get("answer", { student: student.id, question })

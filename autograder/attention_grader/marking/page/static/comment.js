@@ -29,8 +29,8 @@ export class CommentBox {
 
   save() {
     if (!this.isDirty) return;
-    const { student, question, text: previous, place } = this.#target;
-    const edit = { student, question, previous, comment: this.textarea.value.trim() };
+    const { student, sitting, question, text: previous, place } = this.#target;
+    const edit = { student, sitting, question, previous, comment: this.textarea.value.trim() };
     this.#target.text = edit.comment;
     // The pauses of one stretch of typing are undone together.
     if (this.#target.step) this.#target.step.edits[0].comment = edit.comment;
@@ -49,7 +49,7 @@ export class CommentBox {
     this.save();
     const text = session.comment(student, question);
     const place = { ...session.place, student: student.id };
-    this.#target = { student: student.id, question, text, place };
+    this.#target = { student: student.id, sitting: student.sitting, question, text, place };
     textarea.value = text;
   }
 }

@@ -141,6 +141,7 @@ export function drawStudent(session) {
     arrow("nextStudent", "next_student", "›"),
     identity(session, position),
     ...standing(session),
+    button(".adjust", () => MARKING_ACTIONS.showAdjust(session), session.say("adjust")),
   ]);
 }
 
@@ -157,7 +158,23 @@ function identity(session, position) {
     element("span.muted", {}, session.idOf(student)),
     element("span.muted.position", {}, session.say("position", position)),
     flags.map((flag) => element("span.badge.no", {}, flag)),
+    circumstances(session).map((text) => element("span.badge.part", {}, text)),
   );
+}
+
+/** Why the total is not simply the sum of the marks, or not the student's grade. */
+function circumstances(session) {
+  const { attempts, counting, sitting, late, adjusted } = session.student;
+  const verdict = session.say(`verdict_${counting.verdict}`);
+  const other = { sitting: counting.sitting, total: points(counting.total), verdict };
+  const cost = { days: late.days, penalty: points(late.penalty) };
+  return [
+    attempts > 1 && session.say("sitting", { sitting }),
+    counting.sitting !== sitting && session.say("other_counts", other),
+    late.days > 0 && session.say(late.penalty ? "late_charged" : "late_days", cost),
+    late.flagged && session.say("late_flagged"),
+    adjusted.length > 0 && session.say("adjusted", { questions: adjusted.join(", ") }),
+  ].filter(Boolean);
 }
 
 function standing(session) {

@@ -16,15 +16,20 @@ export function dot(mark) {
 /** What the mark is, who gave it and when. */
 export function markBadge(session, mark) {
   const label = mark?.stale ? session.say("stale") : session.creditLabel(mark?.credit);
-  const format = { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" };
-  const when = mark?.time && new Date(mark.time).toLocaleString(session.settings.language, format);
-  const byline = mark?.unsaved ? session.say("saving") : when && `${mark.marker} · ${when}`;
+  let byline = mark?.time && `${mark.marker} · ${when(session, mark.time)}`;
+  if (mark?.carriedFrom) byline = session.say("carried", { sitting: mark.carriedFrom });
+  if (mark?.unsaved) byline = session.say("saving");
   return element(
     "span.mark",
     {},
     byline && element("span.muted", {}, byline),
     element(`span.badge.${tone(mark)}`, {}, label),
   );
+}
+
+export function when(session, time) {
+  const format = { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" };
+  return new Date(time).toLocaleString(session.settings.language, format);
 }
 
 export function checklist(session, question) {

@@ -1,4 +1,4 @@
-// One marker's sitting: where they are, what they prefer, and the marks as they see them.
+// One marker's visit: where they are, what they prefer, and the marks as they see them.
 
 import { Classroom } from "./classroom.js";
 import { Outbox } from "./outbox.js";
@@ -42,7 +42,7 @@ export class Session {
 
   /** The written answer on screen, or undefined while it loads. */
   get answer() {
-    const key = `${this.question.key}/${this.student.id}`;
+    const key = `${this.question.key}/${this.student.sitting}/${this.student.id}`;
     if (this.#shown?.key !== key || !this.#shown.answer) {
       const answer = this.classroom.answer(this.student, this.question.key, this.render);
       this.#shown = { key, answer };
@@ -106,7 +106,7 @@ export class Session {
   get matches() {
     const words = folded(this.query).split(" ").filter(Boolean);
     if (!words.length) return this.classroom.students;
-    const names = (one) => [one.id, one.studentId, one.email, one.name].map(folded);
+    const names = (one) => [one.id, one.studentId, one.email, one.name, ...one.formerIds].map(folded);
     // A Chinese name may be stored given name first, and is typed family name first.
     const text = (one) => {
       const parts = folded(one.name).split(/[ ,]+/);

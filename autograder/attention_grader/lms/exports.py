@@ -1,15 +1,16 @@
 """Recognising an LMS's gradebook export: who is in which row, and which columns take grades."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
 
 from attention_grader.errors import UserError
-from attention_grader.marking.identity import typed_key
-from attention_grader.marking.rows import column_key
+from attention_grader.classroom.keys import LOGIN, lost_digits, typed_key
+from attention_grader.intake.models import Person
+from attention_grader.tables.headings import column_key
 from attention_grader.tables.cells import Table, fold, number
 from attention_grader.tables.io import read_tables
 
@@ -22,6 +23,8 @@ _LAST_NAME = ("last name", "surname", "姓", "姓氏")
 _EMAIL = ("email", "email address", "电子邮件", "电子邮件地址", "电子邮箱", "email地址", "邮箱")
 _USERNAME = ("username", "用户名")
 _ID_NUMBER = ("id number", "学号", "id号", "编号")
+_STUDENT_ID = ("student id", "student number", "student no", "sid", "sis user id", "学生 id", "学号")
+_FULL_NAME = ("name", "full name", "student name", "全名", "姓名", "学生姓名")
 _TOTAL_ROW = ("total", "average", "合计", "总计", "平均")
 
 _CANVAS_ITEM = re.compile(r"(?P<title>.*?) ?[(（]\d+[)）]", re.S)
@@ -52,6 +55,11 @@ class Student:
     email: str = ""
     locked: bool = False
 
+    def person(self, lms: str) -> Person:
+        """For the matcher. A row has no id of ours."""
+        lms_ids = {kind: key for kind, key in ((lms, self.lms_id), (LOGIN, self.login)) if key}
+        return Person("", self.name, self.student_id, self.email, lms_ids)
+
 
 @dataclass(frozen=True)
 class Column:
@@ -78,6 +86,8 @@ class _Header:
 
     table: Table
     row: int
+    # Whether a row with only its first cell filled is a student too.
+    any_column: bool = False
 
     @cached_property
     def _keys(self) -> list[str]:
@@ -98,7 +108,7 @@ class _Header:
         """Without the notes and totals that people add under a table."""
         for row in range(self.row + 1, len(self.table.rows)):
             cells = self.table.rows[row]
-            if any(cells[1:]) and fold(cells[0]) not in _TOTAL_ROW:
+            if any(cells if self.any_column else cells[1:]) and fold(cells[0]) not in _TOTAL_ROW:
                 yield row
 
     def students(
@@ -115,6 +125,9 @@ class _Header:
 
     def split_name(self) -> tuple[int | None, int | None]:
         return self.find(*_FIRST_NAME), self.find(*_LAST_NAME)
+
+
+_Reader = Callable[[_Header], LmsFile | None]
 
 
 def read_lms_file(path: Path) -> LmsFile:
@@ -134,19 +147,64 @@ def read_lms_file(path: Path) -> LmsFile:
     return found[0]
 
 
+def read_roster(path: Path) -> list[Person]:
+    """Everyone in an LMS's gradebook export, or in any sheet with ids, names or emails."""
+    files = [_first_header(t, _LMS_READERS) or _first_header(t, [_list]) for t in read_tables(path)]
+    people = [row.person(file.lms) for file in files if file for row in file.students]
+    if not people:
+        raise UserError(
+            f"{path} lists no students. Give --roster a gradebook export of your LMS, or a sheet "
+            "with a heading such as `student id`, `name` or `email` above each column."
+        )
+    # A student who is in two sections is listed twice.
+    return list({repr(person): person for person in people}.values())
+
+
 def _recognised(table: Table) -> LmsFile | None:
-    readers = (_canvas, _brightspace, _blackboard, _moodle_worksheet, _moodle_gradebook)
-    for row in range(min(len(table.rows), _HEADER_ROWS)):
-        header = _Header(table, row)
-        if header.has("sid") and header.has("total score"):
+    return _first_header(table, [_refuse_gradescope, *_LMS_READERS])
+
+
+def _first_header(table: Table, readers: Sequence[_Reader]) -> LmsFile | None:
+    headers = (_Header(table, row) for row in range(min(len(table.rows), _HEADER_ROWS)))
+    return next((file for header in headers for read in readers if (file := read(header))), None)
+
+
+def _refuse_gradescope(header: _Header) -> None:
+    if header.has("sid") and header.has("total score"):
+        raise UserError(
+            f"{header.table.name} is Gradescope's grades, which Gradescope cannot take back. Read "
+            "its marks with `mark DIR --import`, and give --lms the export of your LMS."
+        )
+
+
+def _list(header: _Header) -> LmsFile | None:
+    """A registrar's or the instructor's own sheet."""
+    keys = _moodle_keys(header) | {"student_id": header.find(*_STUDENT_ID)}
+    if keys["student_id"] is None:
+        # Beside a student number, these head a running number.
+        keys["student_id"] = header.find("id", *_ID_NUMBER)
+    name: Sequence[int | None] = [header.find(*_FULL_NAME)]
+    if name == [None]:
+        name = header.split_name()
+    # A column headed just `student` holds whichever of the two the others do not.
+    if (student := header.find("student", "学生")) is not None:
+        cells = (header.table.cell(row, student) for row in range(header.row + 1, len(header.table.rows)))
+        sample = next(filter(None, cells), "")
+        if "@" in sample or any(map(str.isdigit, sample)) or any(at is not None for at in name):
+            kind = "email" if "@" in sample else "student_id" if keys["student_id"] is None else "login"
+            keys[kind] = student
+        else:
+            name = [student]
+    if all(column is None for column in (*keys.values(), *name)):
+        return None
+    students = list(replace(header, any_column=True).students(name, lock=None, **keys))
+    for row in students:
+        if lost_digits(row.student_id):
             raise UserError(
-                f"{table.name} is Gradescope's grades, which Gradescope cannot take back. Read its "
-                "marks with `mark DIR --import`, and give --lms the export of your LMS."
+                f"{header.table.name}, row {row.row + 1}: a spreadsheet has rounded the id to "
+                f"{row.student_id!r}. Format the column as text and enter the ids again."
             )
-        for reader in readers:
-            if file := reader(header):
-                return file
-    return None
+    return LmsFile(header.table, "", students, [])
 
 
 def _canvas(header: _Header) -> LmsFile | None:
@@ -244,3 +302,6 @@ def _moodle_keys(header: _Header) -> dict[str, int | None]:
         "login": header.find(*_USERNAME),
         "email": header.find(*_EMAIL),
     }
+
+
+_LMS_READERS = (_canvas, _brightspace, _blackboard, _moodle_worksheet, _moodle_gradebook)

@@ -1,22 +1,27 @@
-"""Finding a student by what a marker typed, or by what a spreadsheet made of it."""
+"""The ids and emails that name a student, however they were typed, and the id of their folder."""
 
 import hashlib
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from attention_grader.errors import UserError
-from attention_grader.intake.identity import safe_id
 from attention_grader.intake.models import Person
-from attention_grader.marking.names import mailbox, name_key, spellings
 from attention_grader.tables.cells import fold
 
+# The entry of `Person.lms_ids` for a user name, which means the same in any system.
+LOGIN = "login"
 # As in the folders of Gradescope's export.
 SUBMISSION_PREFIX = "submission_"
 
 _WHOLE_NUMBER = re.compile(r"0*(\d+?)(?:[.,]0+)?")
 _SCIENTIFIC = re.compile(r"(\d)(?:[.,](\d+))?e\+(\d{1,2})")
 _IDENTIFIER = re.compile(r"\w[\w@.+' -]*")
+_ID_BYTES = 120
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f<>:"/\\|?*\u200b-\u200f\u2028-\u202e\u2066-\u2069]')
+# What the results folder itself holds, and what Windows will not create.
+_RESERVED = re.compile(
+    r"rubric\.json|marks\.sqlite.*|backup-format-1|(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.I
+)
 
 
 def typed_key(text: str) -> str:
@@ -47,9 +52,9 @@ def lost_digits(key: str) -> bool:
 
 
 def own_keys(person: Person) -> list[str]:
-    """The id, student id and email, which mean the same person in any system."""
-    keys = (typed_key(text) for text in (person.id, person.student_id, person.email))
-    return list(dict.fromkeys(key for key in keys if key))
+    """The id, student id, email and login, which mean the same person in any system."""
+    texts = (person.id, person.student_id, person.email, person.lms_ids.get(LOGIN, ""))
+    return list(dict.fromkeys(filter(None, map(typed_key, texts))))
 
 
 def submission_keys(person: Person) -> list[str]:
@@ -58,11 +63,6 @@ def submission_keys(person: Person) -> list[str]:
     if number := person.lms_ids.get("gradescope"):
         keys.append(SUBMISSION_PREFIX + number)
     return keys
-
-
-def are_two_people(first: Person, second: Person) -> bool:
-    """A student id is typed in by hand, so two accounts may share one; an email they do not."""
-    return bool(first.email and second.email) and fold(first.email) != fold(second.email)
 
 
 def new_person(identifiers: Sequence[str], name: str = "") -> Person:
@@ -77,35 +77,15 @@ def new_person(identifiers: Sequence[str], name: str = "") -> Person:
     return Person(key, name.strip(), student_id, email)
 
 
-class Directory:
-    """People by every key that names them. A key of their own, spelled in full, comes first."""
+def safe_id(wanted: str) -> str:
+    """One folder name. A name that had to be changed gets a suffix, to stay unlike any other."""
+    name = _UNSAFE.sub("_", wanted).strip(". ")
+    name = name.encode()[:_ID_BYTES].decode(errors="ignore") or "student"
+    if _RESERVED.fullmatch(name):
+        name = f"_{name}"
+    return name if name == wanted else with_suffix(name, wanted)
 
-    def __init__(self, people: Iterable[Person] = ()) -> None:
-        self._by_id: dict[str, Person] = {}
-        self._exact: dict[str, dict[str, Person]] = defaultdict(dict)
-        self._loose: dict[str, dict[str, Person]] = defaultdict(dict)
-        self._alike: dict[str, dict[str, Person]] = defaultdict(dict)
-        for person in people:
-            self.add(person)
 
-    def add(self, person: Person) -> None:
-        self._by_id[person.id] = person
-        for key in own_keys(person):
-            self._exact[key][person.id] = person
-        for key in own_keys(person) + submission_keys(person):
-            self._loose[numeric_key(key)][person.id] = person
-        if not (person.student_id or person.email):
-            for key in (name_key(person), typed_key(person.id)):
-                self._alike[key][person.id] = person
-
-    def resembling(self, name: str, keys: Iterable[str]) -> list[Person]:
-        """Among those with no known student id or email: whoever has this name or mailbox."""
-        signs = filter(None, [*spellings(name), *(mailbox(typed_key(key)) for key in keys)])
-        return list({k: v for sign in signs for k, v in self._alike.get(sign, {}).items()}.values())
-
-    def find(self, text: str) -> list[Person]:
-        """Everyone whom `text` may mean: one person, unless it is unknown or ambiguous."""
-        if text in self._by_id:
-            return [self._by_id[text]]
-        key = typed_key(text)
-        return list((self._exact.get(key) or self._loose.get(numeric_key(key), {})).values())
+def with_suffix(name: str, sign: str) -> str:
+    """`name`, set apart from its namesakes by a short digest of `sign`."""
+    return f"{name}-{hashlib.sha256(sign.encode()).hexdigest()[:8]}"

@@ -1,0 +1,1 @@
+"""The class record: people, who is who, and every fact about their work."""

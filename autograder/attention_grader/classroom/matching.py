@@ -1,0 +1,209 @@
+"""Who is this? The one matcher for uploads, sheets, rosters, LMS exports and typed ids.
+
+Evidence comes in three strengths, and the strongest that fits anybody decides:
+
+- `key`: an LMS's own number for the person, or their id, student id, email or login.
+- `number`: a student id without its leading zeros, or inside a file name.
+- `name`: the name in either order, or the part of an email before the @ as a login.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, Literal, TypeVar
+
+from attention_grader.classroom.keys import LOGIN, numeric_key, own_keys, submission_keys, typed_key
+from attention_grader.classroom.names import (
+    is_file_name,
+    mailbox,
+    name_key,
+    names_overlap,
+    spellings,
+)
+from attention_grader.intake.models import Person
+
+_Who = TypeVar("_Who", bound=Hashable)
+Evidence = Literal["key", "number", "name"]
+
+# A student id inside a file name, as in `20260105_李小样` or `chapter3-U2026105`.
+_ID_IN_NAME = re.compile(r"[a-z]{0,3}\d{5,}[a-z]?")
+# Gradescope numbers submissions, not people, and a login belongs to no one system.
+_NOT_ACCOUNTS = ("gradescope", LOGIN)
+
+
+@dataclass(frozen=True)
+class Found(Generic[_Who]):
+    evidence: Evidence
+    # One, unless the person is unknown or could be several.
+    who: list[_Who]
+
+
+class Directory(Generic[_Who]):
+    """Whoever is added under several `Person`s is found by any of them."""
+
+    def __init__(self, known: Iterable[tuple[_Who, Person]] = ()) -> None:
+        self.aliases: dict[_Who, list[Person]] = defaultdict(list)
+        # By kind of key and key. The inner dicts are sets that keep their order.
+        self._index: dict[tuple[str, str], dict[_Who, None]] = defaultdict(dict)
+        for who, person in known:
+            self.add(who, person)
+
+    def add(self, who: _Who, person: Person) -> None:
+        self.aliases[who].append(person)
+        keys = own_keys(person)
+        by_kind = {
+            "id": [person.id],
+            "account": [f"{lms} {key}" for lms, key in _accounts(person).items()],
+            "key": keys,
+            "number": map(numeric_key, keys),
+            "in name": _ids_in_name(person),
+            "submission": map(numeric_key, submission_keys(person)),
+            "name": spellings(person.id if is_file_name(person) else person.name),
+            "mailbox": map(mailbox, keys),
+            # With an address on both sides, the addresses themselves have to agree.
+            "login": () if person.email else keys,
+        }
+        for kind, own in by_kind.items():
+            for key in filter(None, own):
+                self._index[kind, key][who] = None
+
+    def find(self, *aliases: Person, apart_from: _Who | None = None) -> Found[_Who]:
+        def among(kind: str, keys: Iterable[str]) -> list[_Who]:
+            found = {who: None for key in keys for who in self._index.get((kind, key), ())}
+            return [who for who in found if who != apart_from]
+
+        keys = [key for person in aliases for key in own_keys(person)]
+        accounts = [f"{lms} {key}" for one in aliases for lms, key in _accounts(one).items()]
+        if who := [one for one in among("account", accounts) if self._fits_moodle(aliases, one)]:
+            return Found("key", who)
+        exact = [among("key", [key]) for key in keys]
+        # A spreadsheet drops leading zeros, on either side.
+        each = [own or among("number", [numeric_key(k)]) for own, k in zip(exact, keys, strict=True)]
+        if who := _agreed([own for own in each if own]):
+            return Found("key" if any(exact) else "number", who)
+        in_name = [number for person in aliases for number in _ids_in_name(person)]
+        if who := among("number", in_name) or among("in name", map(numeric_key, keys)):
+            return Found("number", who)
+        names = [key for one in aliases for key in (name_key(one), *spellings(one.name))]
+        by_login = among("mailbox", keys) + among("login", map(mailbox, keys))
+        return Found("name", among("name", names) or list(dict.fromkeys(by_login)))
+
+    def find_typed(self, text: str) -> Found[_Who]:
+        """What a person typed may also be an LMS's number for the student or the submission."""
+        if exact := self._index.get(("id", text)):
+            return Found("key", list(exact))
+        found = self.find(Person(text))
+        by_lms = self._index.get(("submission", numeric_key(typed_key(text))))
+        if by_lms and found.evidence != "key":
+            also = found.who if found.evidence == "number" else []
+            return Found("number", list(dict.fromkeys([*also, *by_lms])))
+        return found
+
+    def _fits_moodle(self, aliases: Sequence[Person], who: _Who) -> bool:
+        return not any(_is_other_team(one, other) for one in aliases for other in self.aliases[who])
+
+
+@dataclass
+class Matches(Generic[_Who]):
+    """By student. Someone in neither `sure` nor `unclear` is not in the list at all."""
+
+    sure: dict[str, _Who] = field(default_factory=dict)
+    evidence: dict[str, Evidence] = field(default_factory=dict)
+    unclear: dict[str, list[_Who]] = field(default_factory=dict)
+
+
+def match(
+    students: Mapping[str, Sequence[Person]], listed: Directory[_Who], *, joining: bool = False
+) -> Matches[_Who]:
+    """Which line of a class list is whose. With `joining`, one person may have several ids."""
+    found = {student: listed.find(*aliases) for student, aliases in students.items()}
+    claimants: dict[_Who, list[str]] = defaultdict(list)
+    for student, own in found.items():
+        by_name = own.evidence == "name"
+        if len(own.who) == 1 and not (
+            by_name and disagree(students[student], listed.aliases[own.who[0]])
+        ):
+            claimants[own.who[0]].append(student)
+
+    matches: Matches[_Who] = Matches()
+    for line, rivals in claimants.items():
+        if joining:
+            kept = [s for s in rivals if _can_join(s, rivals, students, found, listed.aliases[line])]
+        else:
+            strongest = [s for s in rivals if found[s].evidence != "name"] or rivals
+            kept = strongest if len(strongest) == 1 else []
+        matches.sure |= dict.fromkeys(kept, line)
+    matches.evidence = {student: found[student].evidence for student in matches.sure}
+    matches.unclear = {s: own.who for s, own in found.items() if own.who and s not in matches.sure}
+    return matches
+
+
+def are_two_people(first: Person, second: Person) -> bool:
+    """Even under one id: a student id is typed in by hand, so two accounts may share one."""
+    emails = {typed_key(first.email), typed_key(second.email)}
+    return (len(emails) == 2 and "" not in emails) or _is_other_team(first, second)
+
+
+def disagree(ours: Sequence[Person], theirs: Sequence[Person]) -> bool:
+    """Whether both sides have a kind of key, such as a student id, and no value of it in common."""
+    first, second = _keys_by_kind(ours), _keys_by_kind(theirs)
+    return any(first[kind].isdisjoint(second[kind]) for kind in first.keys() & second.keys())
+
+
+def holds_name(file_name: Person, aliases: Sequence[Person]) -> bool:
+    """Whether a file is named after the person too, as in `20260105_李小样_v2`."""
+    stem = name_key(file_name)
+    return any(name in stem for alias in aliases for name in spellings(alias.name))
+
+
+def _can_join(
+    student: str,
+    rivals: Sequence[str],
+    students: Mapping[str, Sequence[Person]],
+    found: Mapping[str, Found[_Who]],
+    line: Sequence[Person],
+) -> bool:
+    """Among several who fit one line of a roster, each needs evidence that chance cannot give."""
+    own, others = students[student], [students[rival] for rival in rivals if rival != student]
+    if any(disagree(own, other) for other in others):
+        return found[student].evidence == "key" and not disagree(own, line)
+    if found[student].evidence == "number" and others and _ids_in_name(own[0]):
+        # `li_20260105` and `wang_20260105` may both end in the same date.
+        return holds_name(own[0], line)
+    if found[student].evidence == "name":
+        kinds = Counter(is_file_name(students[r][0]) for r in rivals if found[r].evidence == "name")
+        return kinds[is_file_name(own[0])] == 1
+    return True
+
+
+def _agreed(answers: Sequence[list[_Who]]) -> list[_Who]:
+    """Those whom every key names; if the keys disagree, all whom any names."""
+    everyone = list(dict.fromkeys(who for answer in answers for who in answer))
+    return [who for who in everyone if all(who in answer for answer in answers)] or everyone
+
+
+def _accounts(person: Person) -> dict[str, str]:
+    own = ((lms, key) for lms, key in person.lms_ids.items() if lms not in _NOT_ACCOUNTS)
+    return {lms: numeric_key(typed_key(key)) for lms, key in own if key}
+
+
+def _ids_in_name(person: Person) -> list[str]:
+    found = _ID_IN_NAME.findall(typed_key(person.id)) if is_file_name(person) else []
+    return list(map(numeric_key, found))
+
+
+def _keys_by_kind(aliases: Sequence[Person]) -> dict[str, set[str]]:
+    keys = defaultdict(set)
+    for person in aliases:
+        stated = {"student id": numeric_key(typed_key(person.student_id))}
+        for kind, key in (_accounts(person) | stated | {"email": typed_key(person.email)}).items():
+            if key:
+                keys[kind].add(key)
+    return keys
+
+
+def _is_other_team(first: Person, second: Person) -> bool:
+    """Moodle numbers teams and participants apart, so one number can be two people's."""
+    in_moodle = "moodle" in first.lms_ids and "moodle" in second.lms_ids
+    return in_moodle and not names_overlap(first.name, second.name)

@@ -1,0 +1,84 @@
+"""Findings that travel in Gradescope's `results.json`, so that its export need not be run again.
+
+They are signed with the variant's seed, which students never have. Whatever a student uploads or
+prints therefore cannot pass for them.
+"""
+
+import base64
+import hmac
+import zlib
+from collections.abc import Iterator
+from datetime import datetime
+
+import msgspec
+from msgspec import Struct
+
+from attention_grader.grading.bundle import Bundle
+from attention_grader.intake.models import Notebook
+from attention_grader.intake.upload import Submission
+from attention_grader.scoring.findings import Findings
+from attention_grader.scoring.stored import digest, encode_stored
+
+_FORMAT = b"\x01"
+_SIGNATURE_BYTES = 32
+
+
+class Identity(Struct, frozen=True):
+    """What a notebook is known by. See `scoring.facts.Work`."""
+
+    digest: str = ""
+    code: str = ""
+    untouched: bool = False
+
+
+class Carried(Struct, frozen=True):
+    build: str
+    notebook: Identity
+    findings: Findings
+
+    def fits(self, bundle: Bundle) -> bool:
+        """Whether the findings answer this build's questions, though another may have made them."""
+        asked = {test.question for test in self.findings.tests}
+        return asked == bundle.rubric.points_scored_by("autograder").keys()
+
+
+def identify(notebook: Notebook) -> Identity:
+    """The same whatever the file is called, and whatever saved or ran it."""
+    cells = [(cell.kind, cell.source.rstrip()) for cell in notebook.cells if cell.source.strip()]
+    code = [source for kind, source in cells if kind == "code"]
+    helpers = sorted((name, digest(content)) for name, content in notebook.helpers.items())
+    whole, of_code = (digest(encode_stored([part, helpers])) for part in (cells, code))
+    return Identity(whole, of_code, notebook.untouched)
+
+
+def sealed(bundle: Bundle, notebook: Identity, findings: Findings) -> str:
+    body = _FORMAT + zlib.compress(encode_stored(Carried(bundle.build.id, notebook, findings)))
+    return base64.b64encode(body + _signature(bundle, body)).decode()
+
+
+def unsealed(bundle: Bundle, token: str) -> Carried | None:
+    """None unless a build of this variant of this course made the token, in today's format."""
+    try:
+        signed = base64.b64decode(token)
+    except ValueError:
+        return None
+    body, signature = signed[:-_SIGNATURE_BYTES], signed[-_SIGNATURE_BYTES:]
+    if not (body.startswith(_FORMAT) and hmac.compare_digest(signature, _signature(bundle, body))):
+        return None
+    return msgspec.json.decode(zlib.decompress(body.removeprefix(_FORMAT)), type=Carried)
+
+
+def earlier_work(
+    bundle: Bundle, submission: Submission, notebook: Identity
+) -> Iterator[tuple[datetime, Carried]]:
+    """The student's earlier submissions on Gradescope, if one of them could stand instead."""
+    now, rule = submission.handed_in.time, bundle.rubric.late
+    if now and ((rule and now > rule.due) or notebook.untouched or not notebook.digest):
+        for time, token in sorted(submission.earlier):
+            if time < now and (carried := unsealed(bundle, token)) and carried.fits(bundle):
+                yield time, carried
+
+
+def _signature(bundle: Bundle, body: bytes) -> bytes:
+    key = f"carried findings/{bundle.seed}/{bundle.handout.draw}".encode()
+    return hmac.digest(key, body, "sha256")

@@ -1,0 +1,161 @@
+"""A worker's part of a batch: read an upload or a stored notebook, and grade it if need be."""
+
+import contextlib
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from attention_grader.classroom.entries import Entries
+from attention_grader.classroom.facts import Graded
+from attention_grader.classroom.store import Packed, Store, pack
+from attention_grader.errors import ConfinementError
+from attention_grader.grading.bundle import Bundle
+from attention_grader.grading.carried import Identity, earlier_work, identify, unsealed
+from attention_grader.grading.engine import Engine, fault
+from attention_grader.grading.reading import notebook_or_findings
+from attention_grader.intake.models import Notebook
+from attention_grader.intake.upload import Submission
+from attention_grader.sandbox.launch import ZygoteProcess
+from attention_grader.scoring.findings import Findings
+
+
+@dataclass
+class Result:
+    """What the record is to know of one notebook, or of an upload that holds none."""
+
+    content: str
+    has_notebook: bool
+    notebook: Identity = field(default_factory=Identity)
+    # None where the record has it already.
+    graded: Graded | None = None
+    packed: list[Packed] = field(default_factory=list)
+    # Why no sandbox could be started for it.
+    no_sandbox: str = ""
+    was_carried: bool = False
+    # Earlier submissions on Gradescope, with their times.
+    earlier: list[tuple[datetime, "Result"]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What is the same for all of a batch's tasks."""
+
+    out: Path
+    entries: Entries
+    sitting: int
+    # The sitting's present build, and the digests of the stored earlier ones, the oldest first.
+    bundle: Bundle
+    earlier_builds: Sequence[str]
+    confined: bool
+    # For the sandbox's probe.
+    hidden: Sequence[Path]
+
+
+class Grader(contextlib.ExitStack):
+    """Starts a sandbox only for the first notebook that needs one."""
+
+    def __init__(self, setting: Setting, zygote: ZygoteProcess | None = None) -> None:
+        super().__init__()
+        self._setting = setting
+        self._zygote = zygote
+        # Its own connection: one that came through a fork must not be used.
+        self._store = self.enter_context(contextlib.closing(Store(setting.out)))
+        self._stored_bundle = cache(lambda name: self._store.content(name, Bundle))
+        self._engines: dict[str, Engine] = {}
+        self._no_sandbox = ""
+        if zygote:
+            self.callback(zygote.abandon)
+
+    def upload(self, submission: Submission, entries: Sequence[str]) -> Result:
+        bundle = self._setting.bundle
+        notebook = notebook_or_findings(submission, bundle)
+        if isinstance(notebook, Findings):
+            result = findings_alone(notebook, bundle)
+        else:
+            identity = identify(notebook)
+            # Read under another build's wording, the answers could differ and their marks go stale.
+            if known := self._known_content(entries, identity):
+                result = self.stored(known, submission.carried, identity)
+            else:
+                packed = pack(notebook)
+                result = Result(packed.digest, True, identity, packed=[packed])
+                self._grade(result, notebook, submission.carried)
+        result.earlier = [
+            (time, findings_alone(carried.findings, bundle, carried.notebook))
+            for time, carried in earlier_work(bundle, submission, result.notebook)
+        ]
+        return result
+
+    def stored(self, content: str, token: str = "", identity: Identity | None = None) -> Result:
+        result = Result(content, True, identity or Identity())
+        if not is_graded(self._setting.entries.graded.get(content, {}), self._setting.bundle):
+            self._grade(result, self._store.content(content, Notebook), token)
+        return result
+
+    def _known_content(self, entries: Sequence[str], identity: Identity) -> str | None:
+        setting = self._setting
+        own = (setting.entries.by_id[entry] for entry in entries if entry in setting.entries.by_id)
+        for old in (old for entry in own for old in entry.submissions if old.has_notebook):
+            if (old.sitting, old.digest) == (setting.sitting, identity.digest):
+                return old.content
+        return None
+
+    def _grade(self, result: Result, notebook: Notebook, token: str) -> None:
+        bundle = self._bundle_for(notebook)
+        known = self._setting.entries.graded.get(result.content, {})
+        if is_graded(known, bundle):
+            return
+        carried = unsealed(bundle, token)
+        if carried and (carried.build, carried.notebook) == (bundle.build.id, result.notebook):
+            findings, result.was_carried = replace(carried.findings, written=notebook.written), True
+        elif engine := self._engine(bundle):
+            findings = engine.grade(notebook)
+        else:
+            findings = fault(bundle, "no sandbox could be started on this machine", notebook)
+            result.no_sandbox = self._no_sandbox
+        packed = pack(findings)
+        result.packed.append(packed)
+        is_fault = findings.status == "grader-fault"
+        result.graded = Graded(result.content, bundle.build.id, packed.digest, is_fault)
+
+    def _bundle_for(self, notebook: Notebook) -> Bundle:
+        """The newest build that asks nothing which was added after this notebook was handed out."""
+        present, earlier = self._setting.bundle, self._setting.earlier_builds
+        if not earlier:
+            return present
+        oldest = self._stored_bundle(earlier[0])
+        words = set(re.findall(r"\w+", "\n".join(cell.source for cell in notebook.cells)))
+        asked = words.union(oldest.handout.answer_names)
+        if asked.issuperset(present.handout.answer_names):
+            return present
+        bundles = map(self._stored_bundle, reversed(earlier))
+        return next(each for each in bundles if asked.issuperset(each.handout.answer_names))
+
+    def _engine(self, bundle: Bundle) -> Engine | None:
+        if bundle.build.id not in self._engines and not self._no_sandbox:
+            setting, zygote, self._zygote = self._setting, self._zygote, None
+            try:
+                engine = Engine(
+                    bundle, confined=setting.confined, hidden=setting.hidden, zygote=zygote
+                )
+                self._engines[bundle.build.id] = self.enter_context(engine)
+            except ConfinementError as error:
+                self._no_sandbox = str(error)
+        return self._engines.get(bundle.build.id)
+
+
+def findings_alone(findings: Findings, bundle: Bundle, notebook: Identity | None = None) -> Result:
+    packed = pack(findings)
+    graded = Graded(packed.digest, bundle.build.id, packed.digest, findings.status == "grader-fault")
+    return Result(packed.digest, False, notebook or Identity(), graded, [packed])
+
+
+def is_graded(by_build: Mapping[str, Graded], bundle: Bundle) -> bool:
+    """A fault of the grader is tried again each time."""
+    graded = by_build.get(bundle.build.id)
+    return graded is not None and not graded.is_fault

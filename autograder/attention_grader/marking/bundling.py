@@ -1,0 +1,141 @@
+"""What `dist --marks` puts into the zip: a sheet's marks, or all that a class record holds."""
+
+import zlib
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from attention_grader.classroom.keys import hashed_key, own_keys, submission_keys
+from attention_grader.classroom.record import ClassRecord
+from attention_grader.errors import UserError
+from attention_grader.marking.bundled import BundledMarks, BundledRow
+from attention_grader.marking.outline import Marked, instructions, outlined_questions
+from attention_grader.marking.reading import read_sheets
+from attention_grader.marking.rows import Reading, Row, quoted
+from attention_grader.scoring.facts import Change, SittingFacts, Work
+from attention_grader.scoring.findings import Findings
+from attention_grader.scoring.rubric import Rubric
+from attention_grader.scoring.stored import encode_stored
+from attention_grader.text import counted
+
+
+def bundle_sheet(sheet: Path, rubric: Rubric, variant: int) -> tuple[BundledMarks, list[str]]:
+    """The marks, and lines that tell the instructor what to set."""
+    reading = read_sheets([sheet], rubric)
+    _check_rows(reading)
+    marked = [row for row in reading.rows if row.credits or row.comments]
+    rows = [row for row in marked if not row.snapshot or row.snapshot.variant in (None, variant)]
+    if not rows and not reading.problems:
+        which = f" for variant {variant}" if marked else ""
+        reading.problems.append(f"{sheet} holds no marks{which}. Fill it in first.")
+    reading.problems += [
+        f"{row.place}: {quoted(row.names[0])} has an adjustment, an extension or a capped retake, "
+        "which no sheet holds. Import the sheet, and give --marks the results folder."
+        for row in reading.rows
+        if row.snapshot and row.snapshot.needs_record and row.snapshot.variant == variant
+    ]
+    reading.refuse_if_wrong("No marks were added to the zip.")
+    listed = [
+        Marked(f"{row.place}: {row.names[0]}", tuple(row.credits), row.from_gradescope)
+        for row in rows
+    ]
+    bundled = BundledMarks(outlined=outlined_questions(listed, rubric), rows=[*map(_packed, rows)])
+    students = len({row.keys[0] for row in bundled.rows})
+    lines = [
+        *reading.notes,
+        f"The sheet has marks for {counted(students, 'student')}. Whoever it does not name by "
+        "their email, student id or submission id on Gradescope stays pending.",
+    ]
+    if others := len(marked) - len(rows):
+        lines.append(f"Left out: {counted(others, 'row')} about another sitting.")
+    return bundled, lines + instructions(listed, bundled.outlined, rubric)
+
+
+def bundle_record(record: ClassRecord, sitting: int) -> tuple[BundledMarks, list[str]]:
+    rows, listed, used, unnamed = [], [], set(), []
+    for student in record.entries.students():
+        sittings = record.sittings(student)
+        aliases = record.entries.aliases(student)
+        # Everyone, since a retake that the record has not seen yet has marks to carry too.
+        keys = [key for one in aliases for key in (student, *own_keys(one), *submission_keys(one))]
+        emails = [hashed_key(alias.email) for alias in aliases if alias.email]
+        packed = zlib.compress(encode_stored([*map(_without_names, sittings)]))
+        rows.append(BundledRow([*dict.fromkeys(map(hashed_key, keys))], [], emails, packed))
+        for facts in sittings:
+            used |= {facts.rubric, *(each.rubric for each in facts.works)}
+            used |= {each.rubric for each in facts.adjustments}
+        if attempt := record.standing(student).in_sitting(sitting):
+            given = (attempt.history.mark(name, answer) for name, answer in attempt.answers.items())
+            there = (m.question for m in given if m and m.source == "gradescope")
+            listed.append(Marked(student, tuple(attempt.marks.credits), frozenset(there)))
+            if not any(one.email or one.student_id or not one.lms_ids for one in aliases):
+                unnamed.append(student)
+    if not listed:
+        raise UserError(
+            f"{record.store.path.parent} holds nobody's attempt in sitting {sitting}. Grade the "
+            "submissions with this zip first."
+        )
+    rubric = record.rubric(sitting)
+    rubrics = {key: record.rubrics[key] for key in sorted(used)}
+    outlined = outlined_questions(listed, rubric)
+    lines = [
+        f"Sitting {sitting} has {counted(len(listed), 'student')}. Gradescope will show their "
+        "marks, comments, adjustments, extensions and which attempt counts."
+    ]
+    if unnamed:
+        lines.append(
+            f"No email or student id is known for {', '.join(unnamed)}, so they stay pending "
+            "there. `grade --roster` adds these."
+        )
+    bundled = BundledMarks(outlined=outlined, rows=rows, sitting=sitting, rubrics=rubrics)
+    return bundled, lines + instructions(listed, outlined, rubric)
+
+
+def _without_names(facts: SittingFacts) -> SittingFacts:
+    """Nor the markers' names, nor comments that were later changed or withdrawn."""
+    comments = {each.question: each for each in facts.changes if each.comment is not None}
+    marks = [each for each in facts.changes if each.comment is None]
+    return replace(
+        facts,
+        works=tuple(map(_without_text, facts.works)),
+        changes=tuple(replace(c, student="", by="") for c in (*marks, *comments.values())),
+        adjustments=tuple(replace(each, student="", by="") for each in facts.adjustments),
+        extensions=tuple(replace(each, student="", by="") for each in facts.extensions),
+    )
+
+
+def _without_text(work: Work) -> Work:
+    """File names, answers and printed output may name their author, and decide no points."""
+    found = work.findings
+    written = dict.fromkeys(found.written, "…")
+    bare = Findings(found.status, found.language, found.variant, tests=found.tests, written=written)
+    return replace(work, findings=bare, origin="")
+
+
+def _check_rows(reading: Reading) -> None:
+    seen: dict[tuple[str, str], Row] = {}
+    for row in reading.rows:
+        first = seen.setdefault((row.table, hashed_key(row.names[0])), row)
+        if first is not row:
+            reading.problems.append(f"{row.place}: duplicate of row {first.number}. Keep one.")
+    for row in reading.rows:
+        keys = row.snapshot.keys if row.snapshot else ()
+        owners = [seen[row.table, key] for key in keys if (row.table, key) in seen]
+        if owners and hashed_key(row.names[0]) not in keys:
+            reading.problems.append(f"{row.place}: {row.misplaced(owners[0].names[0])}")
+
+
+def _packed(row: Row) -> BundledRow:
+    keys = [hashed_key(name) for name in row.personal_names]
+    answers = {}
+    if snapshot := row.snapshot:
+        # A fingerprint that was copied from another student's row does not name this one.
+        keys = list(snapshot.keys) if keys[0] in snapshot.keys else keys
+        answers = {
+            question: answer
+            for question, answer in snapshot.answers.items()
+            if not row.has_carried(question)
+        }
+    marks = (Change("", 0, q, c, answer=answers.get(q, "")) for q, c in row.credits.items())
+    comments = (Change("", 0, question, comment=text) for question, text in row.comments.items())
+    return BundledRow(keys, [*marks, *comments])

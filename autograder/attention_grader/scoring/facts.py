@@ -1,0 +1,105 @@
+"""What is known of one student in one sitting. Their standing follows from this alone."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Literal
+
+from msgspec import Struct
+
+from attention_grader.scoring.findings import Findings
+from attention_grader.scoring.stored import digest, encode_stored
+
+MarkSource = Literal["page", "sheet", "gradescope"]
+
+
+class Fact(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="kind"):
+    """One line of the class record. Tags and field names are part of its stored format."""
+
+    by: str = ""
+    # ISO 8601 in UTC. The record sets it.
+    time: str = ""
+
+
+class Change(Fact, frozen=True, tag="mark"):
+    """A new comment if `comment` is set. Otherwise a new mark, which None clears."""
+
+    student: str
+    sitting: int
+    question: str
+    credit: float | None = None
+    comment: str | None = None
+    # The fingerprint of the answer that the marker saw; empty for an oral question.
+    answer: str = ""
+    source: MarkSource = "page"
+
+
+class Adjustment(Fact, frozen=True, tag="adjustment"):
+    """Points that replace a question's. None takes the adjustment back."""
+
+    student: str
+    sitting: int
+    question: str
+    points: Decimal | None
+    reason: str
+    # The rubric in which the question had this name, and the `Work.code_key` that was judged.
+    rubric: str = ""
+    code: str = ""
+
+
+class Extension(Fact, frozen=True, tag="extension"):
+    """The student's own due time. None takes it back."""
+
+    student: str
+    sitting: int
+    due: datetime | None
+    reason: str
+
+
+class Work(Struct, frozen=True, omit_defaults=True):
+    """One submission, with what grading found in it."""
+
+    findings: Findings
+    # The key of the rubric that it was graded under.
+    rubric: str
+    # Fingerprints by manual question.
+    answers: dict[str, str]
+    # Digests of the whole notebook and of its code. Empty where there is no notebook.
+    digest: str = ""
+    code: str = ""
+    untouched: bool = False
+    # What the download says. The time may have no zone.
+    time: datetime | None = None
+    flagged_late: bool = False
+    # The file or LMS entry, for the instructor.
+    origin: str = ""
+
+    @property
+    def is_gradable(self) -> bool:
+        """Not an unreadable file, an untouched handout or another variant's notebook."""
+        if self.findings.status in ("unreadable", "wrong-variant"):
+            return False
+        return not self.untouched or any(test.outcome.credit for test in self.findings.tests)
+
+    @property
+    def code_key(self) -> str:
+        """What an adjustment is tied to: the code, or where that is unknown, what it earned."""
+        return self.code or self.earnings_key
+
+    @property
+    def earnings_key(self) -> str:
+        return digest(encode_stored([float(test.outcome.credit) for test in self.findings.tests]))
+
+
+class SittingFacts(Struct, frozen=True, omit_defaults=True):
+    """Every sequence is oldest first."""
+
+    sitting: int
+    variant: int
+    # The key of the sitting's present rubric.
+    rubric: str
+    works: tuple[Work, ...] = ()
+    changes: tuple[Change, ...] = ()
+    adjustments: tuple[Adjustment, ...] = ()
+    extensions: tuple[Extension, ...] = ()
+    # Whether a person put the student into this sitting, as for an oral without a notebook.
+    added: bool = False

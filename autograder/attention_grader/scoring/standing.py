@@ -1,0 +1,95 @@
+"""From a student's facts to their standing. Everything that shows a grade comes through here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from msgspec.structs import replace
+
+from attention_grader.scoring.attempt import Attempt, Carried, Rubrics, attempt, rank
+from attention_grader.scoring.facts import SittingFacts
+from attention_grader.scoring.history import History
+from attention_grader.text import figure
+
+
+@dataclass(frozen=True)
+class Standing:
+    # By sitting, the earliest first. There is always one.
+    attempts: tuple[Attempt, ...]
+    counting: Attempt
+
+    @property
+    def latest(self) -> Attempt:
+        return self.attempts[-1]
+
+    def in_sitting(self, sitting: int) -> Attempt | None:
+        return next((each for each in self.attempts if each.sitting == sitting), None)
+
+    @property
+    def in_words(self) -> str:
+        """`9.8 pass`, and with several attempts, `9.8 pass (sitting 1; sitting 2: 7 fail)`."""
+        grades = {
+            each.sitting: grade_in_words(each.score.known_total, each.score.verdict)
+            for each in self.attempts
+        }
+        counting = grades.pop(self.counting.sitting)
+        others = "".join(f"; sitting {sitting}: {grade}" for sitting, grade in grades.items())
+        return f"{counting} (sitting {self.counting.sitting}{others})" if others else counting
+
+    @property
+    def needs_a_retake(self) -> bool:
+        """Whether no attempt that can count passes, or would once its marks are in."""
+        best = self.latest.rubric.retakes.count == "best"
+        candidates = self.attempts if best else (self.latest,)
+        return all(each.best_case.verdict == "fail" for each in candidates)
+
+
+def grade_in_words(total: Fraction | float | None, verdict: str) -> str:
+    return verdict if total is None else f"{figure(total)} {verdict}"
+
+
+def standing(
+    sittings: Sequence[SittingFacts], rubrics: Rubrics, *, including: int | None = None
+) -> Standing:
+    """`sittings` are in order. The sitting `including` is an attempt even with nothing in it."""
+    attempted = _attempted(sittings, including)
+    attempts: list[Attempt] = []
+    carried: Carried = {}
+    for facts in attempted:
+        if attempts:
+            carried |= attempts[-1].to_carry()
+        attempts.append(attempt(facts, rubrics, carried, retake=bool(attempts)))
+    if len(attempts) == 1 or rubrics[attempted[-1].rubric].retakes.count == "latest":
+        return Standing(tuple(attempts), attempts[-1])
+    return Standing(tuple(attempts), max(attempts, key=lambda each: rank(each.score)))
+
+
+def _attempted(sittings: Sequence[SittingFacts], including: int | None) -> list[SittingFacts]:
+    """The sittings with gradable work or with marks; failing those, one to show the upload in."""
+    with_work = [facts for facts in sittings if any(work.is_gradable for work in facts.works)]
+    found = {facts.sitting: facts for facts in with_work}
+    for facts in sittings:
+        if facts.sitting in found:
+            continue
+        if with_work and _was_only_mistaken_for(facts):
+            # The oral was heard before the notebook met the zip of its own variant.
+            home = found[with_work[0].sitting]
+            found[home.sitting] = replace(home, changes=facts.changes + home.changes)
+            facts = replace(facts, changes=(), adjustments=())
+        if facts.sitting == including or _has_marks(facts):
+            found[facts.sitting] = facts
+    if not found:
+        # A file that is of its own variant says more than the same file under another zip.
+        return [max(reversed(sittings), key=lambda facts: not _was_only_mistaken_for(facts))]
+    return [found[number] for number in sorted(found)]
+
+
+def _was_only_mistaken_for(facts: SittingFacts) -> bool:
+    """Whether the student is in this sitting only through a notebook of another variant."""
+    statuses = {work.findings.status for work in facts.works}
+    return statuses == {"wrong-variant"} and not facts.added
+
+
+def _has_marks(facts: SittingFacts) -> bool:
+    points = {each.question: each.points for each in facts.adjustments}
+    return History(facts.changes).has_marks or any(p is not None for p in points.values())
