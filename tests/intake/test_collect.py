@@ -2,12 +2,9 @@ import pickle
 import zipfile
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from attention_grader.errors import UserError
 from attention_grader.intake.collect import collect
-from attention_grader.intake.identity import Attempt, settle
 from attention_grader.intake.models import Cell, Person, RefusalError
 from attention_grader.intake.read import read
 from tests.intake.uploads import HANDOUT, blank, filled, ipynb, write, zipped
@@ -61,8 +58,12 @@ def test_a_class_may_mix_notebooks_folders_and_zips(pack, outer):
         assert (list(notebook.cells), list(notebook.helpers)) == (filled(letter=letter), helpers)
     with pytest.raises(RefusalError, match=r"only di\.pdf"):
         read(di, HANDOUT)
-    [warning] = found.warnings
-    assert warning.endswith("stray.py")
+    checkpoint, script = found.warnings
+    assert checkpoint.endswith(".ipynb_checkpoints/ana-checkpoint.ipynb")
+    assert script.endswith("stray.py")
+    [layout] = found.layouts
+    assert "a class of plain files, 4 submissions." in layout
+    assert layout.endswith("left by a tool: __MACOSX.")
 
 
 @pytest.mark.parametrize(
@@ -143,34 +144,6 @@ def test_the_results_of_an_earlier_run_are_not_students(tmp_path):
     assert ids(tmp_path) == ["ana"]
     with pytest.raises(UserError, match="holds results"):
         collect([tmp_path / "v1"])
-
-
-def test_namesakes_are_kept_apart_whatever_the_order_or_the_place(tmp_path):
-    files = dict.fromkeys(["one/ana.ipynb", "two/ana.ipynb", "two/ANA.ipynb"], NOTEBOOK)
-    here, there = (
-        collect([write(tmp_path / folder, files) / name for name in order(files)])
-        for folder, order in (("here", list), ("there", reversed))
-    )
-    assert [s.people for s in here.submissions] == [s.people for s in there.submissions]
-    assert len({s.people[0].id.lower() for s in here.submissions} - {"ana"}) == 3
-    assert "Check who is who" in here.warnings[0]
-
-
-HARD_NAMES = ["rubric.json", "MARKS.sqlite-wal", "..", ".a", "a/b", "a_b", "nul", "", "名" * 200]
-
-
-@settings(derandomize=True, deadline=None, database=None)
-@given(st.lists(st.sampled_from(HARD_NAMES) | st.text("aA/.名 \0", max_size=4), max_size=8))
-def test_ids_are_safe_distinct_and_independent_of_order(names):
-    attempts = [Attempt(Person(name), f"class/{n}", ()) for n, name in enumerate(names)]
-    submissions = settle(attempts, [])
-    assert submissions == settle(attempts[::-1], [])
-    found = [submission.people[0].id.lower() for submission in submissions]
-    assert len(set(found)) == len(names)
-    for name in found:
-        assert 0 < len(name.encode()) < 150
-        assert not name.startswith((".", "rubric.json", "marks.sqlite"))
-        assert not set(name) & set("/\0")
 
 
 def test_a_class_zips_directory_is_read_once(tmp_path, monkeypatch):

@@ -1,11 +1,12 @@
-import json
+from datetime import datetime
 from functools import partial
 
 import pytest
 
+from attention_grader.errors import UserError
 from attention_grader.intake.collect import collect
-from attention_grader.intake.gradescope import current_submission
-from attention_grader.intake.models import Person, RefusalError
+from attention_grader.intake.downloads import handed_in_from_origin
+from attention_grader.intake.models import HandedIn, RefusalError
 from attention_grader.intake.read import read
 from tests.intake import downloads
 from tests.intake.uploads import HANDOUT, filled, ipynb, write, zipped
@@ -33,96 +34,79 @@ DOWNLOADS = {
 PACKINGS = {
     "zipped": lambda at, files: write(at, {"download.zip": zipped(files)}) / "download.zip",
     "unpacked": write,
+    "zip in a zip": lambda at, files: PACKINGS["zipped"](at, {"week 3.zip": zipped(files)}),
     "zip in a folder": lambda at, files: write(at, {"week 3.zip": zipped(files)}),
     "in an outer folder": lambda at, files: write(at / "week 3", files).parent,
 }
 
 
-def letters(collection):
-    return {
-        person.id: read(submission, HANDOUT).cells[2].source[-2]
-        for submission in collection.submissions
-        for person in submission.people
-    }
+def attempts(collection):
+    """Each id's letters, in the order of the collection."""
+    found = {}
+    for submission in collection.submissions:
+        letter = read(submission, HANDOUT).cells[2].source[-2]
+        for person in submission.people:
+            found[person.id] = found.get(person.id, "") + letter
+    return found
 
 
 @pytest.mark.parametrize("packing", PACKINGS)
-@pytest.mark.parametrize("lms", DOWNLOADS)
-def test_each_student_gets_their_latest_attempt(tmp_path, lms, packing):
-    make, ids = DOWNLOADS[lms]
-    found = collect([PACKINGS[packing](tmp_path, make(*NOTEBOOKS))])
-    assert letters(found) == dict(zip(ids, "MNOW", strict=True))
-    assert len(found.warnings) == (lms == "canvas")
+@pytest.mark.parametrize("name", DOWNLOADS)
+def test_every_attempt_is_found_oldest_first(tmp_path, name, packing):
+    make, ids = DOWNLOADS[name]
+    lms = name.partition(",")[0]
+    earlier = {"canvas": "X", "blackboard": "X", "brightspace": "XX"}.get(lms, "")
+    path = PACKINGS[packing](tmp_path, make(*NOTEBOOKS))
+    found = collect([path])
+    assert attempts(found) == dict(zip(ids, ["M", "N", f"{earlier}O", "W"], strict=True))
+    assert {submission.handed_in.source for submission in found.submissions} == {lms}
+    [layout] = found.layouts
+    assert layout.endswith(f": a {lms.title()} download, {4 + len(earlier)} uploads.")
+    assert found.warnings == []
+    forced = collect([path, path], source=lms)
+    assert (attempts(forced), forced.layouts) == (attempts(found), found.layouts)
 
 
-@pytest.mark.parametrize("lms", DOWNLOADS)
-def test_a_download_named_both_zipped_and_unpacked_counts_once(tmp_path, lms):
-    make, ids = DOWNLOADS[lms]
-    paths = [PACKINGS[how](tmp_path / how, make(*NOTEBOOKS)) for how in ("zipped", "unpacked")]
-    assert letters(collect(paths)) == dict(zip(ids, "MNOW", strict=True))
+@pytest.mark.parametrize("name", DOWNLOADS)
+def test_from_files_takes_no_lms_layout_and_another_lms_is_an_error(tmp_path, name):
+    write(tmp_path, DOWNLOADS[name][0](*NOTEBOOKS))
+    found = collect([tmp_path], source="files")
+    assert {submission.handed_in for submission in found.submissions} == {HandedIn()}
+    assert set("MNOW") <= set("".join(attempts(found).values()))
+    other = "canvas" if name.startswith("moodle") else "moodle"
+    with pytest.raises(UserError, match=f"as {other.title()} names .* --from"):
+        collect([tmp_path], source=other)
 
 
-def gradescope_export(folder, entries):
-    """`entries` maps a submission's number to its notebook and its (name, sid, email) triples."""
-    files, lines = {}, []
-    for number, (content, *submitters) in entries.items():
-        files[f"submission_{number}/a.ipynb"] = content
-        lines += [f"submission_{number}:", "  :submitters:"]
-        lines += ["  - :name: {}\n    :sid: {}\n    :email: {}".format(*who) for who in submitters]
-    return write(folder, files | {"submission_metadata.yml": "\n".join(lines).encode()})
+def test_from_also_reads_the_names_of_single_uploads(tmp_path):
+    write(tmp_path, downloads.moodle(*NOTEBOOKS) | downloads.canvas(*NOTEBOOKS) | {"x.ipynb": A})
+    notebook, plain = tmp_path / "mockmara_61_8001_chapter3.ipynb", tmp_path / "x.ipynb"
+    assert attempts(collect([notebook])) == {"mockmara_61_8001_chapter3": "M"}
+    assert attempts(collect([notebook, plain], source="canvas")) == {"canvas-61": "M", "x": "A"}
+    folder = tmp_path / "Mara Mock_31_assignsubmission_file"
+    [submission] = collect([folder], source="moodle").submissions
+    assert submission.people[0].id == "moodle-31"
+    assert submission.origin == f"{tmp_path}/Mara Mock_31_assignsubmission"
 
 
-def test_each_member_of_a_gradescope_group_is_named(tmp_path):
-    gradescope_export(tmp_path, {5: (A, ("Mara", "007", "m@x.org"), ("No", "", "N@x.org"))})
-    [submission] = collect([tmp_path]).submissions
-    assert submission.people == (
-        Person("007", "Mara", "007", "m@x.org", {"gradescope": "5"}),
-        Person("n@x.org", "No", "", "N@x.org", {"gradescope": "5"}),
-    )
+def test_each_of_several_downloads_in_a_folder_is_named(tmp_path):
+    makers = {"monday": downloads.canvas, "tuesday": downloads.moodle}
+    write(tmp_path / "all", {f"{day}.zip": zipped(m(*NOTEBOOKS)) for day, m in makers.items()})
+    assert collect([tmp_path / "all"]).layouts == [
+        "all/monday.zip: a Canvas download, 5 uploads.",
+        "all/tuesday.zip: a Moodle download, 4 uploads.",
+    ]
 
 
-def test_a_later_export_replaces_only_those_who_resubmitted(tmp_path):
-    mara, ola = ("Mara", "1", "m@x.org"), ("Ola", "2", "o@x.org")
-    first = gradescope_export(tmp_path / "z", {99: (A, mara, ola)})
-    second = gradescope_export(tmp_path / "a", {100: (B, ola)})
-    assert letters(collect([first, second])) == {"1": "A", "2": "B"}
-
-
-def test_two_accounts_with_one_student_id_are_both_graded_and_reported(tmp_path):
-    gradescope_export(tmp_path, {5: (A, ("Mara", "1", "m@x.org")), 6: (B, ("Ola", "1", "o@x.org"))})
-    found = collect([tmp_path])
-    assert sorted(letters(found).values()) == ["A", "B"]
-    assert 'claim the id "1"' in found.warnings[0]
-
-
-def test_a_folder_that_the_metadata_does_not_explain_is_graded_and_reported(tmp_path):
-    gradescope_export(tmp_path, {5: (A, ("Mara", "1", "m@x.org")), 6: (B, ("[", "{", "'"))})
-    found = collect([tmp_path])
-    assert letters(found) == {"1": "A", "submission_6": "B"}
-    assert "submission_6" in found.warnings[0]
-
-
-def test_canvas_gives_a_resubmitted_helper_its_name_back(tmp_path):
-    write(tmp_path, {"mockmara_61_8001_a-2.ipynb": A, "mockmara_61_8002_tools-2.py": b"X = 1"})
-    [submission] = collect([tmp_path]).submissions
-    assert read(submission, HANDOUT).helpers == {"tools.py": b"X = 1"}
-
-
-def test_canvas_anonymous_grading_keeps_students_apart(tmp_path):
-    write(tmp_path, {"anon_Qx7Tb_8001_a.ipynb": A, "LATE_anon_k2P9z_8002_a.ipynb": B})
-    assert letters(collect([tmp_path])) == {"canvas-anon_Qx7Tb": "A", "canvas-anon_k2P9z": "B"}
-
-
-@pytest.mark.parametrize("middle", ["2027_03_01", "7700101_2027", "7700101_001", "0123_456"])
-def test_dates_and_counters_in_file_names_are_not_canvas_ids(tmp_path, middle):
-    write(tmp_path, {f"mara_{middle}_hw.ipynb": A, f"ola_{middle}_hw.ipynb": B})
-    assert letters(collect([tmp_path])) == {f"mara_{middle}_hw": "A", f"ola_{middle}_hw": "B"}
+def test_a_students_file_that_is_named_like_an_upload_stays_theirs(tmp_path):
+    write(tmp_path, {"ana.ipynb": A, "bo/mockmara_4101_900001_a.ipynb": B})
+    assert attempts(collect([tmp_path])) == {"ana": "A", "bo": "B"}
 
 
 @pytest.mark.parametrize(
     "name",
     [
-        "mockmara_61_8001_a.pdf",
+        "mockmara_611_8001_a.pdf",
         "mockmara_61_text.html",
         "Mara Mock_31_assignsubmission_onlinetext/onlinetext.html",
         "Chapter 3_mmock_attempt_2027-03-01-10-00-00.txt",
@@ -136,37 +120,81 @@ def test_an_upload_without_a_notebook_still_gets_a_result(tmp_path, name):
         read(submission, HANDOUT)
 
 
-def test_a_pdf_sent_afterwards_does_not_withdraw_the_notebook(tmp_path):
-    folder = "41-500 - Mara Mock - Mar {}, 2027 1000 AM".format
-    found = collect([write(tmp_path, {f"{folder(1)}/a.ipynb": A, f"{folder(2)}/a.pdf": b""})])
-    assert letters(found) == {"brightspace-41": "A"}
-    assert "holds no notebook" in found.warnings[0]
-
-
-def test_attempts_in_an_unknown_order_are_both_graded_and_reported(tmp_path):
-    folder = "41-500 - Mara Mock - 2027年3月{}日 1000".format
-    found = collect([write(tmp_path, {f"{folder(1)}/a.ipynb": A, f"{folder(2)}/a.ipynb": B})])
-    assert sorted(letters(found).values()) == ["A", "B"]
-    assert "Check who is who" in found.warnings[0]
-
-
 def test_a_file_added_to_a_download_is_graded_under_its_own_name(tmp_path):
     found = collect([write(tmp_path, downloads.moodle(*NOTEBOOKS) | {"by mail.ipynb": A})])
-    assert letters(found)["by mail"] == "A"
+    assert attempts(found)["by mail"] == "A"
     assert "nothing says whose" in found.warnings[0]
 
 
-def test_the_container_names_each_user(tmp_path):
-    users = [{"name": "Mara", "email": "m@x.org", "sid": "007"}, {"email": "o@x.org", "sid": None}]
-    metadata = json.dumps({"id": 5, "users": users}).encode()
-    write(tmp_path, {"submission/a.ipynb": A, "submission_metadata.json": metadata})
-    submission = current_submission(tmp_path)
-    assert [(p.id, p.email) for p in submission.people] == [("007", "m@x.org"), ("o@x.org",) * 2]
-    assert read(submission, HANDOUT).filename == "a.ipynb"
+@pytest.mark.parametrize(
+    ("upload", "file", "person", "handed_in"),
+    [
+        (
+            "Chapter_3_mmock_attempt_2027-03-01-10-20-33",
+            "_a.ipynb",
+            "mmock",
+            HandedIn("blackboard", datetime(2027, 3, 1, 10, 20, 33)),
+        ),
+        (
+            "41-500 - Mary-Ann Mock - 2 maart 2027 1305",
+            "/a.ipynb",
+            "brightspace-41",
+            HandedIn("brightspace", datetime(2027, 3, 2, 13, 5)),
+        ),
+        (
+            "41-500 - Team 2027 - 示例 王 - 2027年3月2日 下午105",
+            " - a - 2027.ipynb",
+            "brightspace-41",
+            HandedIn("brightspace", datetime(2027, 3, 2, 13, 5)),
+        ),
+    ],
+)
+def test_the_time_is_in_the_name_and_so_in_the_origin(tmp_path, upload, file, person, handed_in):
+    [submission] = collect([write(tmp_path, {upload + file: A})]).submissions
+    assert (submission.people[0].id, submission.handed_in) == (person, handed_in)
+    assert submission.origin == f"{tmp_path}/{upload}"
+    assert handed_in_from_origin(submission.origin) == handed_in
 
 
-@pytest.mark.parametrize("metadata", [None, b"", b"{", b"[]", b'{"users": null}', b"\xff"])
-def test_unusable_metadata_does_not_stop_grading(tmp_path, metadata):
-    write(tmp_path, {"submission/a.ipynb": A})
-    write(tmp_path, {} if metadata is None else {"submission_metadata.json": metadata})
-    assert read(current_submission(tmp_path), HANDOUT).filename == "a.ipynb"
+@pytest.mark.parametrize(
+    "name",
+    [
+        "ana.ipynb",
+        "mockmara_LATE_61",
+        "Mara Mock_31_assignsubmission",
+        "hw_ana_final_2027-03-01-10-20-33",
+        "3-1 - Ana - spring 2027",
+    ],
+)
+def test_any_other_origin_tells_nothing(name):
+    assert handed_in_from_origin(f"/class/{name}") == HandedIn()
+
+
+def test_a_date_that_cannot_be_read_is_named_and_not_guessed(tmp_path):
+    folder = "41-500 - Mara Mock - {} 1000".format
+    days = {"03-04-2027": A, "13-04-2027": B}
+    found = collect([write(tmp_path, {f"{folder(day)}/a.ipynb": nb for day, nb in days.items()})])
+    assert [s.handed_in.time for s in found.submissions] == [None, datetime(2027, 4, 13, 10)]
+    [warning] = found.warnings
+    assert folder("03-04-2027") in warning
+
+
+def test_blackboard_in_another_language_is_known_by_its_receipt(tmp_path):
+    upload = "Week 3_mmock_poging_2027-03-01-10-00-00"
+    assert attempts(collect([write(tmp_path, {f"{upload}_a.ipynb": A})])) == {f"{upload}_a": "A"}
+    write(tmp_path, {f"{upload}.txt": b"Naam: Mara Mock (mmock)\n"})
+    assert attempts(collect([tmp_path])) == {"mmock": "A"}
+
+
+def test_names_that_give_two_students_one_number_are_plain_files(tmp_path):
+    ana, bo = (f"3-1 - {name} - Mar 1, 2027 1000 AM" for name in ("Ana", "Bo"))
+    found = collect([write(tmp_path, {f"{ana}/a.ipynb": A, f"{bo}/a.ipynb": B})])
+    assert attempts(found) == {ana: "A", bo: "B"}
+    assert "--from brightspace" in found.warnings[0]
+
+
+def test_one_changed_name_does_not_undo_a_download(tmp_path):
+    renamed = {"Mara Wed_31_assignsubmission_file/a.ipynb": A}
+    found = collect([write(tmp_path, downloads.moodle(*NOTEBOOKS) | renamed)])
+    assert list(attempts(found)) == MOODLE
+    assert "moodle-31 to Mara Mock, Mara Wed" in found.warnings[0]

@@ -14,8 +14,8 @@ def declaring(content, size):
     return content[:at] + struct.pack("<I", size) + content[at + 4 :]
 
 
-def nested(depth):
-    files = {"a.ipynb": ipynb()}
+def nested(depth, files=None):
+    files = files or {"a.ipynb": ipynb()}
     for _ in range(depth):
         files = {"a.zip": zipped(files)}
     return files
@@ -59,15 +59,19 @@ def test_nesting_is_read_up_to_the_limit(tmp_path):
     assert "nested" in refusal(tmp_path, nested(limits.ARCHIVE_NESTING + 1)).message.en
 
 
-@pytest.mark.parametrize("pack", [lambda files: files, lambda files: {"a.zip": zipped(files)}])
-def test_too_many_files_are_refused(tmp_path, pack):
-    files = {f"{n}.txt": b"" for n in range(limits.FILE_COUNT)} | {"a.ipynb": ipynb()}
-    assert "more files than the limit" in refusal(tmp_path, pack(files)).message.en
+@pytest.mark.parametrize("depth", [0, 1, 2])
+def test_files_are_read_up_to_the_limit_and_their_zips_do_not_count(tmp_path, depth):
+    files = {f"{n}.bin": b"" for n in range(limits.FILE_COUNT - 1)} | {"a.ipynb": ipynb()}
+    assert read_folder(tmp_path, nested(depth, files)).written == ANSWERS
+    message = refusal(tmp_path, nested(depth, files | {"more.bin": b""})).message
+    assert "more files than the limit of 2000" in message.en
 
 
 def test_a_huge_zip_directory_is_refused_before_it_is_parsed(tmp_path):
     content = b"PK\x01\x02" * (limits.ARCHIVE_ENTRIES + 1) + zipped({"a.ipynb": ipynb()})
-    assert "more files than the limit" in refusal(tmp_path, {"a.zip": content}).message.en
+    message = refusal(tmp_path, {"a.zip": content}).message
+    assert "more entries than the limit of 50000" in message.en
+    assert "50000" in message.zh
 
 
 def test_cells_are_read_up_to_the_limit(tmp_path):

@@ -18,6 +18,8 @@ _SUFFIX = re.compile(r"(?<=.)(\.ipynb|\.tar)?\.[a-z0-9]{1,5}$", re.I)
 _CLUTTER = frozenset(
     {"__macosx", "__pycache__", "site-packages", "node_modules", "thumbs.db", "desktop.ini"}
 )
+# What macOS, Jupyter and Emacs put before the name of a file that they keep beside it.
+_TOOLS_COPIES = ("._", ".~", ".#")
 _LISTED = 8
 _SHOWN_CHARS = 120
 
@@ -57,11 +59,13 @@ def is_checkpoint(path: str) -> bool:
 
 def is_clutter(name: str) -> bool:
     """Whether a file or folder was left by a tool. Checkpoints stay, as a last resort."""
+    if is_notebook(name):
+        return name.startswith(_TOOLS_COPIES)
     return (name.startswith(".") and name != CHECKPOINTS) or name.lower() in _CLUTTER
 
 
 def stem(name: str) -> str:
-    return (_NOTEBOOK if is_notebook(name) else _SUFFIX).sub("", name)
+    return (_NOTEBOOK if is_notebook(name) else _SUFFIX).sub("", name) or name
 
 
 def decode(raw: bytes) -> str:

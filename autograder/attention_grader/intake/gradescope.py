@@ -4,24 +4,25 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import msgspec
-import yaml
 from msgspec import Struct
 
-from attention_grader.intake.identity import Attempt, safe_id
-from attention_grader.intake.models import Person, RefusalError
+from attention_grader.intake import outline
+from attention_grader.intake.models import HandedIn, Person, RefusalError
 from attention_grader.intake.storage import File, list_folder, shown
-from attention_grader.intake.upload import Submission, capped
+from attention_grader.intake.upload import Download, Submission, capped
 
-EXPORT_METADATA = "submission_metadata.yml"
-
-_FOLDER = re.compile(r"""["']?(submission_\d+)["']?:\s*$""")
-_FIELD = re.compile(r"""( +)["']?:?(\w+)["']?:""")
-# The base loaders keep every value as text, so an unquoted 00012345 is not read as octal.
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_EXPORT_METADATA = "submission_metadata.yml"
+_FOLDER = re.compile(r"submission_(\d{1,18})")
+_TIME = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d(?:\.\d+)?) ?(?:([+-]\d\d):?(\d\d))?")
 _NULLS = ("", "~", "null")
+# Where in results.json our autograder leaves its findings: in `extra_data` of the tagged test.
+_TAG, _FINDINGS = "summary", "findings"
 
 
 class _User(Struct):
@@ -33,6 +34,23 @@ class _User(Struct):
 class _Metadata(Struct):
     id: int | str | None = None
     users: list[_User] = []
+    # Read apart, so that nothing odd in them can cost the users.
+    created_at: Any = None
+    previous_submissions: Any = None
+
+
+class _Attempt(NamedTuple):
+    number: int
+    time: datetime | None
+    carried: str
+
+
+class _Listed(NamedTuple):
+    """What the export's metadata says about one folder."""
+
+    users: list[_User]
+    active: _Attempt
+    history: list[_Attempt]
 
 
 def current_submission(root: Path) -> Submission:
@@ -42,85 +60,149 @@ def current_submission(root: Path) -> Submission:
         metadata = msgspec.json.decode(content, type=_Metadata)
     except (OSError, ValueError, msgspec.DecodeError):
         metadata = _Metadata()
-    found = (_person(user, str(metadata.id or "")) for user in metadata.users)
-    people = tuple(msgspec.structs.replace(p, id=safe_id(p.id)) for p in found if p.id)
+    previous = metadata.previous_submissions
     folder = root / "submission"
-    return Submission(people or (Person(folder.name),), shown(folder), capped(list_folder(folder)))
+    return Submission(
+        _people(metadata.users, str(metadata.id or "")) or (Person(folder.name),),
+        shown(folder),
+        capped(list_folder(folder)),
+        handed_in=HandedIn("gradescope", _time(metadata.created_at)),
+        earlier=_earlier(map(_previous_attempt, previous if isinstance(previous, list) else ())),
+    )
 
 
-def export_attempts(
-    metadata: File, folders: dict[str, list[File]], origin: str, warnings: list[str]
-) -> list[Attempt]:
-    """An attempt for each submitter of each folder of an Export Submissions download."""
-    try:
-        with metadata.open() as stream:
-            lines = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace")
-            entries = _identifying_lines(lines)
-    except RefusalError:
-        entries = {}
-    attempts = []
-    for folder, files in folders.items():
+def read_export(files: Sequence[File], origin: str, forced: bool) -> Download:
+    """A submission for each folder of an Export Submissions download."""
+    metadata = next((file for file in files if file.name == _EXPORT_METADATA), None)
+    folders: dict[str, list[File]] = defaultdict(list)
+    others = []
+    for file in files:
+        top, slash, rest = file.name.partition("/")
+        if slash and _FOLDER.fullmatch(top):
+            folders[top] += [file.named(rest)] if rest else []
+        elif file is not metadata:
+            others.append(file)
+    if not (folders and (metadata or forced)):
+        return Download([], list(files), [])
+
+    listed = _read_metadata(metadata) if metadata else {}
+    attempts = [a for entry in listed.values() for a in (entry.active, *entry.history)]
+    # A student can make an older submission the active one, so exports are ordered as wholes.
+    order = (
+        max((int(attempt.time.timestamp()) for attempt in attempts if attempt.time), default=0),
+        max([*map(_number, folders), *(attempt.number for attempt in attempts)]),
+    )
+    submissions, warnings = [], []
+    for folder, own in folders.items():
         number = folder.removeprefix("submission_")
-        people = [_person(user, number) for user in _submitters(entries.get(folder, []))]
-        if not any(person.id for person in people):
+        users, active, history = listed.get(folder) or ([], _Attempt(0, None, ""), [])
+        people = _people(users, number)
+        if not people:
             warnings.append(
-                f"{origin}/{EXPORT_METADATA} does not say who handed in {folder}, "
+                f"{origin}/{_EXPORT_METADATA} does not say who handed in {folder}, "
                 "so it is graded under that name."
             )
-            nobody = Person(folder, lms_ids={"gradescope": number})
-            attempts.append(Attempt(nobody, f"{origin}/{folder}", files))
-        # Gradescope numbers submissions in the order they arrive.
-        attempts += [
-            Attempt(person, f"{origin}/{folder}", files, _account(person, number), int(number))
-            for person in people
-            if person.id
-        ]
-    if missing := sorted(entries.keys() - folders.keys()):
+        submissions.append(
+            Submission(
+                people or (Person(folder, lms_ids={"gradescope": number}),),
+                f"{origin}/{folder}",
+                capped(own),
+                handed_in=HandedIn("gradescope", active.time, order),
+                carried=active.carried,
+                earlier=_earlier(other for other in history if other.number != active.number),
+            )
+        )
+    if missing := sorted(listed.keys() - folders.keys()):
         warnings.append(
-            f"{origin}/{EXPORT_METADATA} lists {', '.join(missing)}, whose files are not in the "
+            f"{origin}/{_EXPORT_METADATA} lists {', '.join(missing)}, whose files are not in the "
             "download. Export the submissions again."
         )
-    return attempts
+    return Download(submissions, others, warnings)
 
 
-def _account(person: Person, number: str) -> tuple[str, ...]:
-    """A student id is typed in by hand, so two accounts may share one. A name proves nothing."""
-    if person.email:
-        return ("gradescope", person.email.casefold())
-    return ("gradescope", person.student_id or number, person.name)
+def _read_metadata(metadata: File) -> dict[str, _Listed]:
+    listed = {}
+    with suppress(RefusalError), metadata.open() as stream:
+        lines = io.TextIOWrapper(stream, encoding="utf-8-sig", errors="replace", newline="\n")
+        for folder, value in outline.top_fields(lines):
+            if _FOLDER.fullmatch(folder):
+                entry = outline.fields(value)
+                history = map(outline.fields, outline.items(entry.get("history", "")))
+                listed[folder] = _Listed(
+                    _submitters(entry.get("submitters", "")),
+                    _exported_attempt(entry, folder),
+                    [_exported_attempt(other, other.get("id", "")) for other in history],
+                )
+    return listed
 
 
-def _identifying_lines(lines: Iterable[str]) -> dict[str, list[str]]:
-    """The `:submitters:` of each folder.
-
-    The rest is every result of every attempt: slow to parse, and not always valid YAML.
-    """
-    entries: dict[str, list[str]] = defaultdict(list)
-    entry: list[str] = []
-    indent, wanted = "", False
-    for line in lines:
-        if folder := _FOLDER.match(line):
-            entry, indent, wanted = entries[folder[1]], "", False
-        elif (field := _FIELD.match(line)) and field[1] == (indent := indent or field[1]):
-            wanted = field[2] == "submitters"
-        if wanted and line.startswith(" "):
-            entry.append(line)
-    return entries
-
-
-def _submitters(lines: Sequence[str]) -> list[_User]:
+def _submitters(value: str) -> list[_User]:
     try:
-        entry = yaml.load("".join(lines), _LOADER)
-        [submitters] = msgspec.convert(entry, dict[str, list[dict[str, object]]]).values()
         return [
             msgspec.convert({k.lstrip(":"): v for k, v in user.items() if v not in _NULLS}, _User)
-            for user in submitters
+            for user in msgspec.convert(outline.parsed(value), list[dict[str, object]])
         ]
-    except (yaml.YAMLError, msgspec.ValidationError, ValueError):
+    except msgspec.ValidationError:
         return []
 
 
-def _person(user: _User, number: str) -> Person:
-    name, email, sid = (str(value or "").strip() for value in (user.name, user.email, user.sid))
-    lms_ids = {"gradescope": number} if number else {}
-    return Person(sid or email.lower() or name, name, sid, email, lms_ids)
+def _exported_attempt(entry: dict[str, str], number: str) -> _Attempt:
+    tests = outline.items(outline.fields(entry.get("results", "")).get("tests", ""))
+    carried = (
+        _carried(
+            outline.parsed(test.get("tags", "")),
+            outline.parsed(outline.fields(test.get("extra_data", "")).get(_FINDINGS, "")),
+        )
+        for test in (outline.fields(test) for test in tests if _FINDINGS in test)
+    )
+    time = _time(entry.get("created_at"))
+    return _Attempt(_number(number), time, next(filter(None, carried), ""))
+
+
+def _previous_attempt(entry: object) -> _Attempt:
+    match entry:
+        case {"submission_time": time, "results": {"tests": list(tests)}}:
+            carried = (
+                _carried(test.get("tags"), test["extra_data"].get(_FINDINGS))
+                for test in tests
+                if isinstance(test, dict) and isinstance(test.get("extra_data"), dict)
+            )
+            return _Attempt(0, _time(time), next(filter(None, carried), ""))
+    return _Attempt(0, None, "")
+
+
+def _carried(tags: object, findings: object) -> str:
+    if isinstance(tags, list) and _TAG in tags and isinstance(findings, str):
+        # YAML may have folded the line.
+        return "" if findings in _NULLS else "".join(findings.split())
+    return ""
+
+
+def _earlier(attempts: Iterable[_Attempt]) -> tuple[tuple[datetime, str], ...]:
+    return tuple(sorted((a.time, a.carried) for a in attempts if a.time and a.carried))
+
+
+def _number(text: str) -> int:
+    digits = re.search(r"\d{1,18}", text)
+    return int(digits[0]) if digits else 0
+
+
+def _time(value: object) -> datetime | None:
+    """As JSON or Ruby's YAML writes it. In YAML, a time without an offset is in UTC."""
+    found = _TIME.search(value) if isinstance(value, str) else None
+    if not found:
+        return None
+    day, clock, hours, minutes = found.groups()
+    try:
+        return msgspec.convert(f"{day}T{clock}{hours or '+00'}:{minutes or '00'}", datetime)
+    except msgspec.ValidationError:
+        return None
+
+
+def _people(users: Iterable[_User], number: str) -> tuple[Person, ...]:
+    people = []
+    for user in users:
+        name, email, sid = (str(value or "").strip() for value in (user.name, user.email, user.sid))
+        lms_ids = {"gradescope": number} if number else {}
+        people.append(Person(sid or email.lower() or name, name, sid, email, lms_ids))
+    return tuple(person for person in people if person.id)

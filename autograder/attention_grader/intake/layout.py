@@ -1,39 +1,27 @@
-"""Whether a plain folder or zip holds a class or one student's work."""
+"""Whether a plain folder or zip holds a class or one student's work. docs/lms.md has the rule."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
+from enum import Enum, auto
 from typing import NamedTuple
 
-from attention_grader.intake import filenames
+from attention_grader.intake import filenames, naming
 from attention_grader.intake.ipynb import read_cells
 from attention_grader.intake.models import RefusalError
 from attention_grader.intake.stamp import find_stamps
-from attention_grader.intake.storage import File
+from attention_grader.intake.storage import File, look_into_zip
 
-_EDITS = r"([ _.-]*(zh|en|copy\d*|的?副本|final|new|old|blank|v\d|\(\d+\)|-\d\b))*"
-# The handout's name, as editors and browsers change it. It says nothing of who filled it in.
-_HANDOUT = re.compile(rf"(copy of )?(chapter[ _-]?\d\d?|第.{{1,4}}章){_EDITS}", re.I)
-_PLAIN = re.compile(
-    rf"(hw\d?|homework|作业|notebooks?|submission|answers|work|src|blank|template|handout){_EDITS}",
-    re.I,
-)
-# What a student keeps beside the notebook: side work, and Otter's exports.
-_SIDE_WORK = re.compile(
-    r"(practice|untitled|scratch|draft|backup|old|notes|练习|未命名|草稿|备份)(?![a-z]).*"
-    rf"|.*{filenames.EXPORT_TIME.pattern}",
-    re.I,
-)
-# What sets one draft apart from another of the same name.
-_DRAFT_MARK = re.compile(r"([ _.-]{1,3}(copy\d*|副本|final|new|old|backup|v\d)| ?\(\d+\))$", re.I)
-# What an instructor or an LMS calls a folder of many students' work.
-_COLLECTION = re.compile(
-    r"(submissions|downloads?|late|class|section)([ _-].*|\d*| ?[a-z])"
-    r"|assignment_\d+_export|gradebook_.*|.*班",
-    re.I,
-)
+_RESULTS_FILES = ("marks.sqlite", "rubric.json")
 # More copies of the assignment than this are not one student's drafts.
 _MOST_DRAFTS = 4
+
+
+class Expected(Enum):
+    """What a folder or zip is likely to be, by its place and its name."""
+
+    CLASS = auto()
+    EITHER = auto()
+    STUDENT = auto()
 
 
 class Entry(NamedTuple):
@@ -55,14 +43,22 @@ class Entry(NamedTuple):
     def is_work(self) -> bool:
         return self.may_hold_notebook or any(filenames.is_document(f.name) for f in self.files)
 
+    @property
+    def is_students(self) -> bool:
+        """In a class, a folder gets a result even if its student put nothing useful in it."""
+        return self.is_folder or self.is_work
+
+    def inside(self, passed_over: set[str] | None = None) -> list[File]:
+        """Nothing for a file that is no zip."""
+        return self.files if self.is_folder else look_into_zip(self.files[0], passed_over)
+
 
 def top_entries(files: Sequence[File]) -> list[Entry]:
     """A PDF or web page joins the notebook, zip or folder of the same name."""
     grouped: dict[tuple[str, bool], list[File]] = defaultdict(list)
     for file in files:
         top, slash, rest = file.name.partition("/")
-        if top != filenames.CHECKPOINTS:
-            grouped[top, bool(slash)].extend([file.named(rest or top)] if rest or not slash else [])
+        grouped[top, bool(slash)].extend([file.named(rest or top)] if rest or not slash else [])
     entries = [Entry(name, own, is_folder) for (name, is_folder), own in sorted(grouped.items())]
     owners = {entry.stem: entry for entry in entries if entry.may_hold_notebook}
     kept = []
@@ -72,57 +68,82 @@ def top_entries(files: Sequence[File]) -> list[Entry]:
             owners[entry.stem].files.extend(entry.files)
         else:
             kept.append(entry)
-    return [entry for entry in kept if not is_results_folder(entry.files)]
+    return kept
 
 
 def is_results_folder(files: Sequence[File]) -> bool:
     """An earlier run's feedback pages are not uploads."""
     names = {file.name for file in files}
-    return "rubric.json" in names and not any(map(filenames.may_hold_notebook, names))
+    marked = not names.isdisjoint(_RESULTS_FILES)
+    return marked and not any(map(filenames.may_hold_notebook, names))
 
 
-def is_class(entries: Sequence[Entry], likely: bool) -> bool:
-    """`likely` settles the doubtful cases, such as two notebooks with the handout's name."""
+def expected_of(name: str, otherwise: Expected) -> Expected:
+    """`section 2` is a class; `section tuesday` and `ana_section2` could be either."""
+    if not naming.mentions_class(name):
+        return otherwise
+    return Expected.EITHER if naming.personal_part(name) else Expected.CLASS
+
+
+def is_class(entries: Sequence[Entry], expected: Expected) -> bool:
     work = [entry for entry in entries if entry.is_work]
-    main = [entry for entry in work if not _SIDE_WORK.fullmatch(entry.stem)]
-    notebooks = [entry for entry in main if entry.may_hold_notebook]
-    if len(notebooks) == 1 and not _is_personal(notebooks[0].stem):
-        return False
-    if likely or not 0 < len(notebooks) <= _MOST_DRAFTS:
-        return len(work) > 1
-    personal = [entry for entry in notebooks if _is_personal(entry.stem)]
-    authors = {_author(entry.stem) for entry in personal if not _is_unrelated_notebook(entry)}
-    return len(authors) > 1
+    notebooks = [entry for entry in work if entry.may_hold_notebook]
+    main = [entry for entry in notebooks if not naming.is_side_work(entry.stem)]
+    if expected is Expected.STUDENT:
+        return _has_personal_names(main, 3)
+    # With nothing better there, side work and then PDFs are what was handed in.
+    handed_in = main or notebooks or work
+    if expected is Expected.EITHER:
+        return len(handed_in) > (_MOST_DRAFTS if main else 1) or _has_personal_names(main, 2)
+    if len(handed_in) != 1:
+        return bool(handed_in)
+    [only] = handed_in
+    if only.is_folder:
+        return bool(naming.personal_part(only.name))
+    has_scripts = len(work) == 1 and any(filenames.is_script(entry.name) for entry in entries)
+    return not (has_scripts or naming.is_assignments_name(only.stem, _assignment(only) or ""))
 
 
-def names_a_student(entry: Entry) -> bool:
-    """Whether the only work in a folder is the first of a class, and goes by its own name."""
-    if entry.is_folder:
-        return _is_personal(entry.name)
-    return not _HANDOUT.fullmatch(filenames.EXPORT_TIME.sub("", entry.stem))
+def rival_notebooks(files: Sequence[File]) -> list[str]:
+    """Those of one submission that might be several students', or none."""
+    names = [
+        file.name
+        for file in files
+        if filenames.may_hold_notebook(file.name) and not filenames.is_checkpoint(file.name)
+    ]
+    stems = {name: filenames.stem(name.rpartition("/")[2]) for name in names}
+    main = [name for name in names if not naming.is_side_work(stems[name])]
+    exports = [name for name in names if filenames.EXPORT_TIME.search(stems[name])]
+    return next((rivals for rivals in (main, exports) if len(rivals) > 1), [])
 
 
-def names_a_collection(name: str) -> bool:
-    return bool(_COLLECTION.fullmatch(name))
+def _has_personal_names(entries: Sequence[Entry], count: int) -> bool:
+    """Whether handouts lie here under so many different names. Reads as few as it can."""
+    personal = [entry for entry in entries if naming.personal_part(entry.stem)]
+    names: set[str] = set()
+    for entry in personal if len(personal) >= count else ():
+        assignment = _assignment(entry)
+        if assignment is not None and (name := naming.personal_part(entry.stem, assignment)):
+            names.add(name)
+        if len(names) == count:
+            return True
+    return False
 
 
-def _author(name: str) -> str:
-    """The same for `ana`, `ana (1)` and `ana_v2_final`."""
-    while mark := _DRAFT_MARK.search(name):
-        name = name[: mark.start()]
-    return name
+def _assignment(entry: Entry) -> str | None:
+    """The name in its stamp, or "" if it cannot be read.
 
-
-def _is_personal(name: str) -> bool:
-    """Whether a name may say whose work it is."""
-    return not any(kind.fullmatch(name) for kind in (_HANDOUT, _PLAIN, _SIDE_WORK, _COLLECTION))
-
-
-def _is_unrelated_notebook(entry: Entry) -> bool:
-    """A sound notebook that no build of ours handed out, such as the notes of a lecture."""
-    if entry.is_folder or not filenames.is_notebook(entry.name):
-        return False
-    try:
-        return not any(find_stamps(cell.source) for cell in read_cells(entry.files[0]))
-    except RefusalError:
-        return False
+    None if it is no handout, like the notes of a lecture or a zip of figures.
+    """
+    found = None
+    for file in entry.inside() or entry.files:
+        if filenames.is_notebook(file.name):
+            try:
+                cells = read_cells(file)
+            except RefusalError:
+                return ""
+            if stamps := [stamp for cell in cells for stamp in find_stamps(cell.source)]:
+                return stamps[0].name
+        elif filenames.may_hold_notebook(file.name):
+            found = ""
+    return found

@@ -61,6 +61,11 @@ upload_too_big:
 too_many_files:
   en: The submission has more files than the limit of {limit}. Upload only the .ipynb file and any .py file that it imports.
   zh: 提交的文件数量超过了 {limit} 个的上限。请只上传 .ipynb 文件和它导入的 .py 文件。
+too_many_entries:
+  en: >-
+    {file} has more entries than the limit of {limit}, counting folders and hidden files such as
+    .git. Upload only the .ipynb file and any .py file that it imports.
+  zh: "{file} 中的条目（包括文件夹和 .git 等隐藏文件）超过了 {limit} 个的上限。请只上传 .ipynb 文件和它导入的 .py 文件。"
 nested_too_deep:
   en: The submission has zips nested inside zips, deeper than the limit of {limit}. Upload the .ipynb file itself.
   zh: 提交中的压缩包层层嵌套，超过了 {limit} 层的上限。请直接上传 .ipynb 文件。

@@ -9,7 +9,7 @@ from attention_grader.text import Language, Text
 
 
 class Person(Struct, frozen=True, omit_defaults=True):
-    """`id` names the person's results folder and marks, so it is the same on every regrade."""
+    """`id` is the same in every download, since results and marks are kept under it."""
 
     id: str
     name: str = ""
@@ -71,6 +71,8 @@ class Notebook(Struct, frozen=True):
     written: dict[str, str] = {}
     notes: tuple[Text, ...] = ()
     needs_a_look: bool = False
+    # No answer has a line of the student's own, and nothing is written.
+    untouched: bool = False
 
     @property
     def code(self) -> dict[int, str]:

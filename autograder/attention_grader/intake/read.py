@@ -5,6 +5,7 @@ from attention_grader.intake.choose import choose
 from attention_grader.intake.helpers import files_beside, imported, read_helpers
 from attention_grader.intake.messages import say
 from attention_grader.intake.models import Handout, Notebook
+from attention_grader.intake.recognise import answered_names
 from attention_grader.intake.upload import Submission, unpack
 from attention_grader.intake.written import written_answers
 
@@ -36,4 +37,5 @@ def read(submission: Submission, handout: Handout) -> Notebook:
         written=written.answers | strays,
         notes=tuple(notes),
         needs_a_look=choice.debatable or bool(doubt or strays),
+        untouched=not (written.answers or strays or answered_names(cells, handout)),
     )

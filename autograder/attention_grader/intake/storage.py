@@ -1,16 +1,18 @@
 """Files in folders and zips, listed and read in place. No link is followed, nothing extracted."""
 
-import hashlib
+import copy
 import io
 import os
 import re
 import stat
 import struct
+import time
 import unicodedata
 import zipfile
 import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 from typing import IO
 
@@ -19,7 +21,9 @@ from msgspec import Struct, structs
 from attention_grader import limits
 from attention_grader.intake import filenames
 from attention_grader.intake.messages import unreadable
+from attention_grader.intake.models import RefusalError
 
+_DIRECTORY_ENTRY = b"PK\x01\x02"
 _ENCRYPTED_FLAG = 0x1
 _UTF8_FLAG = 0x800
 # The header before a member's data ends with the lengths of two fields that follow it.
@@ -42,6 +46,8 @@ class File(Struct, frozen=True):
     # Carried along so that a worker need not read the directory of a whole class's zip.
     member: zipfile.ZipInfo | None = None
     regular: bool = True
+    # Seconds since the epoch.
+    modified: float = 0
 
     @property
     def is_folder(self) -> bool:
@@ -54,9 +60,6 @@ class File(Struct, frozen=True):
         """No more than `size` bytes, even from a zip that lies about it."""
         with self.open() as stream:
             return stream.read(self.size if at_most is None else min(at_most, self.size))
-
-    def digest(self) -> bytes:
-        return hashlib.sha256(self.read(limits.UNPACKED_BYTES)).digest()
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -90,13 +93,20 @@ def given_file(path: Path) -> File:
     return _on_disk(shown(path.name), path.resolve(), path.stat())
 
 
-def list_folder(root: Path, skip: Collection[Path] = ()) -> Iterator[File]:
-    """Everything under `root` but clutter and the resolved paths in `skip`."""
+def list_folder(
+    root: Path, skip: Collection[Path] = (), passed_over: set[str] | None = None
+) -> Iterator[File]:
+    """Everything under `root` but the resolved paths in `skip`, and clutter.
+
+    The clutter's names are added to `passed_over`.
+    """
     pending = [(root.resolve(), "")]
     while pending:
         folder, prefix = pending.pop()
         for path, status in _children(folder):
             name = prefix + shown(path.name)
+            if not _is_listed(shown(path.name), passed_over):
+                continue
             if not stat.S_ISDIR(status.st_mode):
                 yield _on_disk(name, path, status)
             elif path not in skip:
@@ -104,7 +114,7 @@ def list_folder(root: Path, skip: Collection[Path] = ()) -> Iterator[File]:
                 pending.append((path, f"{name}/"))
 
 
-def list_zip(source: Path | bytes, name: str) -> list[File]:
+def list_zip(source: Path | bytes, name: str, passed_over: set[str] | None = None) -> list[File]:
     """Everything in a zip but clutter. `name` is for the message if it is damaged."""
     try:
         with _open(source) as stream, zipfile.ZipFile(stream) as archive:
@@ -119,14 +129,62 @@ def list_zip(source: Path | bytes, name: str) -> list[File]:
             source,
             member,
             regular=stat.S_IFMT(member.external_attr >> 16) != stat.S_IFLNK,
+            modified=time.mktime((*member.date_time, 0, 0, -1)),
         )
         for member in members
     )
-    return [file for file in files if _is_listed(file.name)]
+    return [file for file in files if file.name and _is_listed(file.name, passed_over)]
 
 
-def _is_listed(name: str) -> bool:
-    return 0 < len(name) <= _PATH_CHARS and not any(map(filenames.is_clutter, name.split("/")))
+def check_entry_count(archive: File) -> None:
+    """Refuse a student's zip before zipfile builds an object for each of too many entries."""
+    count, unread, tail = 0, archive.size, b""
+    with archive.open() as stream:
+        while chunk := stream.read(min(unread, limits.MB)):
+            count += (tail + chunk).count(_DIRECTORY_ENTRY)
+            unread, tail = unread - len(chunk), chunk[1 - len(_DIRECTORY_ENTRY) :]
+    if count > limits.ARCHIVE_ENTRIES:
+        raise unreadable("too_many_entries", file=archive.name, limit=limits.ARCHIVE_ENTRIES)
+
+
+def look_into_zip(file: File, passed_over: set[str] | None = None) -> list[File]:
+    """The members of what may be a class's zip or a student's.
+
+    Nothing if it is no zip or cannot be opened: what is wrong with it is told when it is graded.
+    """
+    if not filenames.is_zip(file.name) or (file.member and file.size > limits.UNPACKED_BYTES):
+        return []
+    try:
+        check_entry_count(file)
+        if not file.member:
+            return list_zip(file.source, file.name, passed_over)
+        content = file.read()
+        return _cut_apart(list_zip(content, file.name, passed_over), content)
+    except RefusalError:
+        return []
+
+
+def _cut_apart(files: list[File], content: bytes) -> list[File]:
+    """Give each member its own bytes of the zip, or every worker would be sent the whole."""
+    starts = sorted({file.member.header_offset for file in files if file.member})
+    bounds = pairwise([*starts, len(content)])
+    pieces = {start: content[max(start, 0) : max(end, 0)] for start, end in bounds}
+    apart = []
+    for file in files:
+        if member := copy.copy(file.member):
+            piece, member.header_offset = pieces[member.header_offset], 0
+            apart.append(structs.replace(file, source=piece, member=member))
+    return apart
+
+
+def _is_listed(name: str, passed_over: set[str] | None) -> bool:
+    if len(name) > _PATH_CHARS:
+        clutter = f"{name[:_PATH_CHARS]}…"
+    else:
+        clutter = next(filter(filenames.is_clutter, name.split("/")), "")
+    if clutter and passed_over is not None:
+        passed_over.add(clutter)
+    return not clutter
 
 
 def _member_name(member: zipfile.ZipInfo) -> str:
@@ -139,15 +197,15 @@ def _member_name(member: zipfile.ZipInfo) -> str:
 
 def _children(folder: Path) -> list[tuple[Path, os.stat_result]]:
     try:
-        paths = [path for path in folder.iterdir() if not filenames.is_clutter(path.name)]
-        return [(path, path.lstat()) for path in paths]
+        return [(path, path.lstat()) for path in sorted(folder.iterdir())]
     except OSError:
         # A folder that cannot be entered looks empty; its student still gets a result.
         return []
 
 
 def _on_disk(name: str, path: Path, status: os.stat_result) -> File:
-    return File(name, status.st_size, path, regular=stat.S_ISREG(status.st_mode))
+    regular = stat.S_ISREG(status.st_mode)
+    return File(name, status.st_size, path, regular=regular, modified=status.st_mtime)
 
 
 def _open(source: Path | bytes) -> IO[bytes]:

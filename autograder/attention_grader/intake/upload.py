@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 from itertools import islice
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from attention_grader import limits
 from attention_grader.intake import filenames
 from attention_grader.intake.messages import unreadable
-from attention_grader.intake.models import Person, RefusalError
-from attention_grader.intake.storage import File, list_zip
+from attention_grader.intake.models import HandedIn, Person, RefusalError
+from attention_grader.intake.storage import File, check_entry_count, list_zip
 
 _ZIP_START = b"PK\x03\x04"
-_DIRECTORY_ENTRY = b"PK\x01\x02"
 
 
 class Submission(Struct, frozen=True):
@@ -24,11 +25,34 @@ class Submission(Struct, frozen=True):
     files: tuple[File, ...]
     # False when the files beside the notebook only happen to lie there, and may be anyone's.
     own_folder: bool = True
+    handed_in: HandedIn = HandedIn()
+    # The findings that our autograder left in Gradescope's results for it. Not yet authenticated.
+    carried: str = ""
+    # The same for the student's other submissions on Gradescope, oldest first.
+    earlier: tuple[tuple[datetime, str], ...] = ()
+
+
+class Download(NamedTuple):
+    """What one LMS's names account for in a folder or zip."""
+
+    submissions: list[Submission]
+    # The files that are not of its making.
+    others: list[File]
+    warnings: list[str]
 
 
 def capped(files: Iterable[File]) -> tuple[File, ...]:
     """The files for a `Submission`: one past the limit is enough to refuse it."""
     return tuple(islice((file for file in files if not file.is_folder), limits.FILE_COUNT + 1))
+
+
+def lms_submission(
+    user: str, name: str, origin: str, files: Iterable[File], handed_in: HandedIn
+) -> Submission:
+    lms = handed_in.source
+    # A number of the LMS's own must not be taken for a student id. Blackboard gives usernames.
+    person = Person(user if lms == "blackboard" else f"{lms}-{user}", name, lms_ids={lms: user})
+    return Submission((person,), origin, capped(files), handed_in=handed_in)
 
 
 @dataclass
@@ -55,17 +79,17 @@ class Contents:
             elif not _is_zip(file):
                 self.files.append(file)
             elif depth < limits.ARCHIVE_NESTING:
-                self.add(self._members(file), depth + 1)
+                members = self._members(file)
+                # A zip counts as the files in it.
+                self._count -= bool(members)
+                self.add(members, depth + 1)
             else:
                 raise unreadable("nested_too_deep", limit=limits.ARCHIVE_NESTING)
 
     def _members(self, archive: File) -> list[File]:
         try:
-            content = archive.read()
-            # Counted before zipfile builds an object for each.
-            if content.count(_DIRECTORY_ENTRY) > limits.ARCHIVE_ENTRIES:
-                raise unreadable("too_many_files", limit=limits.FILE_COUNT)
-            members = capped(list_zip(content, archive.name))
+            check_entry_count(archive)
+            members = capped(list_zip(archive.read(), archive.name))
         except RefusalError as problem:
             self.problems.append(problem)
             return []

@@ -1,0 +1,64 @@
+"""Whether a name tells whose work it is, once the words that everyone uses are taken out."""
+
+import re
+
+from attention_grader.intake import filenames
+
+_NUMBER = r"(?:[ _-]?\d{1,2}(?!\d)(?:[a-d](?![a-z]))?)?"
+# Browsers and Canvas number a repeated name: `chapter3-1`.
+_REPEAT = r"(?:-\d(?!\d))?"
+
+
+def _words(latin: str, chinese: str, ending: str = "") -> re.Pattern[str]:
+    """Latin words must stand alone, so that `old` is not found in `harold`."""
+    whole = rf"(?<![^\W\d_\u4e00-\u9fff])(?:{latin})(?![^\W\d_\u4e00-\u9fff])"
+    return re.compile(rf"(?:{whole}|{chinese}){ending}{_REPEAT}")
+
+
+_ASSIGNMENT = _words(
+    "chapter|hw|homework|assignment|lab|notebooks?|answers?|work|src|code",
+    r"第[\d一二三四五六七八九十 ]{1,4}[章次]|作业|实验|代码",
+    _NUMBER,
+)
+_VERSION = _words(
+    r"zh|en|my|mine|copy of|copy|final|new|v(?=\d)|version|attempt|blank|template|handout"
+    "|submission",
+    r"的?副本|最终版?|\(\d+\)",
+    r"(?:\d{1,2}(?!\d))?",
+)
+_SIDE_WORK = _words(
+    "practice|untitled|scratch|draft|backup|old|notes|data", "练习|未命名|草稿|备份", _NUMBER
+)
+_CLASS = _words(
+    r"submissions|downloads?|late|class|section|gradebook|assignment_\d+_export",
+    r"[\da-z一二三四五六七八九十]{0,4}班",
+    r"(?:[ _-]?(?:\d{1,4}|[a-z])(?![a-z\d]))?",
+)
+_SEPARATORS = re.compile(r"[\s_.,()-]+")
+
+
+def personal_part(name: str, assignment: str = "") -> str:
+    """`ana` for `ana (1)`, `Ana_v2` and `hw3-ana`. Nothing for `chapter3-en` or `section 2`."""
+    rest = filenames.EXPORT_TIME.sub("", name).casefold()
+    if assignment:
+        rest = rest.replace(assignment.casefold(), "assignment ")
+    for words in (_CLASS, _ASSIGNMENT, _SIDE_WORK, _VERSION):
+        rest = words.sub(" ", rest)
+    return _SEPARATORS.sub(" ", rest).strip()
+
+
+def is_assignments_name(name: str, assignment: str = "") -> bool:
+    """Whether a name says what the work is, and not whose."""
+    folded = name.casefold()
+    named = _ASSIGNMENT.search(folded) or (assignment and assignment.casefold() in folded)
+    return bool(named) and not personal_part(name, assignment)
+
+
+def is_side_work(name: str) -> bool:
+    """What a student keeps beside the notebook, Otter's exports included."""
+    marked = filenames.EXPORT_TIME.search(name) or _SIDE_WORK.search(name.casefold())
+    return bool(marked) and not personal_part(name)
+
+
+def mentions_class(name: str) -> bool:
+    return bool(_CLASS.search(name.casefold()))
