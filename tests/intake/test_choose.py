@@ -110,3 +110,14 @@ def test_an_unstamped_notebook_is_flagged_where_the_numbers_are_not_the_chapters
     files = {"a.ipynb": ipynb([Cell("code", "quiz_1 = 'A'")])}
     assert not read_folder(tmp_path, files).needs_a_look
     assert read_folder(tmp_path, files, replace(HANDOUT, variant=3)).needs_a_look
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_handout_is_untouched_until_one_answer_is_begun(tmp_path, language):
+    def untouched(cell_id):
+        pairs = zip(blank(language), filled(language), strict=True)
+        cells = [done if done.id == cell_id else given for given, done in pairs]
+        return read_folder(tmp_path, {"a.ipynb": ipynb(cells)}).untouched
+
+    assert untouched(None)
+    assert [untouched(cell_id) for cell_id in ("quiz", "lab", "answer-2")] == [False] * 3

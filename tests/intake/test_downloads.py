@@ -9,7 +9,7 @@ from attention_grader.intake.downloads import handed_in_from_origin
 from attention_grader.intake.models import HandedIn, RefusalError
 from attention_grader.intake.read import read
 from tests.intake import downloads
-from tests.intake.uploads import HANDOUT, filled, ipynb, write, zipped
+from tests.intake.uploads import HANDOUT, attempts, filled, ipynb, write, zipped
 
 # Each notebook is known by the letter that it answers with; the earlier attempt's is X.
 NOTEBOOKS = [ipynb(filled(letter=letter)) for letter in "MNOWX"]
@@ -40,16 +40,6 @@ PACKINGS = {
 }
 
 
-def attempts(collection):
-    """Each id's letters, in the order of the collection."""
-    found = {}
-    for submission in collection.submissions:
-        letter = read(submission, HANDOUT).cells[2].source[-2]
-        for person in submission.people:
-            found[person.id] = found.get(person.id, "") + letter
-    return found
-
-
 @pytest.mark.parametrize("packing", PACKINGS)
 @pytest.mark.parametrize("name", DOWNLOADS)
 def test_every_attempt_is_found_oldest_first(tmp_path, name, packing):
@@ -69,7 +59,8 @@ def test_every_attempt_is_found_oldest_first(tmp_path, name, packing):
 
 @pytest.mark.parametrize("name", DOWNLOADS)
 def test_from_files_takes_no_lms_layout_and_another_lms_is_an_error(tmp_path, name):
-    write(tmp_path, DOWNLOADS[name][0](*NOTEBOOKS))
+    files = DOWNLOADS[name][0](*NOTEBOOKS)
+    write(tmp_path, {name: content for name, content in files.items() if name != "index.html"})
     found = collect([tmp_path], source="files")
     assert {submission.handed_in for submission in found.submissions} == {HandedIn()}
     assert set("MNOW") <= set("".join(attempts(found).values()))
@@ -87,6 +78,12 @@ def test_from_also_reads_the_names_of_single_uploads(tmp_path):
     [submission] = collect([folder], source="moodle").submissions
     assert submission.people[0].id == "moodle-31"
     assert submission.origin == f"{tmp_path}/Mara Mock_31_assignsubmission"
+
+
+def test_from_does_not_take_the_download_itself_for_an_upload(tmp_path):
+    write(tmp_path, {"cs_101_2027_spring.zip": zipped(downloads.canvas(*NOTEBOOKS))})
+    found = collect([tmp_path / "cs_101_2027_spring.zip"], source="canvas")
+    assert list(attempts(found)) == DOWNLOADS["canvas"][1]
 
 
 def test_each_of_several_downloads_in_a_folder_is_named(tmp_path):

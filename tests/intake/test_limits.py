@@ -4,6 +4,7 @@ import tracemalloc
 import pytest
 
 from attention_grader import limits
+from attention_grader.intake.collect import collect
 from attention_grader.intake.models import Cell
 from tests.intake.uploads import ANSWERS, filled, ipynb, read_folder, refusal, write, zipped
 
@@ -103,3 +104,9 @@ def test_a_helper_past_the_limit_is_left_out_with_a_note(tmp_path):
     notebook = read_folder(tmp_path, files)
     assert list(notebook.helpers) == ["tools.py"]
     assert "big.csv" in notebook.notes[0].en
+
+
+def test_a_students_zip_that_unpacks_to_too_much_is_not_searched_for_a_class(tmp_path):
+    content = zipped(dict.fromkeys(["a.ipynb", "b.ipynb", "c.ipynb"], ipynb()))
+    write(tmp_path, {"ana.ipynb": ipynb(), "bo.zip": declaring(content, limits.UNPACKED_BYTES)})
+    assert [s.people[0].id for s in collect([tmp_path]).submissions] == ["ana", "bo"]

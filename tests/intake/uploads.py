@@ -126,3 +126,13 @@ def refusal(folder, files=None):
     with pytest.raises(RefusalError) as caught:
         read_folder(folder, files)
     return caught.value
+
+
+def attempts(collection):
+    """For each id, the letters that its notebooks answer with, in the order of the collection."""
+    found = {}
+    for submission in collection.submissions:
+        letter = read(submission, HANDOUT).cells[2].source[-2]
+        for person in submission.people:
+            found[person.id] = found.get(person.id, "") + letter
+    return found

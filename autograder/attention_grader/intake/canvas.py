@@ -29,7 +29,7 @@ _NAME = re.compile(rf"(?P<upload>(?:(?=(?:LATE_|late_)?anon_)|{_OWNER}_){_REST}"
 # A group's name may end in a number: `team_1`. Canvas takes the `_` off any other number in it.
 _NUMBERED_GROUP = re.compile(rf"(?P<upload>(?P<owner>[^/]*?_\d+)_{_REST}")
 # Canvas adds -1, -2 to a name that it has seen before.
-_REPEAT = re.compile(r"-\d+(?=\.)")
+_REPEAT = re.compile(r"-\d\d?(?=\.)")
 
 _MONTH, _DAY, _YEAR = r"(?:0[1-9]|1[0-2])", r"(?:0[1-9]|[12]\d|3[01])", r"20[1-4]\d"
 _TIME = r"(?:[01]?\d|2[0-3])[0-5]\d(?:[0-5]\d)?"
@@ -84,6 +84,12 @@ def read_canvas(files: Sequence[File], origin: str, forced: bool) -> Download:
         uploads[name.upload].append(name)
     warnings: list[str] = []
     submissions = [s for upload in uploads.values() for s in _attempts(upload, origin, warnings)]
+    warnings += [
+        f"{submission.origin} is taken for one student's upload, so only one of these is graded: "
+        f"{', '.join(sorted(rivals))}. If they are several students', use --from files."
+        for submission in submissions
+        if not forced and (rivals := rival_notebooks(submission.files))
+    ]
     return Download(submissions, [f for at, f in enumerate(files) if at not in names], warnings)
 
 
@@ -151,12 +157,14 @@ def _is_canvas(names: Sequence[_Name], files: Sequence[File]) -> bool:
     # A file has one owner. A number that several have is a course's or a room's.
     if len({name.number for name in telling}) < len({(name.number, name.user) for name in telling}):
         return False
-    if len({name.owner for name in names}) > 1:
-        return True
-    # The 3 in `li_3_7700101_hw` is a chapter, and `cs_101_7700101_li` and `cs_101_7700102_wang`
-    # are two students, not one with two files.
-    firsts = [name.file for name in names if not _REPEAT.search(name.file.name)]
-    return len(names[0].user) > 2 and not rival_notebooks(firsts)
+    # The 3 in `li_3_7700101_hw` is a chapter.
+    if len({name.user for name in names}) == 1 and len(names[0].user) <= 2:
+        return False
+    # `cs_101_7700101_li` and `cs_101_7700102_wang` are two students, not one with two files.
+    firsts: dict[str, list[File]] = defaultdict(list)
+    for name in names:
+        firsts[name.user] += [] if _REPEAT.search(name.file.name) else [name.file]
+    return len({name.owner for name in names}) > 1 or not any(map(rival_notebooks, firsts.values()))
 
 
 def _without_strangers(names: dict[int, _Name]) -> dict[int, _Name]:
@@ -181,10 +189,7 @@ def _attempts(upload: list[_Name], origin: str, warnings: list[str]) -> list[Sub
     """Several if a notebook was uploaded again, as when one download is unpacked over another."""
     versions = defaultdict(list)
     for name in sorted(upload, key=lambda name: -name.number):
-        original = _REPEAT.sub("", name.file.name, count=1)
-        # The notebook imports a helper by the name that the student gave it.
-        file = name.file.named(original) if filenames.is_script(original) else name.file
-        versions[original].append(name._replace(file=file))
+        versions[_REPEAT.sub("", name.file.name, count=1)].append(name)
     notebooks = [own for original, own in versions.items() if filenames.may_hold_notebook(original)]
     count = max(map(len, notebooks), default=1)
     first = upload[0]
@@ -197,7 +202,9 @@ def _attempts(upload: list[_Name], origin: str, warnings: list[str]) -> list[Sub
     attempts = []
     for age in range(count):
         number = max(own[age].number for own in versions.values() if age < len(own))
-        files = [own[min(age, len(own) - 1)].file for own in versions.values()]
+        current = {original: own[min(age, len(own) - 1)].file for original, own in versions.items()}
+        # The notebook imports a helper by the name that the student gave it.
+        files = [f.named(name) if filenames.is_script(name) else f for name, f in current.items()]
         handed_in = HandedIn("canvas", order=(number,) if number else (), late=bool(first.late))
         where = f"{origin}/{first.upload}" + (f"_{number}" if age else "")
         attempts.append(lms_submission(first.user, first.owner, where, files, handed_in))

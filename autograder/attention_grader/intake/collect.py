@@ -109,14 +109,13 @@ class _Search:
                 raise UserError(
                     f"{path} is also the results folder. Give --out a folder of its own."
                 )
-            if path.is_dir() or filenames.is_zip(path.name):
-                loose += self._add_container(path, origin)
-            else:
+            is_container = path.is_dir() or filenames.is_zip(path.name)
+            if not (is_container and self._add_container(path, origin)):
                 loose.append(path)
         self._add_loose(loose)
 
-    def _add_container(self, path: Path, origin: str) -> list[Path]:
-        """Returns the path if it is still to be added, as a single upload of the given LMS."""
+    def _add_container(self, path: Path, origin: str) -> bool:
+        """False for a single upload of the given LMS, which is added with the loose files."""
         name, first_layout = _name(path), len(self.layouts)
         self.passed_over = set()
         if path.is_dir():
@@ -127,18 +126,27 @@ class _Search:
         else:
             files, entry = self._members(path), Entry(name, [given_file(path)], False)
             place = _Place(origin, name, expected_of(entry.stem, Expected.EITHER))
-        if self.source and self._downloads(_with_name(path), place):
-            return [path]
+        if self._is_one_upload(path, files, place):
+            return False
         if not self._add_many(files, place):
-            if not (entry.is_work or any(filenames.is_script(file.name) for file in files)):
-                self._leave_out(origin, "it holds no notebook or zip", _names([entry]) or [name])
-                return []
-            self._add_student(entry, origin, files)
-            self.layouts.append(f"{name}: one student's files.")
+            if entry.is_work or any(filenames.is_script(file.name) for file in files):
+                self._add_student(entry, origin, files)
+                self.layouts.append(f"{name}: one student's files.")
+            else:
+                self._leave_out(origin, "no notebook or zip is there", _names(top_entries(files)))
+                self.layouts.append(f"{name}: no submission.")
         if self.passed_over:
             names = ", ".join(sorted(self.passed_over))
             self.layouts[first_layout] += f" Passed over as hidden or left by a tool: {names}."
-        return []
+        return True
+
+    def _is_one_upload(self, path: Path, files: list[File], place: _Place) -> bool:
+        """Whether the given LMS named this very folder or zip, and nothing in it."""
+        if self.source in (None, "files") or not self._downloads(_with_name(path), place):
+            return False
+        trial = _Search(self.source, self.skip)
+        trial._add_many(files, place)
+        return all(submission.handed_in.source == "files" for submission in trial.found)
 
     def _members(self, path: Path) -> list[File]:
         """What is wrong with a zip is told when it is graded."""
@@ -293,7 +301,7 @@ def _in_order(submissions: Iterable[Submission]) -> list[Submission]:
         source, time, order, _ = structs.astuple(submission.handed_in)
         modified = max((file.modified for file in submission.files), default=0)
         age = modified if source == "files" else 0
-        return name, source, order, time.timestamp() if time else age, submission.origin
+        return name, source, order, time.isoformat() if time else "", age, submission.origin
 
     once: dict[tuple[str, str], Submission] = {}
     for submission in submissions:

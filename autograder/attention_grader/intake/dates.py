@@ -12,7 +12,7 @@ _LOCALES = (
     "en en_GB ar cy da de de_AT es es_MX fr fr_CA hi it ja ko nb nl pt pt_PT sv tr zh zh_Hant"
 )
 # Words between the parts of a date: "16 de outubro de 2026 às 1020", "2026年10月16日 1020".
-_JOINING = re.compile("a|alle|as|at|de|del|er|kl|las?|om|um|uhr|uur|年|日|号|년|일")
+_JOINING = re.compile("a|alle|as|at|de|del|den|er|kl|las?|om|um|uhr|uur|年|日|号|년|일")
 # The last number. A file name cannot hold its colon; French and Chinese have signs of their own.
 _CLOCK = re.compile(r"(?<!\d)(\d\d?)(?:[:_.]| ?h ?|[时時点시] ?)?([0-5]\d)[分분]?(?=\D*$)")
 _NUMBERED_MONTH = re.compile(r"(?<!\d)(\d\d?) ?[月월]")

@@ -155,7 +155,9 @@ def _exported_attempt(entry: dict[str, str], number: str) -> _Attempt:
         )
         for test in (outline.fields(test) for test in tests if _FINDINGS in test)
     )
-    time = _time(entry.get("created_at"))
+    created = entry.get("created_at", "")
+    # Ruby may write the time inside an object, and any writer may fold it.
+    time = _time(created) or _time(outline.parsed(created))
     return _Attempt(_number(number), time, next(filter(None, carried), ""))
 
 

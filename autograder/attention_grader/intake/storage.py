@@ -33,6 +33,8 @@ _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, ValueError, OverflowError)
 # No real path is longer, and patterns are matched against every name.
 _PATH_CHARS = 1024
+# Notebooks shrink about tenfold. A zip that unpacks to far more than that holds no class.
+_MOST_COMPRESSION = 50
 _LEADING_DOTS = re.compile(r"^([A-Za-z]:/)?(\.{0,2}/)*")
 
 
@@ -152,16 +154,20 @@ def look_into_zip(file: File, passed_over: set[str] | None = None) -> list[File]
 
     Nothing if it is no zip or cannot be opened: what is wrong with it is told when it is graded.
     """
-    if not filenames.is_zip(file.name) or (file.member and file.size > limits.UNPACKED_BYTES):
+    # Only one zip deep in another, so that a student's zips in zips cannot multiply the work.
+    too_much = file.member and (isinstance(file.source, bytes) or file.size > limits.UNPACKED_BYTES)
+    if too_much or not filenames.is_zip(file.name):
         return []
     try:
         check_entry_count(file)
-        if not file.member:
-            return list_zip(file.source, file.name, passed_over)
-        content = file.read()
-        return _cut_apart(list_zip(content, file.name, passed_over), content)
+        source = file.read() if file.member else file.source
+        members = list_zip(source, file.name, passed_over)
     except RefusalError:
         return []
+    room = max(_MOST_COMPRESSION * file.size, 0 if file.member else limits.UNPACKED_BYTES)
+    if sum(member.size for member in members) > room:
+        return []
+    return _cut_apart(members, source) if isinstance(source, bytes) else members
 
 
 def _cut_apart(files: list[File], content: bytes) -> list[File]:
