@@ -184,7 +184,9 @@ def test_a_student_who_names_their_class_is_no_class(tmp_path, student, inner):
     assert set(ids(write(tmp_path, {"bo.ipynb": NOTEBOOK}))) == {student, "bo"}
 
 
-@pytest.mark.parametrize("name", ["作业3", "第三章作业 (1)", "HW_3-final", "multi-head-en"])
+@pytest.mark.parametrize(
+    "name", ["作业3", "第三章作业 (1)", "HW_3-final", "multi-head-en", "multi-head-1"]
+)
 def test_a_notebook_named_after_the_assignment_goes_by_its_folder(pack, name):
     assert ids(pack({f"{name}.ipynb": ipynb(filled(name="multi-head"))}, "ana")) == ["ana"]
 

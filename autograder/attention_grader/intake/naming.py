@@ -12,7 +12,7 @@ _REPEAT = r"(?:-\d(?!\d))?"
 def _words(latin: str, chinese: str, ending: str = "") -> re.Pattern[str]:
     """Latin words must stand alone, so that `old` is not found in `harold`."""
     whole = rf"(?<![^\W\d_\u4e00-\u9fff])(?:{latin})(?![^\W\d_\u4e00-\u9fff])"
-    return re.compile(rf"(?:{whole}|{chinese}){ending}{_REPEAT}")
+    return re.compile(rf"(?:{whole}|{chinese}){ending}{_REPEAT}", re.I)
 
 
 _ASSIGNMENT = _words(
@@ -38,10 +38,8 @@ _SEPARATORS = re.compile(r"[\s_.,()-]+")
 
 
 def personal_part(name: str, assignment: str = "") -> str:
-    """`ana` for `ana (1)`, `Ana_v2` and `hw3-ana`. Nothing for `chapter3-en` or `section 2`."""
-    rest = filenames.EXPORT_TIME.sub("", name).casefold()
-    if assignment:
-        rest = rest.replace(assignment.casefold(), "assignment ")
+    """`ana` for `ana (1)`, `ana_v2` and `hw3-ana`. Nothing for `chapter3-en` or `section 2`."""
+    rest = _as_homework(filenames.EXPORT_TIME.sub("", name), assignment)
     for words in (_CLASS, _ASSIGNMENT, _SIDE_WORK, _VERSION):
         rest = words.sub(" ", rest)
     return _SEPARATORS.sub(" ", rest).strip()
@@ -49,16 +47,20 @@ def personal_part(name: str, assignment: str = "") -> str:
 
 def is_assignments_name(name: str, assignment: str = "") -> bool:
     """Whether a name says what the work is, and not whose."""
-    folded = name.casefold()
-    named = _ASSIGNMENT.search(folded) or (assignment and assignment.casefold() in folded)
+    named = _ASSIGNMENT.search(_as_homework(name, assignment))
     return bool(named) and not personal_part(name, assignment)
 
 
 def is_side_work(name: str) -> bool:
     """What a student keeps beside the notebook, Otter's exports included."""
-    marked = filenames.EXPORT_TIME.search(name) or _SIDE_WORK.search(name.casefold())
+    marked = filenames.EXPORT_TIME.search(name) or _SIDE_WORK.search(name)
     return bool(marked) and not personal_part(name)
 
 
 def mentions_class(name: str) -> bool:
-    return bool(_CLASS.search(name.casefold()))
+    return bool(_CLASS.search(name))
+
+
+def _as_homework(name: str, assignment: str) -> str:
+    """Whatever a course calls its assignment is a common word too."""
+    return re.sub(re.escape(assignment), "hw0", name, flags=re.I) if assignment else name
