@@ -120,8 +120,9 @@ def test_groups_anonymous_grading_and_awkward_numbers(names, users):
     assert ids_in_downloads(names) == [f"canvas-{user}" for user in users]
 
 
-def test_an_ordinary_name_among_canvass_keeps_its_own_id(tmp_path):
-    names = ["li_4101_900001_x", "wu_4102_900002_x", "wang_20260101_20261016_hw"]
+@pytest.mark.parametrize("start", ["90000", "5550000"])
+def test_an_ordinary_name_in_a_download_keeps_its_own_id(tmp_path, start):
+    names = [f"li_4101_{start}1_x", f"wu_4102_{start}2_x", "wang_20260101_20261016_hw"]
     found = collect([write(tmp_path, {f"{name}.ipynb": A for name in names})])
     assert list(attempts(found)) == ["canvas-4101", "canvas-4102", names[2]]
 

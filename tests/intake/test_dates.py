@@ -1,6 +1,7 @@
 from datetime import datetime
 
 import pytest
+from babel.dates import format_date, format_time
 
 from attention_grader.intake.dates import has_day_and_time, read_date
 
@@ -65,3 +66,34 @@ def test_the_edges_of_the_clock(text, expected):
 )
 def test_a_date_is_never_guessed(text):
     assert read_date(text) is None
+
+
+@pytest.mark.parametrize(
+    "locale",
+    [
+        "ar",
+        "cy",
+        "da",
+        "de",
+        "en",
+        "es",
+        "es_MX",
+        "fr",
+        "fr_CA",
+        "hi",
+        "it",
+        "ja",
+        "ko",
+        "nb",
+        "nl",
+        "pt",
+        "sv",
+        "tr",
+        "zh",
+    ],
+)
+def test_every_month_of_each_documented_language(locale):
+    for month in range(1, 13):
+        moment = datetime(2027, month, 3, 2 * month - 1, 5)
+        clock = format_time(moment, "short", locale=locale).replace(":", "")
+        assert read_date(f"{format_date(moment, 'long', locale)} {clock}") == moment

@@ -177,9 +177,11 @@ def _without_strangers(names: dict[int, _Name]) -> dict[int, _Name]:
         at: name
         for at, name in names.items()
         if (name.owner, name.user) in known
+        or not name.number
         or (
             len(str(name.number)) in lengths
             and name.user not in users
+            and not all(map(_DATE_OR_STUDENT.fullmatch, (name.user, str(name.number))))
             and not naming.is_assignments_name(name.owner)
         )
     }

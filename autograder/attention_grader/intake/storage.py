@@ -33,7 +33,7 @@ _BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, ValueError, OverflowError)
 # No real path is longer, and patterns are matched against every name.
 _PATH_CHARS = 1024
-# Notebooks shrink about tenfold. A zip that unpacks to far more than that holds no class.
+# A large zip that unpacks to more than this many times its size is not searched for a class.
 _MOST_COMPRESSION = 50
 _LEADING_DOTS = re.compile(r"^([A-Za-z]:/)?(\.{0,2}/)*")
 
