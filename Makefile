@@ -48,15 +48,15 @@ rehearse: $(VENV)/.run
 	bash scripts/rehearse.sh $(BIN)
 
 lock: $(VENV)/.dev
-	$(LOCK) pyproject.toml --group install -o requirements/run.txt
+	$(LOCK) pyproject.toml --group install -c requirements/constraints.txt -o requirements/run.txt
 	$(LOCK) pyproject.toml --group install --group dev -c requirements/run.txt -o requirements/dev.txt \
 		$(addprefix --no-emit-package ,$(SLOWS_OTTER))
 	$(LOCK) --group gradescope -c requirements/run.txt -o $(GRADESCOPE_LOCK) \
 		$(addprefix --no-emit-package ,$(UNUSED_ON_GRADESCOPE))
 
 $(VENV)/.created:
-	@$(PYTHON) -c 'import sys; sys.exit(not (3, 10) <= sys.version_info < (3, 14))' 2> /dev/null || { \
-		echo "Python 3.10 or newer, up to 3.13, is needed, but $(PYTHON) gives: $$($(PYTHON) --version 2>&1)"; \
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10))' 2> /dev/null || { \
+		echo "Python 3.10 or newer is needed, but $(PYTHON) gives: $$($(PYTHON) --version 2>&1)"; \
 		echo "Install one, and name it: make dist PYTHON=python3.12"; exit 1; } >&2
 	$(PYTHON) -m venv $(VENV)
 	@touch $@

@@ -14,6 +14,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from attention_grader.checks.given import Item, Option
 from attention_grader.checks.paper import drills
+from attention_grader.checks.paper.drills import Drills
 from attention_grader.checks.paper.variants import Bank, check_items
 from attention_grader.compiling.bank import check_families
 from attention_grader.compiling.course import BANK, read_python
@@ -69,7 +70,7 @@ class Practice(Struct, frozen=True, forbid_unknown_fields=True):
     self_test: tuple[Item, ...]
     # By oral question.
     hints: dict[str, Text]
-    drills: drills.Drills
+    drills: Drills
 
     def __post_init__(self) -> None:
         check_items(self.self_test)
