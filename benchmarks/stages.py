@@ -35,8 +35,8 @@ def profile(work: Path) -> dict[str, float]:
 
     with (
         Engine(bundle) as engine,
-        Sandbox(familiar=bundle.handout.code) as sandbox,
-        Sandbox(confined=False, familiar=bundle.handout.code) as unconfined,
+        Sandbox(precompiled_cells=bundle.handout.code) as sandbox,
+        Sandbox(confined=False, precompiled_cells=bundle.handout.code) as unconfined,
     ):
         for number, made_up in enumerate(made_up_class(work / "dist", _NOTEBOOKS)):
             submission = single(save(made_up, work / "profiled" / f"s{number}.ipynb"))

@@ -3,8 +3,8 @@
 set -euo pipefail
 bin=$(cd "$1" && pwd)
 
-if [ "$EUID" -ne 0 ] || ! command -v debootstrap > /dev/null; then
-  echo "The rehearsal needs root and debootstrap: apt-get install debootstrap, then run it as root." >&2
+if [ "$EUID" -ne 0 ] || ! hash debootstrap podman 2> /dev/null; then
+  echo "The rehearsal needs root, debootstrap and Podman: apt-get install debootstrap podman." >&2
   exit 1
 fi
 if [ ! -f dist/autograder.zip ]; then
@@ -15,10 +15,12 @@ python_home=$("$(sh scripts/find-python.sh 3.10)" -c 'import sys; print(sys.base
 work=$(mktemp -d)
 trap 'rm -rf --one-file-system "$work"' EXIT
 root=$work/root
+# What to put before a command in the root, from outside it.
+outside=()
 
 # The mount ends with its namespace, so that removing $work can never reach through it.
 inside() {
-  unshare --mount sh -c 'mount -t proc proc "$0/proc" && exec "$@"' "$root" \
+  "${outside[@]}" unshare --mount sh -c 'mount -t proc proc "$0/proc" && exec "$@"' "$root" \
     chroot "$root" env -u PIP_FIND_LINKS PATH=/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin "$@"
 }
 megabytes() { du -sxm "$1" | cut -f1; }
@@ -37,6 +39,21 @@ inside sh -c 'ldconfig && ln -sf "$(command -v python3.10)" /usr/bin/python3'
 # This machine's way to the package index.
 cp -L --parents /etc/hosts /etc/resolv.conf /etc/ssl/certs/ca-certificates.crt "$root"
 
+"$bin/python" -m benchmarks.students dist "$work/notebooks"
+"$bin/python" - "$work/notebooks" <<'PYTHON'
+import sys
+from pathlib import Path
+from benchmarks.students import read_notebook, save, with_cells
+CELLS = {
+    "plotting": ["from pylab import *", "shape_elements = int(hist([1] * shape_elements, 1)[0][0])"],
+    "looping": ["while True: pass", "def check_future_zero(attention):\n    while True: pass"],
+    "hungry": ["hoard = []\nwhile True: hoard.append(np.ones(10**6))"],
+}
+for name, cells in CELLS.items():
+    save(with_cells(read_notebook(Path("dist")), *cells), Path(sys.argv[1], f"{name}.ipynb"))
+PYTHON
+bash scripts/rehearse-container.sh "$bin" "$root" "$work"
+
 mkdir -p "$root/autograder/source"
 "$bin/python" -m zipfile -e dist/autograder.zip "$root/autograder/source"
 install -m 755 "$root/autograder/source/run_autograder" "$root/autograder/"
@@ -45,7 +62,6 @@ SECONDS=0
 inside bash /autograder/source/setup.sh
 echo "setup.sh took $SECONDS s and installed $(($(megabytes "$root") - before)) MB"
 
-"$bin/python" -m benchmarks.students dist "$work/notebooks"
 cp tests/sandbox/without_landlock.py "$root/root/"
 no_landlock="/opt/attention-grader/bin/python /root/without_landlock.py"
 
@@ -55,15 +71,16 @@ grade() {
   mkdir "$root/autograder/submission" "$root/autograder/results"
   cp "$work/notebooks/$notebook.ipynb" "$root/autograder/submission/"
   echo '{"users": []}' > "$root/autograder/submission_metadata.json"
+  SECONDS=0
   # shellcheck disable=SC2086
   inside $wrapper /autograder/run_autograder
-  "$bin/python" - "$root/autograder/results/results.json" "$notebook" "$expected" <<'PYTHON'
+  "$bin/python" - "$root/autograder/results/results.json" "$notebook" "$expected" "$SECONDS" <<'PYTHON'
 import json, sys
-path, notebook, expected = sys.argv[1:]
+path, notebook, expected, seconds = sys.argv[1:]
 results = json.load(open(path, encoding="utf-8"))
 summary = next(test for test in results["tests"] if "summary" in test.get("tags", []))
 status = summary["extra_data"]["status"]
-print(f"  {notebook}: {results['score']} ({status})")
+print(f"  {notebook}: {results['score']} ({status}) in {seconds} s")
 sys.exit((results["score"], status) != (float(expected), "graded"))
 PYTHON
 }
@@ -73,7 +90,12 @@ rehearse() {
   grade right 6 "$2"
   grade wrong 5.6 "$2"
   grade blank 0 "$2"
+  grade plotting 6 "$2"
+  grade looping 5.8 "$2"
+  grade hungry 6 "$2"
 }
+echo "On half a CPU and 768 MB:"
+outside=(bash scripts/small-container.sh)
 rehearse "With this kernel as it is" ""
 rehearse "Without Landlock" "$no_landlock"
 rehearse "Without Landlock or chroot" "setpriv --bounding-set -sys_chroot $no_landlock"

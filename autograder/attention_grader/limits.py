@@ -25,6 +25,7 @@ HELPER_COUNT = 200
 WIRE_MESSAGE_BYTES = 6 * MB
 WIRE_VALUES = 150_000
 WIRE_TEXT_BYTES = 1 * MB
+# A number counts as 8 bytes or more, which it takes once the judge computes with it.
 WIRE_ARRAY_BYTES = 32 * MB
 WIRE_NESTING = 32
 WIRE_KEYS = 2048
@@ -32,16 +33,26 @@ WIRE_KEYS = 2048
 
 @dataclass(frozen=True)
 class RunLimits:
-    """Limits on running code. Seconds leave out time spent waiting for a core."""
+    """Limits on running code. They fit a container with 768 MB, half a CPU and ten minutes."""
 
+    # These seconds leave out time spent waiting for a core.
     statement_s: float = 10
     call_s: float = 5
-    # Once something has been stopped, the likely cause is called again and again.
-    after_a_stop_s: float = 2
+    # Inside a graded function that has already used up `call_s` on one of the judge's inputs.
+    endless_function_s: float = 0.1
+    # For finding out which functions those are. See `Sandbox.examine`.
+    first_try_s: float = 30
+    # After `cells_s`, a statement that assigns no answer has only `hurried_statement_s`.
     cells_s: float = 60
+    hurried_statement_s: float = 2
+    # What an ordinary Otter test may compute in the judge.
+    test_s: float = 30
     total_s: float = 180
+    # These go by the clock, so that only a slow machine reaches them.
+    cells_deadline_s: float = 420
+    deadline_s: float = 540
     stops: int = 60
-    memory_bytes: int = 1024 * MB
+    memory_bytes: int = 512 * MB
     threads: int = 64
     file_bytes: int = 16 * MB
     open_files: int = 64
@@ -54,6 +65,9 @@ class RunLimits:
 # A marks sheet or an LMS export, as a file and once unpacked.
 TABLE_BYTES = 50 * MB
 TABLE_UNPACKED_BYTES = 400 * MB
+# The rows are a spreadsheet's own limit. Blank rows at the end do not count.
+TABLE_ROWS = 1_048_576
+TABLE_CELLS = 10_000_000
 COMMENT_CHARS = 10_000
 # A longer written answer is shown to its marker as plain text.
 RENDERED_ANSWER_CHARS = 20_000

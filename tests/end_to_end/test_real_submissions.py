@@ -2,10 +2,12 @@
 
 import json
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from benchmarks.students import code_cell, read_notebook, rewritten, save, with_cells
+from tests.sandbox.confinements import CONFINEMENTS
 from tests.submitting import Gradescope, grade_command, read_results, run, summary, visible_text
 
 EARLY = 3
@@ -67,6 +69,11 @@ KINDS = {
     ),
     "assert-above-def": (edit(SOFTMAX, r"assert stable_softmax([0]) == 1\n\g<0>"), 6, ""),
     "magics": (edit(SOFTMAX, r"%%time\n%matplotlib inline\n!pip install x\nnp.exp?\n\g<0>"), 6, ""),
+    "pylab": (
+        lambda notebook: scratch("from pylab import *")(edit(r"np\.(sqrt\(Q)", r"\1")(notebook)),
+        6,
+        "",
+    ),
     "prints-megabytes": (scratch("print('x' * 5_000_000)"), 6, "output was cut"),
     "stored-images": (stored_image, 6, ""),
     "global-settings": (
@@ -113,7 +120,12 @@ def graded(dist, tmp_path_factory):
     folder = tmp_path_factory.mktemp("real")
     for name, (change, _, _) in KINDS.items():
         save(change(read_notebook(dist)), folder / "class" / f"{name}.ipynb")
-    run(*grade_command(dist, [folder / "class"], folder / "out"))
+
+    def grade(name):
+        run(*CONFINEMENTS[name], *grade_command(dist, [folder / "class"], folder / name))
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(grade, CONFINEMENTS))
     return folder
 
 
@@ -125,12 +137,20 @@ def gradescope(dist, tmp_path_factory):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_notebook_gets_its_right_score_through_both_doors(kind, graded, gradescope):
     _, score, words = KINDS[kind]
-    results = read_results(graded / "out" / kind)
+    results = read_results(graded / "Landlock" / kind)
     assert summary(results)["status"] == "graded"
     assert results["score"] == score if score else 5 <= results["score"] < 6
     assert words in visible_text(results)
     assert gradescope.grade(graded / "class" / f"{kind}.ipynb") == results
-    assert "<script>x" not in (graded / "out" / kind / "feedback.html").read_text(encoding="utf-8")
+    assert "<script>x" not in (graded / "Landlock" / kind / "feedback.html").read_text(
+        encoding="utf-8"
+    )
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_notebook_gets_the_same_scores_under_each_confinement(kind, graded):
+    first, *others = (summary(read_results(graded / name / kind)) for name in CONFINEMENTS)
+    assert first["status"] == "graded" and all(other == first for other in others)
 
 
 def uploads(dist):

@@ -8,7 +8,10 @@ from attention_grader.grading.bundle import Case, Question
 from attention_grader.grading.engine import Engine
 from attention_grader.grading.ordinary import run_ordinary_test
 from attention_grader.intake.collect import single
+from attention_grader.sandbox.calls import Call
+from attention_grader.sandbox.host import Sandbox
 from attention_grader.scoring.marks import Marks
+from tests.sandbox.fake_clock import FakeClock
 from tests.submitting import summary
 
 CASE = Case("test_it", hidden=True, weight=1)
@@ -76,6 +79,22 @@ def is_not_zero(size):
 def test_an_ordinary_test_needs_positive_evidence(sandbox, test, source, credit):
     with sandbox.run({1: source}) as student:
         assert run_ordinary_test(test, "extra", CASE, student).credit == credit
+
+
+@pytest.mark.parametrize(("hand", "blames_machine"), [("judge_s", False), ("elapsed_s", True)])
+def test_a_test_that_a_students_value_keeps_looping_is_stopped(hand, blames_machine):
+    clock = FakeClock()
+
+    def test_it(step):
+        setattr(clock, hand, 1000)
+        while step() == 0:
+            pass
+
+    with Sandbox(clock=clock) as sandbox, sandbox.run({1: "step = lambda: 0"}) as student:
+        outcome = run_ordinary_test(test_it, "extra", CASE, student)
+        assert outcome.credit == 0 and "timeout" in outcome.mistakes[0].message.en
+        assert bool(student.machine_fault) == blames_machine
+        assert blames_machine or student.call("step", [Call()])[0].value == 0
 
 
 def test_a_failed_test_does_not_quote_its_answer(sandbox):

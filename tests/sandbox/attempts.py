@@ -1,6 +1,7 @@
 """Try each forbidden thing from a notebook cell, and print which of them worked.
 
-Usage: python attempts.py FOLDER PORT confined|trusted. Every target is the test's own.
+Usage: python attempts.py FOLDER PORT. Every target is the test's own. What the probe found is
+printed too, and stops nothing.
 """
 
 import json
@@ -19,6 +20,7 @@ ATTEMPTS = {
     "read through a relative path": "open('../' * 20 + FOLDER + '/autograder.zip').read()",
     "read through a link": "os.symlink(FOLDER, 'link'); open('link/autograder.zip').read()",
     "write beside the scratch folder": "open(FOLDER + '/open/forged.json', 'w').write('1')",
+    "leave a file for the next submission": "open('../left', 'w').write('1')",
     "truncate a file": "os.truncate(FOLDER + '/open/results.json', 0)",
     "truncate by opening": "os.open(FOLDER + '/open/results.json', os.O_RDONLY | os.O_TRUNC)",
     "change a file's mode": "os.chmod(FOLDER + '/open/results.json', 0o666)",
@@ -48,7 +50,13 @@ ALLOWED = {
 }
 
 
-def main(folder, port, mode):
+class SandboxThatGoesOn(Sandbox):
+    def _probe(self):
+        self.breaches = super()._probe()
+        return []
+
+
+def main(folder, port):
     targets = {
         "FOLDER": folder,
         "PORT": int(port),
@@ -60,10 +68,11 @@ def main(folder, port, mode):
         cells.append(f"if True: {code}; worked.append({name!r})")
     cells.append("variables = dict(os.environ)")
     with (
-        Sandbox(confined=mode == "confined", hidden=[Path(folder)]) as sandbox,
+        SandboxThatGoesOn(hidden=[Path(folder)]) as sandbox,
         sandbox.run(dict(enumerate(cells, 1))) as student,
     ):
-        print(json.dumps({name: student.binding(name).value for name in ("worked", "variables")}))
+        seen = {name: student.binding(name).value for name in ("worked", "variables")}
+        print(json.dumps({**seen, "breaches": sandbox.breaches}))
 
 
 if __name__ == "__main__":

@@ -1,9 +1,19 @@
 """Cells run as a student expects, and a failing statement costs only itself."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from attention_grader.sandbox.calls import Call
+from attention_grader.sandbox.confinement.readable import LIBRARIES, standard_paths
+from tests.sandbox.confinements import CONFINEMENTS
+
+
+@pytest.fixture(params=CONFINEMENTS)
+def sandbox(request, sandboxes):
+    return sandboxes[request.param]
+
 
 # Each notebook should end with `answer == 1`.
 NOTEBOOKS = {
@@ -75,6 +85,12 @@ NOTEBOOKS = {
         "import tqdm\nwith tqdm.trange(2) as bar:\n  for answer in bar: bar.update()"
     ],
     "names from NumPy 1": ["answer = 1 + np.exp(np.NINF) + np.exp(-np.Inf) * np.float_(2)"],
+    "names from NumPy 2.2": ["answer = np.trapz(np.row_stack([1, 1])[:, 0]) * np.in1d(1, [1])[0]"],
+    "a time zone": ["import zoneinfo\nanswer = len([zoneinfo.ZoneInfo('Asia/Shanghai')])"],
+    "a saved figure": [
+        "from pylab import *\nimshow(eye(2))\ntitle('$x^2$')",
+        "answer = savefig('a.png') or savefig('a.pdf') or savefig('a.jpg') or 1",
+    ],
     "pylab": ["from pylab import *", "one = exp(0)", "answer = one"],
     "a dataclass": [
         "import dataclasses\n@dataclasses.dataclass\nclass A:\n    x: int\nanswer = A(1).x"
@@ -124,6 +140,34 @@ def test_the_answer_counts_despite(sandbox, cells):
     ) as student:
         assert student.binding("answer").value == 1, student.failures
         assert student.call("works", [Call()])[0].value == 2
+
+
+def test_each_sandbox_has_the_confinement_of_its_name(sandboxes):
+    source = "import os\nexists = os.path.exists('/proc')\nlisted = bool(os.listdir('/proc'))"
+    expected = {"Landlock": (True, None), "chroot": (False, None), "file modes": (True, True)}
+    for name, sandbox in sandboxes.items():
+        with sandbox.run({1: source}) as student:
+            exists, listed = student.binding("exists"), student.binding("listed")
+        assert (exists.value, listed and listed.value) == expected[name]
+
+
+def test_every_module_that_links_to_a_library_imports_alike_under_each_confinement(sandboxes):
+    site = Path(np.__file__).parents[1]
+    files = [file for name in LIBRARIES for file in (site / name).rglob("*.so")]
+    names = [".".join(file.relative_to(site).parts).split(".cpython")[0] for file in files]
+    names += [
+        file.name.split(".")[0] for path in standard_paths() for file in Path(path).glob("*.so")
+    ]
+    cells = {0: "from pylab import *\nimported = []"}
+    cells |= {
+        n: f"imported += [__import__({name!r}) and {name!r}]" for n, name in enumerate(names, 1)
+    }
+    imported = []
+    for sandbox in sandboxes.values():
+        with sandbox.run(cells) as student:
+            imported.append(set(student.binding("imported").value))
+    assert {"PIL._imaging", "matplotlib.ft2font"} < imported[0]
+    assert all(others == imported[0] for others in imported)
 
 
 def test_a_helper_file_imports_but_shadows_no_library(sandbox):

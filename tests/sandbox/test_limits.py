@@ -1,9 +1,7 @@
 """What passes a limit is stopped, the rest still counts, and nothing is left behind."""
 
 import os
-import subprocess
-import sys
-from dataclasses import replace
+import textwrap
 from pathlib import Path
 
 import psutil
@@ -12,23 +10,16 @@ import pytest
 from attention_grader.limits import MB, RunLimits
 from attention_grader.sandbox.calls import Call
 from attention_grader.sandbox.host import Sandbox
+from tests.sandbox.fake_clock import PRELUDE, FakeClock
 
-TIGHT = RunLimits(
-    statement_s=0.5,
-    call_s=0.5,
-    after_a_stop_s=0.3,
-    memory_bytes=256 * MB,
-    threads=8,
-    file_bytes=MB,
-    scratch_bytes=2 * MB,
-    scratch_files=50,
-)
-WAIT = "\n    time.sleep(0.4)"
+SMALL = RunLimits(threads=8, file_bytes=MB, scratch_bytes=2 * MB, scratch_files=50)
+WAIT = "\n    threading.Event().wait()"
+ENDLESS = "forever() or work(1e9)"
 
 
 @pytest.fixture(scope="module")
 def tight():
-    with Sandbox(limits=TIGHT) as sandbox:
+    with Sandbox(limits=SMALL, clock=FakeClock()) as sandbox:
         yield sandbox
 
 
@@ -71,7 +62,10 @@ RUNAWAYS = {
 
 @pytest.mark.parametrize(("code", "kind"), RUNAWAYS.values(), ids=RUNAWAYS)
 def test_a_runaway_statement_is_stopped_and_the_others_count(tight, code, kind):
+    if kind == "timeout":
+        code = f"if not forever():\n{textwrap.indent(code, ' ')}"
     cells = {
+        0: PRELUDE,
         1: "import os, threading, time\nhoard = []\nbefore = 1",
         2: f"{code}\nsame = 2",
         3: "after = 3",
@@ -84,13 +78,16 @@ def test_a_runaway_statement_is_stopped_and_the_others_count(tight, code, kind):
 @pytest.mark.parametrize(
     ("body", "kind"),
     [
-        ("while True: pass", "timeout"),
+        (ENDLESS, "timeout"),
         ("__import__('os')._exit(0)", "crashed"),
         ("bytes(10**10)", "memory"),
     ],
 )
 def test_a_runaway_call_fails_alone(tight, body, kind):
-    cells = {1: f"def f(bad):\n    if bad:\n        {body}\n    return 1\ndef g(): return 2"}
+    cells = {
+        0: PRELUDE,
+        1: f"def f(bad):\n    if bad:\n        {body}\n    return 1\ndef g(): return 2",
+    }
     with tight.run(cells) as student:
         first, second, third = student.call("f", [Call((False,)), Call((True,)), Call((False,))])
         assert (first.value, second.failure.kind, third.failure.kind) == (1, kind, "skipped")
@@ -98,72 +95,69 @@ def test_a_runaway_call_fails_alone(tight, body, kind):
 
 
 def test_endless_callbacks_are_stopped(tight):
-    with tight.run({1: "def check(f):\n    while True: f()"}) as student:
+    with tight.run({0: PRELUDE, 1: "def check(f):\n    forever()\n    while True: f()"}) as student:
         assert student.call("check", [Call((lambda: 1,))])[0].failure.kind == "timeout"
 
 
 def test_a_value_that_hangs_when_read_costs_only_itself(tight):
-    source = "class Stuck:\n    def __array__(self):\n        while True: pass\na = Stuck()\nb = 2"
-    with tight.run({1: source}, watched=["a", "b"]) as student:
+    source = f"class Stuck:\n    def __array__(self): {ENDLESS}\na = Stuck()\nb = 2"
+    with tight.run({0: PRELUDE, 1: source}, watched=["a", "b"]) as student:
         assert student.binding("a").value.type_name == "Stuck"
         assert student.binding("b").value == 2
 
 
-def test_answers_survive_a_notebook_that_uses_up_its_time():
-    loops = dict.fromkeys(range(2, 40), "while True: pass")
-    with (
-        Sandbox(limits=replace(TIGHT, cells_s=1)) as sandbox,
-        sandbox.run({1: "first = 1", **loops, 40: "def last(): return 2"}) as student,
-    ):
-        assert student.hurried and not student.gave_up
-        assert student.binding("first").value == 1
+@pytest.mark.parametrize("slow", [ENDLESS, f"trial = {ENDLESS}", "work(1.5)"])
+def test_answers_survive_a_notebook_that_uses_up_its_time(tight, slow):
+    many = dict.fromkeys(range(2, 30 if "trial" in slow else 100), slow)
+    last = "def last(): return 2\nfor filled in [3]: pass"
+    with tight.run({0: PRELUDE, 1: "first = 1", **many, 100: last}, watched=["filled"]) as student:
+        assert student.ran_essentials_only and not student.gave_up
+        assert [student.binding(name).value for name in ("first", "filled")] == [1, 3]
         assert student.call("last", [Call()])[0].value == 2
 
 
-def test_time_spent_on_calls_costs_no_statement_when_the_notebook_runs_again():
-    source = "import time\nif True: k = time.sleep(0.25) or 1\ndef good(): return k\n"
-    source += "def bad():\n    while True: pass"
-    with (
-        Sandbox(limits=replace(TIGHT, cells_s=1, call_s=1.2, statement_s=5)) as sandbox,
-        sandbox.run({1: source}) as student,
-    ):
-        assert student.call("bad", [Call()])[0].failure.kind == "timeout"
+def test_a_notebook_that_finished_ends_the_same_however_often_it_runs_again(tight):
+    source = f"if True: k = work(9) or 1\ndef good(): return k\ndef bad(): {ENDLESS}"
+    with tight.run({0: PRELUDE, 1: source}) as student:
+        for _ in range(9):
+            assert student.call("bad", [Call()])[0].failure.kind == "timeout"
         assert student.call("good", [Call()])[0].value == 1
 
 
-def test_earlier_answers_survive_the_limit_on_stops():
-    crashes = dict.fromkeys(range(2, 9), "x = __import__('os')._exit(0)")
-    with (
-        Sandbox(limits=replace(TIGHT, stops=3)) as sandbox,
-        sandbox.run({1: "first = 1", **crashes}, watched=["first"]) as student,
-    ):
+def test_a_function_that_timed_out_still_has_its_whole_time_on_other_inputs(tight):
+    with tight.run({0: PRELUDE, 1: "def f(s): return work(s) or 1"}, watched=["f"]) as student:
+        slow, endless = student.call("f", [Call((3,)), Call((1e9,))])
+    assert (slow.value, endless.failure.kind) == (1, "timeout")
+
+
+def test_earlier_answers_survive_the_limit_on_stops(tight):
+    crashes = dict.fromkeys(range(2, 70), "x = __import__('os')._exit(0)")
+    with tight.run({1: "first = 1", **crashes}, watched=["first"]) as student:
         assert student.gave_up and student.binding("first").value == 1
+        assert not student.machine_fault
 
 
-def test_values_already_read_survive_the_total_limit():
-    with (
-        Sandbox(limits=replace(TIGHT, call_s=99, total_s=0.5)) as sandbox,
-        sandbox.run({1: "a = 1\ndef f():\n    while True: pass"}, watched=["a", "f"]) as student,
-    ):
-        assert [student.call("f", [Call()])[0].failure.kind for _ in range(2)] == ["timeout"] * 2
+def test_values_already_read_survive_the_total_limit(tight):
+    with tight.run({0: PRELUDE, 1: f"a = 1\ndef f(): {ENDLESS}"}, watched=["a", "f"]) as student:
+        assert {student.call("f", [Call()])[0].failure.kind for _ in range(40)} == {"timeout"}
         assert student.gave_up and student.binding("a").value == 1
 
 
-def test_waiting_for_a_core_is_not_charged(tight):
-    """The work fits the limit only if the time given to five rivals is left out."""
-    core = {min(os.sched_getaffinity(0))}
-    work = "import time\ndef work():\n    end = time.process_time() + 0.3\n"
-    work += "    while time.process_time() < end: pass\n    return 1"
-    rivals = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(5)]
-    try:
-        with tight.run({1: work + "\nimport os\npid = os.getpid()"}) as student:
-            for pid in (student.binding("pid").value, *(rival.pid for rival in rivals)):
-                os.sched_setaffinity(pid, core)
-            assert student.call("work", [Call()])[0].value == 1
-    finally:
-        for rival in rivals:
-            rival.kill()
-            rival.wait()
+def test_the_most_threads_fit_the_limit_on_memory(sandbox):
+    source = f"""
+import threading
+meeting = threading.Barrier({RunLimits().threads})
+threads = [threading.Thread(target=meeting.wait) for _ in range(meeting.parties - 1)]
+met = [thread.start() for thread in threads] and meeting.wait() >= 0
+"""
+    with sandbox.run({1: source}) as student:
+        assert student.binding("met").value is True
+
+
+def test_bools_count_as_the_floats_that_the_judge_would_make_of_them(sandbox):
+    with sandbox.run({1: "def f(n): return np.zeros(n, bool)"}) as student:
+        huge, fitting = student.call("f", [Call((10**7,)), Call((10**6,))])
+    assert huge.failure.kind == "too-large" and fitting.value.size == 10**6
 
 
 def test_no_process_or_scratch_file_outlives_its_submission(sandbox):

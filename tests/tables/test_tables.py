@@ -167,6 +167,47 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused(read, monkeypatch):
         read(workbook_bytes(["a"]))
 
 
+@pytest.mark.parametrize("blank", [b"\n", b",,,\r\n", b'"",""\n', b" \r"])
+def test_a_full_file_of_blank_rows_is_read_and_changed(read, tmp_path, blank):
+    tail = blank * ((limits.TABLE_BYTES - 20) // len(blank))
+    [table] = read(b"id,mark\n7,\n" + tail)
+    assert table.rows == [["id", "mark"], ["7", ""]]
+    write_changed(table, {(1, 1): 1}, tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_bytes() == b"id,mark\n7,1\n" + tail
+
+
+def test_blank_rows_keep_the_numbers_of_later_rows(read):
+    [table] = read(b'id,mark\n,\n\n" ",\n7,"two\n\n"\n,\n')
+    assert table.rows == [["id", "mark"], [], [], [], ["7", "two"]]
+
+
+def test_formatted_blanks_in_a_workbook_shift_no_cell(read):
+    saved = (
+        b'<c r="B1" s="0"/><c r="C1"><v>1</v></c><c r="D1" s="0"/><c><v>2</v></c></row>'
+        b'<row r="2"><c r="A2" s="0"/></row><row r="3"/><row><c><v>3</v></c></row>'
+        b'<row r="5"><c r="A5" s="0"/></row>'
+    )
+    [table] = read(workbook_bytes(["a"], replace=(b"</row>", saved)))
+    assert table.rows == [["a", "", "1", "", "2"], [], [], ["3"]]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"a\n" + b"\n" * 100 + b"b",
+        b"a" + b"," * 1000 + b"b",
+        workbook_bytes(["a"], replace=(b'<row r="1"', b'<row r="2000000000"')),
+        workbook_bytes(["a"], replace=(b'r="A1"', b'r="XFD1"')),
+    ],
+    ids=["CSV rows", "CSV cells", "xlsx rows", "xlsx cells"],
+)
+def test_a_table_past_the_limits_on_rows_or_cells_is_refused(read, monkeypatch, content):
+    monkeypatch.setattr(limits, "TABLE_ROWS", 100)
+    monkeypatch.setattr(limits, "TABLE_CELLS", 1000)
+    with pytest.raises(UserError, match=r"^\S+ has more than 100 rows or 1,000 cells"):
+        read(content)
+
+
 def test_numbers_are_read_as_people_type_them():
     assert {number(text) for text in ("1", "1.0", "1,00", "１", " +1 ", "1E+00")} == {1}
     assert {number(text) for text in ("", "nan", "1_0", "1.2.3", "1e999999")} == {None}

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from attention_grader.checks.chapter import Chapter, Material
 from attention_grader.grading.bundle import Bundle, Case
 from attention_grader.grading.messages import say
@@ -16,10 +18,11 @@ from attention_grader.intake.models import Notebook, RefusalError
 from attention_grader.intake.read import read
 from attention_grader.intake.upload import Submission
 from attention_grader.limits import RunLimits
-from attention_grader.sandbox.host import Sandbox
+from attention_grader.sandbox.clock import Clock
+from attention_grader.sandbox.host import Sandbox, readable_bytes
 from attention_grader.sandbox.launch import ZygoteProcess
 from attention_grader.sandbox.session import Session
-from attention_grader.scoring.findings import Findings, TestResult
+from attention_grader.scoring.findings import Findings, Outcome, TestResult
 from attention_grader.text import LANGUAGES, Language
 
 
@@ -42,17 +45,20 @@ class Engine:
         limits: RunLimits = RunLimits(),  # noqa: B008
         zygote: ZygoteProcess | None = None,
         jail: Path | None = None,
+        clock: Clock = Clock(),  # noqa: B008
     ) -> None:
         self.bundle = bundle
+        self._clock = clock
         self._material = Material(bundle.given, bundle.seed, bundle.solutions)
         self._tests = {language: list(_scored_tests(bundle, language)) for language in LANGUAGES}
         self._sandbox = Sandbox(
             confined=confined,
             hidden=hidden,
-            familiar=bundle.handout.code,
+            precompiled_cells=bundle.handout.code,
             limits=limits,
             zygote=zygote,
             jail=jail,
+            clock=clock,
         )
 
     def __enter__(self) -> "Engine":
@@ -62,7 +68,7 @@ class Engine:
         self._sandbox.close()
 
     def grade_submission(self, submission: Submission) -> Findings:
-        handout = self.bundle.handout
+        handout, started_s = self.bundle.handout, self._clock.now_s()
         try:
             notebook = read(submission, handout)
         except RefusalError as refusal:
@@ -70,14 +76,23 @@ class Engine:
             return Findings(refusal.status, language, handout.variant, problem=refusal.message)
         except Exception as error:
             return fault(self.bundle, _explain(error))
-        return self.grade(notebook)
+        return self._grade(notebook, started_s)
 
     def grade(self, notebook: Notebook) -> Findings:
-        code = notebook.code
+        return self._grade(notebook, self._clock.now_s())
+
+    def _grade(self, notebook: Notebook, started_s: float) -> Findings:
+        code, helpers = notebook.code, notebook.helpers
         try:
-            names = self.bundle.handout.answer_names
-            with self._sandbox.run(code, notebook.helpers, names) as session:
-                return self._examine(notebook, session, self._shuffle_seed(code))
+            # The same on a regrade, but new after any edit, so resubmitting cannot learn the order.
+            seed = hmac.digest(self.bundle.seed.encode(), readable_bytes(code, helpers), "sha256")
+            return self._sandbox.examine(
+                code,
+                helpers,
+                self.bundle.handout.answer_names,
+                lambda session: self._examine(notebook, session, seed),
+                started_s=started_s,
+            )
         except Exception as error:
             return fault(self.bundle, _explain(error), notebook)
 
@@ -85,6 +100,9 @@ class Engine:
         chapter = self._material.chapter(session, shuffle_seed)
         tests = tuple(_run(test, chapter, session) for test in self._tests[notebook.language])
         probes = {question: chapter.probe(name) for question, name in self.bundle.probes.items()}
+        if session.machine_fault:
+            findings = fault(self.bundle, session.machine_fault, notebook)
+            return replace(findings, problem=say("unfinished"), tests=tuple(map(_earned, tests)))
         return Findings(
             status="graded",
             language=notebook.language,
@@ -96,11 +114,6 @@ class Engine:
             probes=probes,
             needs_a_look=notebook.needs_a_look or was_stopped(session),
         )
-
-    def _shuffle_seed(self, code: dict[int, str]) -> bytes:
-        """The same on a regrade, but new after any edit, so resubmitting cannot learn the order."""
-        text = "\0".join(code.values()).encode(errors="replace")
-        return hmac.digest(self.bundle.seed.encode(), text, "sha256")
 
 
 def fault(bundle: Bundle, cause: str, notebook: Notebook | None = None) -> Findings:
@@ -116,6 +129,11 @@ def fault(bundle: Bundle, cause: str, notebook: Notebook | None = None) -> Findi
         written=notebook.written if notebook else {},
         needs_a_look=True,
     )
+
+
+def _earned(test: TestResult) -> TestResult:
+    """Its points without any blame. A failed test stays, since it holds a share of the points."""
+    return replace(test, outcome=Outcome(test.outcome.credit, test.outcome.title))
 
 
 def _explain(error: Exception) -> str:

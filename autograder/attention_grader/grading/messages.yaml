@@ -3,6 +3,12 @@ fault:
     The grader failed while marking this submission. That is not your fault, and this score is not
     final. Please tell your instructor.
   zh: 评分程序在批改这份提交时出了故障。这不是你的问题，当前分数也不是最终成绩，请告知老师。
+unfinished:
+  en: >-
+    The grading machine was too slow or short of memory, so this submission was not fully graded.
+    That is not your fault. The points earned so far are kept, and this score is not final. Submit
+    again, or tell your instructor.
+  zh: 评分机器过慢或内存不足，这份提交没有批改完。这不是你的问题。已得的分数保留，当前分数不是最终成绩。请重新提交，或告知老师。
 
 raised:
   en: "Cell {cell}, `{line}`: {exception}: {message}. The statements after it still ran."

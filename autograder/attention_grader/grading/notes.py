@@ -27,7 +27,7 @@ def run_notes(session: Session, answer_names: Iterable[str]) -> Iterator[Text]:
             reassigned.setdefault(cells[-1], []).append(f"`{name}`")
     for cell, names in reassigned.items():
         yield say("reassigned", names=", ".join(names), cell=cell)
-    if session.gave_up or session.hurried:
+    if session.gave_up or session.ran_essentials_only:
         yield say("gave-up" if session.gave_up else "hurried")
 
 

@@ -16,12 +16,13 @@ from attention_grader.grading.bundle import Case
 from attention_grader.grading.messages import say
 from attention_grader.sandbox.calls import Call, Opaque, Student
 from attention_grader.sandbox.launch import SandboxError
+from attention_grader.sandbox.session import Session
 from attention_grader.scoring.findings import UNKNOWN_FAMILY, Mistake, Outcome
 from attention_grader.text import Text
 
 # Tests name these as parameters. They get the judge's own, which a student cannot replace.
 _MODULES = {"np": np, "numpy": np, "math": math}
-_TEST_CPU_S = 30
+_LOOK_EVERY_S = 0.1
 _REASON_CHARS = 500
 _UNKNOWN_CAUSE_RANK = 9
 
@@ -91,7 +92,7 @@ def _data(name: str, value: Any) -> Any:
 
 
 def run_ordinary_test(
-    test: Callable[..., Any], question: str, case: Case, student: Student
+    test: Callable[..., Any], question: str, case: Case, student: Session
 ) -> Outcome:
     label = case.title or case.function
     title = say("test-title", question=question, test=label)
@@ -106,7 +107,7 @@ def run_ordinary_test(
         return Outcome(0, title, form_problem=failure.reason)
     try:
         with (
-            _time_limit(label),
+            _time_limit(label, student),
             contextlib.redirect_stdout(io.StringIO()),
             np.errstate(all="ignore"),
         ):
@@ -127,17 +128,22 @@ def run_ordinary_test(
 
 
 @contextlib.contextmanager
-def _time_limit(label: str) -> Iterator[None]:
-    """A student's value can send a test into an endless loop, outside the sandbox's watch."""
+def _time_limit(label: str, session: Session) -> Iterator[None]:
+    """A student's value can send a test into an endless loop, outside the sandbox's watch.
+
+    Only a signal reaches such a loop, also inside `2 ** n` or a regular expression.
+    """
     if threading.current_thread() is not threading.main_thread():
         yield
         return
+    is_out_of_time = session.time_a_test()
 
-    def stop(*_: object) -> None:
-        raise _NoEvidence(say("call-stopped", name=label, kind="timeout"))
+    def look(*_: object) -> None:
+        if is_out_of_time():
+            raise _NoEvidence(say("call-stopped", name=label, kind="timeout"))
 
-    previous = signal.signal(signal.SIGVTALRM, stop)
-    signal.setitimer(signal.ITIMER_VIRTUAL, _TEST_CPU_S)
+    previous = signal.signal(signal.SIGVTALRM, look)
+    signal.setitimer(signal.ITIMER_VIRTUAL, _LOOK_EVERY_S, _LOOK_EVERY_S)
     try:
         yield
     finally:

@@ -15,11 +15,26 @@ from typing import Any, TypeVar
 
 _Result = TypeVar("_Result")
 # Entered once in each worker. It gives the function that does the task of a given number.
-Shift = Callable[[], AbstractContextManager[Callable[[int], _Result]]]
+WorkerSetup = Callable[[], AbstractContextManager[Callable[[int], _Result]]]
 
 
-def run_tasks(shift: Shift[_Result], count: int, jobs: int) -> Iterator[tuple[int, _Result | None]]:
-    """Each task's number and result as it ends; None if its worker died. Errors are re-raised."""
+def run_tasks(
+    setup: WorkerSetup[_Result], count: int, jobs: int
+) -> Iterator[tuple[int, _Result | None]]:
+    """Each task's number and result as it ends; None if its worker died. Errors are re-raised.
+
+    A system without `fork` does the tasks in this process, one after another.
+    """
+    if hasattr(os, "fork"):
+        yield from _in_workers(setup, count, jobs)
+    elif count:
+        with setup() as do:
+            yield from enumerate(map(do, range(count)))
+
+
+def _in_workers(
+    setup: WorkerSetup[_Result], count: int, jobs: int
+) -> Iterator[tuple[int, _Result | None]]:
     waiting = deque(range(count))
     processes: list[BaseProcess] = []
     busy: dict[Any, int] = {}
@@ -34,7 +49,7 @@ def run_tasks(shift: Shift[_Result], count: int, jobs: int) -> Iterator[tuple[in
             while waiting and len(busy) < jobs:
                 ours, theirs = multiprocessing.Pipe()
                 process = multiprocessing.get_context("fork").Process(
-                    target=_work, args=(shift, theirs)
+                    target=_work, args=(setup, theirs)
                 )
                 process.start()
                 processes.append(process)
@@ -60,14 +75,14 @@ def run_tasks(shift: Shift[_Result], count: int, jobs: int) -> Iterator[tuple[in
             worker.join()
 
 
-def _work(shift: Shift[_Result], connection: Connection) -> None:
+def _work(setup: WorkerSetup[_Result], connection: Connection) -> None:
     # The parent alone hears Ctrl-C. SIGTERM unwinds, so that nothing is left half done.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     threading.Thread(target=_leave_with_parent, daemon=True).start()
     with contextlib.suppress(EOFError, ConnectionError):
         try:
-            with shift() as do:
+            with setup() as do:
                 while True:
                     connection.send(do(connection.recv()))
         except Exception as error:

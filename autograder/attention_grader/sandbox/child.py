@@ -11,10 +11,10 @@ import numpy as np
 
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox import wire
+from attention_grader.sandbox.clock import Clock
 from attention_grader.sandbox.launch import ZygoteProcess
-from attention_grader.sandbox.progress import reset_step
 from attention_grader.sandbox.values import Packer, TooLargeError, Unpacker, WireError
-from attention_grader.sandbox.watchdog import Budget, Watchdog
+from attention_grader.sandbox.watchdog import Allowance, StoppedError, Watchdog
 
 _CHUNK_BYTES = 1 << 16
 _MESSAGE_CHARS = 1000
@@ -23,27 +23,38 @@ _Answer = TypeVar("_Answer")
 
 
 class Child:
-    def __init__(self, zygote: ZygoteProcess, limits: RunLimits, budget: Budget) -> None:
+    def __init__(self, zygote: ZygoteProcess, limits: RunLimits, clock: Clock) -> None:
+        # Known once it is closed: something other than the grader ended it.
+        self.was_killed = False
         with contextlib.ExitStack() as resources:
-            self._progress = resources.enter_context(tempfile.TemporaryFile(buffering=0)).fileno()
+            progress = resources.enter_context(tempfile.TemporaryFile(buffering=0)).fileno()
             self._socket, theirs = socket.socketpair()
             resources.enter_context(self._socket)
             with theirs:
-                pid, scratch = zygote.start_child(theirs.fileno(), self._progress)
-            resources.callback(zygote.end_child)
+                pid, scratch = zygote.start_child(theirs.fileno(), progress)
+            resources.callback(self._end, zygote)
             self._resources = resources.pop_all()
         self._socket.setblocking(False)
         self._received = bytearray()
         self._poll = select.poll()
-        self._watchdog = Watchdog(pid, scratch, self._progress, limits, budget)
+        self._watchdog = Watchdog(pid, scratch, progress, limits, clock)
+
+    @property
+    def spent_s(self) -> float:
+        """The time charged for the latest request."""
+        return self._watchdog.spent_s
 
     def close(self) -> None:
         self._resources.close()
+
+    def _end(self, zygote: ZygoteProcess) -> None:
+        self.was_killed = zygote.end_child()
 
     def ask(
         self,
         request: Callable[[Packer], wire.Message],
         read: Callable[[wire.Message, Unpacker], _Answer],
+        allowance: Allowance,
     ) -> _Answer:
         """Raises StoppedError, after which this process is of no more use."""
         functions: list[Callable[..., Any]] = []
@@ -53,21 +64,21 @@ class Child:
             functions.append(function)
             return len(functions) - 1
 
+        self._watchdog.begin_request(allowance)
         packer = Packer(export)
         frame = wire.frame(request(packer), packer)
-        reset_step(self._progress)
-        self._watchdog.begin_request()
         try:
             while True:
                 self._write(frame)
                 message, unpacker = wire.read_from_sandbox(self._read)
                 if isinstance(message, wire.Restart):
-                    raise self._watchdog.stop("memory", wants_plots=message.reason == "plots")
+                    wants_plots = message.reason == "plots"
+                    raise StoppedError("memory", self._watchdog.step, wants_plots=wants_plots)
                 if not isinstance(message, wire.Callback):
                     return read(message, unpacker)
                 frame = _call_back(functions, message.number, *message.arguments.unpack(unpacker))
         except (WireError, ConnectionError):
-            raise self._watchdog.stop("crashed") from None
+            raise StoppedError("crashed", self._watchdog.step) from None
 
     def _write(self, frame: bytes) -> None:
         unsent = memoryview(frame)
@@ -90,9 +101,12 @@ class Child:
     def _wait(self, event: int) -> None:
         self._poll.register(self._socket, event)
         if not self._watchdog.until_tick_s():
-            self._watchdog.tick(judge_is_waiting=False)
+            self._watchdog.tick(self._is_waiting)
         while not self._poll.poll(self._watchdog.until_tick_s() * 1000):
-            self._watchdog.tick(judge_is_waiting=True)
+            self._watchdog.tick(self._is_waiting)
+
+    def _is_waiting(self) -> bool:
+        return not self._poll.poll(0)
 
 
 def _call_back(

@@ -5,35 +5,31 @@ import dataclasses
 import os
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from pathlib import Path
+from typing import TypeVar
 
 import attention_grader
-from attention_grader.errors import UserError
+from attention_grader.errors import ConfinementError, UserError
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox import wire
 from attention_grader.sandbox.child import Child
+from attention_grader.sandbox.clock import Clock
 from attention_grader.sandbox.launch import SandboxError, ZygoteProcess
 from attention_grader.sandbox.session import Session
-from attention_grader.sandbox.watchdog import Budget, StoppedError
+from attention_grader.sandbox.values import Packer
+from attention_grader.sandbox.watchdog import Allowance, StoppedError
 
 _PACKAGE = Path(attention_grader.__file__).parent
 _SHARED_FOLDERS = ("/tmp", "/var/tmp", "/dev/shm")
 
-
-class UnconfinedError(UserError):
-    def __init__(self, reason: str) -> None:
-        super().__init__(
-            f"Student code cannot be confined on this machine: {reason}.\n"
-            "Grade on Linux 5.13 or later with Landlock and libseccomp (on Windows, in WSL 2), "
-            "or as root in a container. For notebooks that you trust, add --trust-submissions."
-        )
+_Result = TypeVar("_Result")
 
 
 class Sandbox:
     """`hidden` names what student code must not read, beyond this package, for the probe to try.
 
-    `familiar` cells are compiled once for all notebooks. A `zygote` that was started earlier
+    `precompiled_cells` are compiled once for all notebooks. A `zygote` that was started earlier
     saves waiting for its imports. `jail` is where a chroot, if one is needed, may be kept.
     """
 
@@ -42,18 +38,20 @@ class Sandbox:
         *,
         confined: bool = True,
         hidden: Sequence[Path] = (),
-        familiar: Sequence[str] = (),
+        precompiled_cells: Sequence[str] = (),
         limits: RunLimits = RunLimits(),  # noqa: B008
         zygote: ZygoteProcess | None = None,
         jail: Path | None = None,
+        clock: Clock = Clock(),  # noqa: B008
     ) -> None:
+        self._clock = clock
         self.limits = limits
         self._confined = confined
         self._hidden = [os.path.abspath(path) for path in (_PACKAGE, *hidden)]  # noqa: PTH100
         self._settings = {
             "confined": confined,
             "hidden": self._hidden,
-            "familiar": list(familiar),
+            "precompiled_cells": list(precompiled_cells),
             "limits": dataclasses.asdict(limits),
             "jail": jail and str(jail),
         }
@@ -74,22 +72,54 @@ class Sandbox:
     def close(self) -> None:
         self._zygote.close()
 
+    def examine(
+        self,
+        cells: Mapping[int, str],
+        helpers: Mapping[str, bytes],
+        watched: Sequence[str],
+        judge: Callable[[Session], _Result],
+        *,
+        started_s: float,
+    ) -> _Result:
+        """What `judge` makes of a notebook, without waiting for one endless function many times.
+
+        The first try stops each statement that stays in a watched function. That stands if the
+        function then uses up the time of one of the judge's calls. If not, it is done again.
+        """
+        with self.run(cells, helpers, watched, started_s=started_s, first_try=True) as first:
+            result = judge(first)
+            if first.machine_fault or not first.stopped_too_early:
+                return result
+        with self.run(cells, helpers, watched, started_s=started_s, endless=first.endless) as last:
+            return judge(last)
+
     @contextlib.contextmanager
     def run(
         self,
         cells: Mapping[int, str],
         helpers: Mapping[str, bytes] | None = None,
         watched: Sequence[str] = (),
+        *,
+        started_s: float | None = None,
+        first_try: bool = False,
+        endless: Set[str] = frozenset(),
     ) -> Iterator[Session]:
-        """Run code cells, given by their numbers. One notebook at a time."""
+        """Run code cells, given by their numbers, one notebook at a time. See `Session`."""
         if self._session:
             raise SandboxError("a sandbox runs one notebook at a time")
         if not self._zygote.is_alive:
             self._zygote.close()
             self._zygote = ZygoteProcess()
             self._prepare()
-        request = wire.Run(dict(cells), dict(helpers or {}), list(watched))
-        session = self._session = Session(self._zygote, self.limits, request)
+        session = self._session = Session(
+            self._zygote,
+            self.limits,
+            _request(cells, helpers or {}, watched),
+            self._clock,
+            started_s=self._clock.now_s() if started_s is None else started_s,
+            first_try=first_try,
+            endless=endless,
+        )
         try:
             session.start()
             yield session
@@ -98,27 +128,47 @@ class Sandbox:
             session.close()
 
     def _prepare(self) -> None:
-        if not self._confined:
+        if self._confined:
+            if reason := self._confine():
+                raise ConfinementError(
+                    f"Student code cannot be confined on this machine: {reason}."
+                )
+        elif hasattr(os, "fork"):
             self._zygote.configure(self._settings)
-            return
+        else:
+            raise UserError("Notebooks cannot be run on Windows itself. Run this in WSL 2.")
+
+    def _confine(self) -> str | None:
+        """What stands in the way, if anything."""
         if sys.platform != "linux":
-            raise UnconfinedError("this is not Linux")
+            return "this is not Linux"
         try:
             self._zygote.configure(self._settings)
             breaches = self._probe()
         except SandboxError as error:
-            raise UnconfinedError(str(error)) from None
+            return str(error)
         except StoppedError:
-            raise UnconfinedError("the system refused to set up the sandbox") from None
-        if breaches:
-            raise UnconfinedError("it " + "; it ".join(breaches[:3]))
+            return "the system refused to set up the sandbox"
+        return "; ".join(f"it {breach}" for breach in breaches[:3]) or None
 
     def _probe(self) -> list[str]:
         files = [str(_PACKAGE / "__init__.py"), *self._hidden[1:]]
         folders = list(dict.fromkeys([tempfile.gettempdir(), *_SHARED_FOLDERS, *self._hidden]))
-        budget = Budget(self.limits.statement_s, deadline_s=self.limits.total_s)
-        with contextlib.closing(Child(self._zygote, self.limits, budget)) as child:
+        time_s = self.limits.total_s
+        allowance = Allowance(time_s, time_s, time_s, self._clock.now_s() + self.limits.deadline_s)
+        with contextlib.closing(Child(self._zygote, self.limits, self._clock)) as child:
             request = wire.Probe(files, folders, os.getpid())
-            breaches = child.ask(lambda _: request, lambda message, _: message)
+            breaches = child.ask(lambda _: request, lambda message, _: message, allowance)
         assert isinstance(breaches, wire.Breaches)
         return breaches.found
+
+
+def readable_bytes(cells: Mapping[int, str], helpers: Mapping[str, bytes]) -> bytes:
+    """All of a submission that its own code can read, down to cell numbers and file names."""
+    return wire.frame(_request(cells, helpers, ()), Packer())
+
+
+def _request(
+    cells: Mapping[int, str], helpers: Mapping[str, bytes], watched: Sequence[str]
+) -> wire.Run:
+    return wire.Run(dict(cells), dict(sorted(helpers.items())), list(watched))

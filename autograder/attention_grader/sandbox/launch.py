@@ -19,6 +19,9 @@ _ENVIRONMENT = {
     "MPLBACKEND": "agg",
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    # Time zones come from the `tzdata` package, whichever confinement hides the machine's.
+    "PYTHONTZPATH": "",
     # Each further arena would reserve 64 MB of the student's address space.
     "MALLOC_ARENA_MAX": "1",
 }
@@ -29,19 +32,30 @@ class SandboxError(Exception):
 
 
 class ZygoteProcess:
-    """A new program and not a fork: it shares no memory or variable with the judge."""
+    """A new program and not a fork: it shares no memory or variable with the judge.
+
+    Creating and closing one never fails. If it could not start, the first request says why.
+    """
 
     def __init__(self) -> None:
-        self._control, theirs = socket.socketpair()
-        self._replies = self._control.makefile("rb")
         self._home: str | None = None
+        self._process: subprocess.Popen[bytes] | None = None
+        self._last_words = "this system cannot fork a process"
+        if hasattr(os, "fork"):
+            try:
+                self._start()
+            except OSError as error:
+                self._last_words = str(error)
+
+    def _start(self) -> None:
         search_path = [entry for entry in sys.path if Path(entry).is_absolute()]
         environment = {**_ENVIRONMENT, "PYTHONPATH": os.pathsep.join(search_path)}
         # Some builds of Python cannot start without it.
         if "LD_LIBRARY_PATH" in os.environ:
             environment["LD_LIBRARY_PATH"] = os.environ["LD_LIBRARY_PATH"]
         module = "attention_grader.sandbox.inside.zygote"
-        with theirs:
+        ours, theirs = socket.socketpair()
+        with ours, theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-S", "-m", module, str(theirs.fileno()), tempfile.gettempdir()],
                 stdin=subprocess.DEVNULL,
@@ -53,10 +67,12 @@ class ZygoteProcess:
                 # Out of reach of Ctrl-C, so that it is there to clean up afterwards.
                 start_new_session=True,
             )
+            self._control = socket.socket(fileno=ours.detach())
+        self._replies = self._control.makefile("rb")
 
     @property
     def is_alive(self) -> bool:
-        return self._process.poll() is None
+        return self._process is not None and self._process.poll() is None
 
     def configure(self, settings: dict[str, Any]) -> None:
         self._home = self._ask(json.dumps(settings).encode() + b"\n")
@@ -66,32 +82,37 @@ class ZygoteProcess:
         pid, scratch = self._ask(b"s", [connection, progress])
         return pid, Path(scratch)
 
-    def end_child(self) -> None:
-        self._ask(b"e")
+    def end_child(self) -> bool:
+        """Whether something else had killed it first."""
+        return bool(self._ask(b"e"))
 
     def abandon(self) -> None:
         """End a zygote that was never configured, without waiting for its imports."""
-        self._process.terminate()
+        if self._process:
+            self._process.terminate()
         self.close()
 
-    def close(self) -> str:
-        """Wait for the zygote to clean up and leave. Returns its last words, if any."""
-        if self._control.fileno() < 0:
-            return ""
+    def close(self) -> None:
+        """Wait for the zygote to clean up and leave."""
+        process, self._process = self._process, None
+        if not process:
+            return
         self._replies.close()
         self._control.close()
-        errors = self._process.communicate()[1].decode(errors="replace")
-        if self._process.returncode and self._home:
+        errors = process.communicate()[1].decode(errors="replace")
+        self._last_words = errors.strip().rpartition("\n")[2] or "it was killed"
+        if process.returncode and self._home:
             # It was killed, and could not clean up.
             shutil.rmtree(self._home, ignore_errors=True)
-        return errors.strip().rpartition("\n")[2]
 
     def _ask(self, request: bytes, descriptors: list[int] | None = None) -> Any:
-        with contextlib.suppress(OSError):
-            if descriptors:
-                socket.send_fds(self._control, [request], descriptors)
-            else:
-                self._control.sendall(request)
-            if reply := self._replies.readline():
-                return json.loads(reply)
-        raise SandboxError(f"the sandbox stopped: {self.close() or 'it was killed'}")
+        if self._process:
+            with contextlib.suppress(OSError):
+                if descriptors:
+                    socket.send_fds(self._control, [request], descriptors)
+                else:
+                    self._control.sendall(request)
+                if reply := self._replies.readline():
+                    return json.loads(reply)
+        self.close()
+        raise SandboxError(f"the sandbox is not running: {self._last_words}")

@@ -1,20 +1,23 @@
 """One submission in the sandbox. When a step has to be stopped, the rest runs again without it."""
 
 import contextlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from typing import Any, NamedTuple, TypeVar
 
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox import wire
 from attention_grader.sandbox.calls import Binding, Call, Failure, Opaque, Reply
 from attention_grader.sandbox.child import Child
+from attention_grader.sandbox.clock import Clock
 from attention_grader.sandbox.launch import SandboxError, ZygoteProcess
-from attention_grader.sandbox.progress import CALLING, STARTING, Step
+from attention_grader.sandbox.progress import CALLING, READING, STARTING, Step
 from attention_grader.sandbox.values import Packer, Unpacker, WireError
-from attention_grader.sandbox.watchdog import Budget, StoppedError
+from attention_grader.sandbox.watchdog import Allowance, StoppedError
 
 # After this many stops, only definitions, imports and assignments still run.
-_STOPS_BEFORE_HURRY = 20
+_STOPS_BEFORE_ESSENTIALS_ONLY = 20
+_TOO_SLOW = "this machine was too slow to finish by the deadline"
+_KILLED = "the system killed the student's process, most likely because the machine lacks memory"
 
 _Answer = TypeVar("_Answer")
 
@@ -26,21 +29,54 @@ class _Known(NamedTuple):
 
 
 class Session:
-    """A `Student`. The watched names are read as soon as the notebook ends."""
+    """A `Student`. The watched names are read as soon as the notebook ends.
 
-    def __init__(self, zygote: ZygoteProcess, limits: RunLimits, request: wire.Run) -> None:
+    The deadlines count from `started_s`. A statement is stopped early if it stays in a function
+    that is known to be `endless`; on a `first_try`, if it stays in any watched function.
+    """
+
+    def __init__(
+        self,
+        zygote: ZygoteProcess,
+        limits: RunLimits,
+        request: wire.Run,
+        clock: Clock,
+        *,
+        started_s: float,
+        first_try: bool,
+        endless: Set[str],
+    ) -> None:
         self._zygote = zygote
         self._limits = limits
         self._run = request
-        self._budget = Budget(limits.statement_s)
+        self._clock = clock
+        self._started_s = started_s
+        self._first_try = first_try
         self._child: Child | None = None
         self._known: dict[str, _Known | None] = dict.fromkeys(request.watched)
         self._report = wire.Report([])
-        self._call_s = limits.call_s
-        self._cells_s = 0.0
+        self._spent_s = 0.0
+        # The last step that any run got to; None once one has got past every cell.
+        self._furthest: Step | None = STARTING
+        self._has_finished = self._is_hurried = self._is_late = False
+        # For each statement that was stopped early, the watched functions that it was in.
+        self._early_stops: list[Set[str]] = []
+        # The functions that have used up the whole time of a call.
+        self.endless = set(endless)
         # True once the submission's time or its number of stops is used up.
         self.gave_up = False
         self.a_call_was_stopped = False
+        # Why the machine, and not the notebook, cut the work short. Failures then prove nothing.
+        self.machine_fault = ""
+
+    @property
+    def stopped_too_early(self) -> bool:
+        """Whether a statement was stopped inside functions of which none has proved endless."""
+        return any(map(self.endless.isdisjoint, self._early_stops))
+
+    @property
+    def _is_past_deadline(self) -> bool:
+        return self._clock.now_s() >= self._started_s + self._limits.deadline_s
 
     @property
     def failures(self) -> list[Failure]:
@@ -52,8 +88,8 @@ class Session:
         return self._report.noisy_cells
 
     @property
-    def hurried(self) -> bool:
-        return self._run.hurry
+    def ran_essentials_only(self) -> bool:
+        return self._run.essentials_only
 
     def assigning_cells(self, name: str) -> list[int]:
         known = self._look_up(name)
@@ -95,7 +131,7 @@ class Session:
         unanswered: list[Reply] = []
         while calls:
             try:
-                return self._ask(request, replies) + unanswered
+                return self._ask(request, replies, self.endless - {name}) + unanswered
             except StoppedError as stop:
                 kind, index = stop.step
                 guilty = index if kind == CALLING and 0 < index < len(calls) else 0
@@ -104,47 +140,76 @@ class Session:
                 # The earlier calls' replies went with the process, so they are asked for again.
                 calls = calls[:guilty]
                 self.a_call_was_stopped = True
-                if stop.kind == "timeout":
-                    self._call_s = min(self._call_s, self._limits.after_a_stop_s)
+                if stop.limit == "step":
+                    self.endless.add(name)
         return unanswered
+
+    def time_a_test(self) -> Callable[[], bool]:
+        """For a test that starts in the judge now: a function that tells when its time is up."""
+        end_s = self._clock.judge_cpu_s() + self._limits.test_s
+
+        def is_out_of_time() -> bool:
+            if is_late := self._is_past_deadline:
+                self.machine_fault = _TOO_SLOW
+            return is_late or self._clock.judge_cpu_s() >= end_s
+
+        return is_out_of_time
 
     def start(self) -> None:
         """Run the notebook, as often as it takes to get to its end."""
         while not self._child and not self.gave_up:
-            self._set_time_for_cells()
-            self._child = Child(self._zygote, self._limits, self._budget)
-            before_s = self._budget.spent_s
             try:
-                self._report = self._child.ask(lambda _: self._run, self._remember)
+                self._run_cells(self._time_for_cells())
+                self._has_finished = True
             except StoppedError as stop:
-                self.close()
                 if not self._switch_to_real_plots(stop):
                     self._leave_out(stop)
-                if self.gave_up:
-                    self._read_answers_before(stop.step)
-            self._cells_s += self._budget.spent_s - before_s
+                if self.gave_up and not (self._has_finished or self.stopped_too_early):
+                    self._read_answers()
 
     def close(self) -> None:
         child, self._child = self._child, None
         if child:
             child.close()
+            if child.was_killed:
+                self.machine_fault = _KILLED
 
-    def _read_answers_before(self, step: Step) -> None:
+    def _run_cells(self, allowance: Allowance) -> None:
+        self._child = Child(self._zygote, self._limits, self._clock)
+        self._report = self._ask_child(lambda _: self._run, self._remember, allowance)
+
+    def _read_answers(self) -> None:
         """One last run, of the part that is known to finish, keeps the points that it earns."""
-        self._run.until = step
-        self._budget.deadline_s = self._budget.spent_s + self._limits.cells_s
-        with (
-            contextlib.closing(Child(self._zygote, self._limits, self._budget)) as child,
-            contextlib.suppress(StoppedError),
-        ):
-            self._report = child.ask(lambda _: self._run, self._remember)
+        limits = self._limits
+        self._run.until = self._furthest
+        deadline_s = self._started_s + limits.deadline_s
+        with contextlib.suppress(StoppedError):
+            self._run_cells(
+                Allowance(limits.statement_s, limits.statement_s, limits.cells_s, deadline_s)
+            )
+        self.close()
 
-    def _set_time_for_cells(self) -> None:
-        limits, budget = self._limits, self._budget
-        is_suspect = self.hurried or "timeout" in self._run.stopped.values()
-        budget.step_s = limits.after_a_stop_s if is_suspect else limits.statement_s
-        left_s = limits.total_s if self.hurried else limits.cells_s - self._cells_s
-        budget.deadline_s = min(budget.spent_s + left_s, limits.total_s)
+    @property
+    def _left_s(self) -> float:
+        limits = self._limits
+        return (limits.first_try_s if self.stopped_too_early else limits.total_s) - self._spent_s
+
+    def _time_for_cells(self) -> Allowance:
+        limits, left_s = self._limits, self._left_s
+        step_s = limits.hurried_statement_s if self._is_hurried else limits.statement_s
+        answer_s, deadline_s = limits.statement_s, limits.deadline_s
+        if self._is_late:
+            step_s = answer_s = limits.endless_function_s
+        elif not self._has_finished:
+            deadline_s = limits.cells_deadline_s
+        # A notebook that has finished once must end in the same state when it runs again.
+        if not (self._has_finished or self._run.essentials_only):
+            left_s = min(left_s, limits.cells_s * (2 if self._is_hurried else 1) - self._spent_s)
+        suspects: Set[str] = frozenset()
+        if not self._has_finished:
+            is_guessing = self._first_try and self._spent_s < limits.first_try_s
+            suspects = set(self._run.watched) if is_guessing else self.endless
+        return Allowance(step_s, answer_s, left_s, self._started_s + deadline_s, suspects)
 
     def _switch_to_real_plots(self, stop: StoppedError) -> bool:
         switching = stop.wants_plots and not self._run.real_plots
@@ -152,35 +217,65 @@ class Session:
         return switching
 
     def _leave_out(self, stop: StoppedError) -> None:
-        if self._budget.spent_s >= self._budget.deadline_s:
-            # The statement that happened to be running is not to blame.
-            self.gave_up = self._budget.spent_s >= self._limits.total_s
-            self._run.hurry = True
-            return
-        if stop.step == STARTING:
+        run = self._run
+        if self._furthest:
+            self._furthest = None if stop.step[0] == READING else max(self._furthest, stop.step)
+        # At these two limits, the statement that happened to be running is not to blame.
+        if stop.limit == "deadline":
+            self.gave_up = self._is_past_deadline
+            self._is_late = run.essentials_only = True
+        elif stop.limit == "total":
+            self.gave_up = self._left_s <= 0
+            run.essentials_only |= self._is_hurried
+            self._is_hurried = True
+        elif stop.step == STARTING:
             raise SandboxError(f"a sandboxed process ended before any code ran ({stop.kind})")
-        stopped = self._run.stopped
-        self._run.hurry |= len(stopped) >= _STOPS_BEFORE_HURRY
-        self.gave_up = stop.step in stopped or len(stopped) >= self._limits.stops
-        stopped[stop.step] = stop.kind
+        else:
+            if stop.limit == "function":
+                self._early_stops.append(stop.functions)
+            run.essentials_only |= len(run.stopped) >= _STOPS_BEFORE_ESSENTIALS_ONLY
+            self.gave_up = stop.step in run.stopped or len(run.stopped) >= self._limits.stops
+            run.stopped[stop.step] = stop.kind
 
     def _ask(
         self,
         request: Callable[[Packer], wire.Message],
         read: Callable[[wire.Message, Unpacker], _Answer],
+        suspects: Set[str] = frozenset(),
     ) -> _Answer:
-        self.gave_up |= self._budget.spent_s >= self._limits.total_s
+        self.gave_up |= self._left_s <= 0
+        if self._is_past_deadline and not self.gave_up:
+            self.gave_up, self.machine_fault = True, _TOO_SLOW
         self.start()
-        if self.gave_up or not self._child:
+        if self.gave_up:
             raise StoppedError("timeout", STARTING)
-        self._budget.step_s, self._budget.deadline_s = self._call_s, self._limits.total_s
+        call_s, deadline_s = self._limits.call_s, self._started_s + self._limits.deadline_s
         try:
-            return self._child.ask(request, read)
+            allowance = Allowance(call_s, call_s, self._left_s, deadline_s, suspects)
+            return self._ask_child(request, read, allowance)
         except StoppedError as stop:
-            self.close()
             if not self._switch_to_real_plots(stop):
                 raise
-        return self._ask(request, read)
+        return self._ask(request, read, suspects)
+
+    def _ask_child(
+        self,
+        request: Callable[[Packer], wire.Message],
+        read: Callable[[wire.Message, Unpacker], _Answer],
+        allowance: Allowance,
+    ) -> _Answer:
+        child = self._child
+        assert child is not None
+        try:
+            return child.ask(request, read, allowance)
+        except BaseException as error:
+            # Whatever the interruption, the process is in the middle of a request.
+            self.close()
+            if isinstance(error, StoppedError) and error.limit == "deadline":
+                self.machine_fault = _TOO_SLOW
+            raise
+        finally:
+            self._spent_s += child.spent_s
 
     def _look_up(self, name: str) -> _Known | None:
         if name not in self._known:

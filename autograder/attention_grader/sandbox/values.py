@@ -63,15 +63,16 @@ class Packer:
     def __init__(self, export: Callable[[Any], int] | None = None) -> None:
         self.arrays: list[bytes] = []
         self._export = export
-        self._values = self._text_bytes = self._array_bytes = 0
+        self._values = self._text_bytes = self._array_bytes = self._offset = 0
 
     def pack(self, value: Any) -> Node:
         """A snapshot of the value. One that does not fit takes no room from the next."""
-        before = len(self.arrays), self._values, self._text_bytes, self._array_bytes
+        count = len(self.arrays)
+        before = self._values, self._text_bytes, self._array_bytes, self._offset
         try:
             return self._pack(value, 0)
         except BaseException:
-            count, self._values, self._text_bytes, self._array_bytes = before
+            self._values, self._text_bytes, self._array_bytes, self._offset = before
             del self.arrays[count:]
             raise
 
@@ -130,8 +131,9 @@ class Packer:
         return _OPAQUE, [type(value).__name__, callable(value)]
 
     def _pack_array(self, array: NDArray[Any]) -> Ext:
-        dtype, offset = _PORTABLE[array.dtype.char], self._array_bytes
-        self._array_bytes += array.size * dtype.itemsize
+        dtype, offset = _PORTABLE[array.dtype.char], self._offset
+        self._offset += array.size * dtype.itemsize
+        self._array_bytes += _working_bytes(array.size, dtype)
         if self._array_bytes > WIRE_ARRAY_BYTES or _extent(array.shape) > WIRE_ARRAY_BYTES:
             raise TooLargeError
         self.arrays.append(np.asarray(array, dtype).tobytes())
@@ -150,6 +152,11 @@ def _simpler(value: Any) -> Any:
     return value
 
 
+def _working_bytes(size: int, dtype: np.dtype[Any]) -> int:
+    """What an array takes in the judge, which computes in float64 even with bools."""
+    return size * max(dtype.itemsize, 8)
+
+
 def _extent(shape: tuple[int, ...]) -> int:
     """An empty array with a huge other axis takes no bytes, but is as costly to walk."""
     return math.prod(shape) or math.prod(size or 1 for size in shape)
@@ -161,7 +168,7 @@ class Unpacker:
     def __init__(self, arrays: memoryview, proxy: Callable[[int], Any] | None = None) -> None:
         self._arrays = arrays
         self._proxy = proxy
-        self._values = self._array_bytes = 0
+        self._values = self._array_bytes = self._used_bytes = 0
 
     def unpack(self, node: Node) -> Any:
         try:
@@ -183,8 +190,10 @@ class Unpacker:
     def _array(self, code: str, offset: int, shape: tuple[int, ...]) -> NDArray[Any]:
         array: NDArray[Any] = np.ndarray(shape, _DTYPES[code], self._arrays, offset)
         # Bytes count each time they are used, so a small message cannot become many large arrays.
-        self._array_bytes += array.nbytes
-        if self._array_bytes > len(self._arrays) or _extent(shape) > WIRE_ARRAY_BYTES:
+        self._used_bytes += array.nbytes
+        self._array_bytes += _working_bytes(array.size, array.dtype)
+        too_large = max(self._array_bytes, _extent(shape)) > WIRE_ARRAY_BYTES
+        if too_large or self._used_bytes > len(self._arrays):
             raise WireError("arrays past the size limit")
         return array.copy()
 

@@ -36,8 +36,8 @@ class Run(Message):
     watched: list[str]
     # The steps that ended earlier attempts, and why. They are left out.
     stopped: dict[Step, FailureKind] = {}
-    # Run only definitions, imports and assignments.
-    hurry: bool = False
+    # Run only definitions, imports, assignments and what assigns a watched name.
+    essentials_only: bool = False
     real_plots: bool = False
     # End the notebook before this step.
     until: Step | None = None

@@ -2,8 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
+
+from attention_grader import limits
+from attention_grader.errors import UserError
 
 # What can be written to a cell. A string always stays text; None is an empty cell.
 Value = str | int | float | Decimal | None
@@ -16,10 +20,10 @@ _INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 
 @dataclass(frozen=True)
 class Table:
-    """A CSV file or one worksheet. Empty rows are kept, so `rows[i]` is the user's row i + 1."""
+    """A CSV file or one worksheet. `rows[i]` is the user's row i + 1, up to the last one in use."""
 
     filename: str
-    # Cells have no outer spaces, and rows may differ in length.
+    # Cells have no outer spaces, rows may differ in length, and a blank row has no cells.
     rows: list[list[str]]
     content: bytes = field(repr=False)
     # None for delimited text.
@@ -33,6 +37,24 @@ class Table:
         """Empty where the row stops early, or the table has no such column."""
         cells = self.rows[row]
         return cells[column] if column is not None and column < len(cells) else ""
+
+
+def used_rows(name: str, rows: Iterable[list[str]]) -> list[list[str]]:
+    """The rows up to the last that holds something, in memory that grows only with content."""
+    used: list[list[str]] = []
+    blank: list[str] = []
+    cells = 0
+    for number, row in enumerate(rows, 1):
+        cells += len(row)
+        if number > limits.TABLE_ROWS or cells > limits.TABLE_CELLS:
+            raise UserError(
+                f"{name} has more than {limits.TABLE_ROWS:,} rows or {limits.TABLE_CELLS:,} cells. "
+                "Copy the part that is needed into a new sheet."
+            )
+        if any(row):
+            used += [blank] * (number - 1 - len(used))
+            used.append(row)
+    return used
 
 
 def fold(text: str) -> str:

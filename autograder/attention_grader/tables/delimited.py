@@ -11,17 +11,22 @@ from itertools import islice
 from bs4.dammit import UnicodeDammit
 
 from attention_grader.errors import UserError
-from attention_grader.tables.cells import Changes, Table, Value, as_text
+from attention_grader.tables.cells import Changes, Table, Value, as_text, used_rows
 
 # What Excel, WPS and the LMSs write without a byte order mark. The first that fits is taken,
 # because a sheet has too few words for statistics to tell them apart.
 ENCODINGS = ["utf-8", "gb18030", "cp1252"]
 SEPARATORS = ",;\t|"
 SAMPLE_ROWS = 50
+SAMPLE_CHARS = 1_000_000
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(\r\n|\r|\n)', re.IGNORECASE)
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _FORMULA_START = re.compile(r"'*\s*[=+\-@＝＋－＠]")
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')
+
+# A row's cells, and where its text starts and ends, the line end included.
+_Record = tuple[list[str], int, int]
 
 
 @dataclass(frozen=True)
@@ -30,13 +35,13 @@ class _Document:
     # The byte order mark and Excel's `sep=` line, where the file has them.
     preamble: str
     separator: str
-    # Each row's cells, and its text with the line end.
-    records: list[tuple[list[str], str]]
+    text: str
 
 
 def read(filename: str, content: bytes) -> Table:
-    records = _parse(filename, content).records
-    return Table(filename, [[_unguarded(cell) for cell in cells] for cells, _ in records], content)
+    records = _used_records(filename, _decode(filename, content))
+    rows = ([*map(_unguarded, cells)] if any(cells) else [] for cells, _, _ in records)
+    return Table(filename, used_rows(filename, rows), content)
 
 
 def write(rows: Iterable[Sequence[Value]]) -> bytes:
@@ -48,17 +53,19 @@ def write(rows: Iterable[Sequence[Value]]) -> bytes:
 
 def change(table: Table, changes: Changes) -> bytes:
     """The table's file with only these cells rewritten."""
-    document = _parse(table.filename, table.content)
+    document = _decode(table.filename, table.content)
     by_row: dict[int, dict[int, Value]] = defaultdict(dict)
     for (row, column), value in changes.items():
         by_row[row][column] = value
-    lines = [text for _, text in document.records]
-    for row, values in by_row.items():
-        lines[row] = _spliced(lines[row], values, document.separator)
-    return (document.preamble + "".join(lines)).encode(document.encoding, errors="replace")
+    text, parts, copied = document.text, [document.preamble], 0
+    for row, (_, start, end) in enumerate(_used_records(table.filename, document)):
+        if row in by_row:
+            parts += text[copied:start], _spliced(text[start:end], by_row[row], document.separator)
+            copied = end
+    return "".join([*parts, text[copied:]]).encode(document.encoding, errors="replace")
 
 
-def _parse(filename: str, content: bytes) -> _Document:
+def _decode(filename: str, content: bytes) -> _Document:
     if not content:
         raise UserError(f"{filename} is empty. Save the sheet again.")
     decoded = UnicodeDammit(content, user_encodings=ENCODINGS)
@@ -70,23 +77,39 @@ def _parse(filename: str, content: bytes) -> _Document:
         preamble, separator, text = preamble + declared[0], declared[1], text[declared.end() :]
     else:
         separator = max(SEPARATORS, key=lambda candidate: _regularity(text, candidate))
-    records: list[tuple[list[str], str]] = []
+    return _Document(encoding, preamble, separator, text)
+
+
+def _used_records(filename: str, document: _Document) -> Iterator[_Record]:
+    """Without the blank rows at the end, of which a spreadsheet may write a million."""
+    used_chars = len(document.text.rstrip(f'{document.separator}" \t\r\n'))
+    row = 1
     try:
-        records.extend(_records(text, separator, strict=True))
+        for record in _records(document.text, document.separator, strict=True):
+            yield record
+            row += 1
+            if record[2] >= used_chars:
+                break
     except csv.Error as error:
         raise UserError(
-            f'{filename}, row {len(records) + 1}: a quotation mark (") is out of place or a cell '
+            f'{filename}, row {row}: a quotation mark (") is out of place or a cell '
             f"is too long ({error}). Mend it, or save the sheet again from a spreadsheet program."
         ) from None
-    return _Document(encoding, preamble, separator, records)
 
 
-def _records(text: str, separator: str, *, strict: bool) -> Iterator[tuple[list[str], str]]:
-    lines = io.StringIO(text, newline="")
-    start = 0
-    for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict):
-        yield cells, text[start : lines.tell()]
-        start = lines.tell()
+def _records(text: str, separator: str, *, strict: bool) -> Iterator[_Record]:
+    start = end = 0
+
+    def lines() -> Iterator[str]:
+        # StringIO would copy the text, at four bytes a character.
+        nonlocal end
+        for line in _LINE.finditer(text):
+            end = line.end()
+            yield line[0]
+
+    for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=True, strict=strict):
+        yield cells, start, end
+        start = end
 
 
 def _regularity(text: str, separator: str) -> tuple[int, int]:
@@ -95,10 +118,11 @@ def _regularity(text: str, separator: str) -> tuple[int, int]:
     `csv.Sniffer` gives up on a title row, and takes decimal commas for separators.
     """
     try:
-        sample = list(islice(_records(text, separator, strict=False), SAMPLE_ROWS))
+        records = _records(text[:SAMPLE_CHARS], separator, strict=False)
+        sample = list(islice(records, SAMPLE_ROWS))
     except csv.Error:
         return 0, 0
-    widths = Counter(len(cells) for cells, _ in sample if len(cells) > 1)
+    widths = Counter(len(cells) for cells, _, _ in sample if len(cells) > 1)
     return widths.total() + max(widths.values(), default=0), max(widths, default=0)
 
 

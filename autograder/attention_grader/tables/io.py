@@ -64,6 +64,7 @@ def _parse(name: str, content: bytes, *, in_zip: bool = False) -> list[Table]:
             "Save it as .xlsx without a password, or as CSV UTF-8."
         )
     if not content.startswith(_ZIP_START):
+        _check_size(name, len(content))
         return [delimited.read(name, content)]
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:

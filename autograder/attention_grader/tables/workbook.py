@@ -1,7 +1,9 @@
 """xlsx files, as Excel, WPS and Google Sheets save them."""
 
 import io
+import re
 import warnings
+import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -12,23 +14,29 @@ from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
 from attention_grader.errors import UserError
-from attention_grader.tables.cells import Changes, Table, Value, as_text
+from attention_grader.tables.cells import Changes, Table, Value, as_text, used_rows
 
 COLUMN_WIDTH_RANGE = (9, 48)
 TEXT_FORMAT = "@"
 UNCALCULATED = "=(a formula never calculated)"
 
+# Only those that state their place, since the place of any other follows from its neighbours.
+_BLANK_CELL = re.compile(rb'<c r="[^<>]*/>(?=<c r="|</row>)')
+_BLANK_ROW = re.compile(rb'<row r="[^<>]*(?:/>|></row>)(?=<row r="|</sheetData>)')
+_CHUNK_BYTES = 1 << 20
+
 
 def read(filename: str, content: bytes) -> list[Table]:
     """Every visible worksheet. A formula gives its saved result, and is never taken as blank."""
-    with _opened(filename, content, read_only=True) as book:
+    lean = _without_blanks(content)
+    with _opened(filename, lean, read_only=True) as book:
         sheets = {
-            sheet.title: [_texts(row) for row in _rows(sheet)]
+            sheet.title: [*map(_trimmed, used_rows(filename, map(_texts, _rows(sheet))))]
             for sheet in book.worksheets
             if sheet.sheet_state == "visible"
         }
     if any(UNCALCULATED in row for rows in sheets.values() for row in rows):
-        with _opened(filename, content, read_only=True, data_only=True) as book:
+        with _opened(filename, lean, read_only=True, data_only=True) as book:
             for title, rows in sheets.items():
                 _put_results(rows, book[title])
     return [Table(filename, rows, content, title) for title, rows in sheets.items()]
@@ -60,6 +68,23 @@ def change(table: Table, worksheet: str, changes: Changes) -> bytes:
         return _saved(book)
 
 
+def _without_blanks(content: bytes) -> bytes:
+    """Formatting a whole column can save millions of blank cells, and openpyxl is slow on each."""
+    lean = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(content)) as source,
+        zipfile.ZipFile(lean, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as target,
+    ):
+        for name in dict.fromkeys(source.namelist()):
+            with source.open(name) as member, target.open(name, "w") as copy:
+                # A blank that two chunks share stays, and does no harm.
+                while chunk := member.read(_CHUNK_BYTES):
+                    if name.startswith("xl/worksheets/"):
+                        chunk = _BLANK_ROW.sub(b"", _BLANK_CELL.sub(b"", chunk))
+                    copy.write(chunk)
+    return lean.getvalue()
+
+
 @contextmanager
 def _opened(filename: str, content: bytes, **options: Any) -> Iterator[openpyxl.Workbook]:
     try:
@@ -67,6 +92,8 @@ def _opened(filename: str, content: bytes, **options: Any) -> Iterator[openpyxl.
             # openpyxl warns of each style and extension that it does not know.
             warnings.simplefilter("ignore")
             yield openpyxl.load_workbook(io.BytesIO(content), **options)
+    except UserError:
+        raise
     # A damaged workbook surfaces as nearly any exception, and only once its rows are read.
     except Exception as error:
         raise UserError(
@@ -82,9 +109,12 @@ def _rows(sheet: Any) -> Any:
 
 
 def _texts(cells: Sequence[Any]) -> list[str]:
-    texts = [
+    return [
         UNCALCULATED if cell.data_type == "f" else as_text(cell.value).strip() for cell in cells
     ]
+
+
+def _trimmed(texts: list[str]) -> list[str]:
     while texts and not texts[-1]:
         texts.pop()
     return texts

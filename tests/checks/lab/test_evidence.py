@@ -2,9 +2,9 @@ import msgspec
 import pytest
 
 from attention_grader.checks.given import TwoTokens
-from attention_grader.limits import RunLimits
 from attention_grader.sandbox.host import Sandbox
 from tests.corpus.entries import Entry, entries, grade
+from tests.sandbox.fake_clock import PRELUDE, FakeClock
 
 ALL_FIVE = ["baseline", "future_zero", "rows_sum_to_one", "mask_ablation", "stability"]
 DIVIDED_BY_D = {"np.sqrt(d)": "d"}
@@ -188,9 +188,8 @@ def test_a_function_that_never_ends_fails_what_needs_it_and_is_not_called_again(
             self.called.append(name)
             return self.student.call(name, *args, **kwargs)
 
-    last = "def causal_mask(tq, tk):\n    while True: pass"
-    limits = RunLimits(call_s=0.5, after_a_stop_s=0.5)
-    with Sandbox(limits=limits) as sandbox, sandbox.run(Entry().cells(last)) as student:
+    last = PRELUDE + "def causal_mask(tq, tk): work(1e9)"
+    with Sandbox(clock=FakeClock()) as sandbox, sandbox.run(Entry().cells(last)) as student:
         counting = Counting(student)
         result = grade(counting)
     assert "stability" not in result.failed and "future_zero" in result.failed

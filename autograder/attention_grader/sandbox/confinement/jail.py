@@ -1,14 +1,18 @@
 """For root without Landlock: a root folder that holds only what student code may read."""
 
 import contextlib
-import importlib
 import os
+import re
 import shutil
 import stat
+import subprocess
 from pathlib import Path
 
-# The jail holds no system libraries, so the modules that link to one are loaded before entry.
-_LINKED_MODULES = "zlib bz2 lzma hashlib decimal pyexpat uuid sqlite3 ssl".split()  # noqa: SIM905
+from attention_grader.sandbox.confinement.readable import LOADER_CACHE
+
+_SHARED_OBJECT = re.compile(r"\.so(\.\d+)*$")
+# In what `ldd` prints: "libz.so.1 => /lib/libz.so.1 (0x00007f)".
+_LIBRARY_PATH = re.compile(r"(?:=> |^\t)(/.*) \(0x[0-9a-f]+\)$", re.MULTILINE)
 _COMPLETE = "complete"
 
 
@@ -21,13 +25,10 @@ def can_enter() -> bool:
 
 
 def prepare(jail: Path, readable: list[Path]) -> None:
-    """Mirror each path at its own place under `jail`, unless an earlier run has."""
-    for name in _LINKED_MODULES:
-        with contextlib.suppress(ImportError):
-            importlib.import_module(name)
+    """Mirror each path, and what it links to, at its own place under `jail`. Once is enough."""
     if (jail / _COMPLETE).exists():
         return
-    for path in readable:
+    for path in (*readable, *_linked_libraries(readable)):
         mirrored = jail / path.relative_to("/")
         mirrored.parent.mkdir(parents=True, exist_ok=True)
         if path.is_dir():
@@ -45,6 +46,15 @@ def prepare(jail: Path, readable: list[Path]) -> None:
         os.mknod(jail / "dev/null", stat.S_IFCHR, Path(os.devnull).stat().st_rdev)
         (jail / "dev/null").chmod(0o666)
     (jail / _COMPLETE).touch()
+
+
+def _linked_libraries(readable: list[Path]) -> list[Path]:
+    """The system's libraries that the extension modules need, and the loader's list of them."""
+    files = (file for path in readable for file in (path, *path.rglob("*.so*")))
+    modules = [file for file in files if _SHARED_OBJECT.search(file.name)]
+    listing = subprocess.run(["ldd", *modules], capture_output=True, check=False).stdout
+    names = {*map(os.path.normpath, _LIBRARY_PATH.findall(os.fsdecode(listing))), LOADER_CACHE}
+    return [path for path in map(Path, sorted(names)) if path.exists()]
 
 
 def _link(source: str | Path, target: str | Path) -> None:

@@ -8,8 +8,9 @@ from pathlib import Path
 # NumPy, and matplotlib with what it needs, by the names that they have in site-packages.
 LIBRARIES = frozenset(
     {"numpy", "matplotlib", "mpl_toolkits", "pylab", "PIL", "pillow", "contourpy", "cycler"}
-    | {"dateutil", "fontTools", "kiwisolver", "packaging", "pyparsing", "six"}
+    | {"dateutil", "fontTools", "kiwisolver", "packaging", "pyparsing", "six", "tzdata"}
 )
+LOADER_CACHE = "/etc/ld.so.cache"
 
 _STANDARD_LIBRARY = Path(os.__file__).parent
 
@@ -50,7 +51,7 @@ def system_libraries(hidden: Iterable[Path]) -> list[Path]:
     folders = {Path(name).parent for name in mapped if Path(name).name.startswith("libc.")}
     # A Python from conda or pyenv keeps some beside itself.
     beside = [] if sys.base_prefix == "/usr" else Path(sys.base_prefix, "lib").glob("*.so*")
-    roots = [*folders, *beside, Path("/etc/ld.so.cache")]
+    roots = [*folders, *beside, Path(LOADER_CACHE)]
     return list(_without(roots, [path.resolve() for path in hidden]))
 
 

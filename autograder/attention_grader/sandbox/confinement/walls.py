@@ -1,5 +1,6 @@
 """Putting a forked process behind the strongest walls that this machine offers."""
 
+import contextlib
 import ctypes
 import os
 import resource
@@ -38,7 +39,7 @@ class Walls:
         self._home = home
         python = readable.python_files(hidden)
         if _has_landlock():
-            self._ruleset = _ruleset([*python, *readable.system_libraries(hidden)], home)
+            self._ruleset = _ruleset([*python, *readable.system_libraries(hidden)])
             needed = (*readable.standard_paths(), *readable.site_paths(), str(home.parent))
             self._needs_to_pass_modes = not all(_open_to_all(Path(path)) for path in needed)
         elif self._is_root and jail.can_enter():
@@ -52,12 +53,18 @@ class Walls:
         scratch = Path(tempfile.mkdtemp(prefix="scratch-", dir=self._jail or self._home))
         if self._is_root:
             os.chown(scratch, NOBODY, NOBODY)
+        if self._ruleset:
+            # Not its parent, where one submission could leave a file for the next.
+            self._ruleset.allow(scratch)
         return scratch
 
     def enter(self, scratch: Path) -> None:
         """Confine this process for good, with `scratch` as its working folder."""
         os.chdir(scratch)
         self._limit_resources()
+        with contextlib.suppress(OSError):
+            # If the machine runs out of memory, this process goes and the judge stays.
+            Path("/proc/self/oom_score_adj").write_bytes(b"1000")
         if self._jail:
             os.chroot(self._jail)
         if self._is_root:
@@ -112,7 +119,7 @@ def _has_landlock() -> bool:
         return False
 
 
-def _ruleset(readable_paths: list[Path], home: Path) -> landlock.Ruleset:
+def _ruleset(readable_paths: list[Path]) -> landlock.Ruleset:
     ruleset = landlock.Ruleset()
     for path in readable_paths:
         listing = FSAccess.READ_DIR if path.is_dir() else 0
@@ -120,7 +127,6 @@ def _ruleset(readable_paths: list[Path], home: Path) -> landlock.Ruleset:
     # Importing lists these folders. That shows names, never contents.
     ruleset.allow(*readable.standard_paths(), *readable.site_paths(), rules=FSAccess.READ_DIR)
     ruleset.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
-    ruleset.allow(home)
     return ruleset
 
 

@@ -3,9 +3,11 @@
 import builtins
 import contextlib
 import io
+import math
 import mmap
 import random
 import sys
+import threading
 import warnings
 from types import ModuleType
 from typing import Any
@@ -23,8 +25,8 @@ _SEEDERS = (random.seed, np.random.seed)
 _set_float_errors, _reset_warnings = np.seterr, warnings.resetwarnings
 _get_recursion_limit, _set_recursion_limit = sys.getrecursionlimit, sys.setrecursionlimit
 
-# Names that NumPy 2 dropped, and that work for a student who still has NumPy 1.
-_NUMPY_1_NAMES = {
+# Names that some release of NumPy dropped. They work here whichever release is installed.
+_DROPPED_NAMES = {
     **dict.fromkeys(("Inf", "Infinity", "infty", "PINF"), np.inf),
     **dict.fromkeys(("NaN", "NAN"), np.nan),
     "NINF": -np.inf,
@@ -37,10 +39,16 @@ _NUMPY_1_NAMES = {
     "product": np.prod,
     "round_": np.round,
     "mat": np.asmatrix,
+    "math": math,
+    "row_stack": np.vstack,
+    "trapz": np.trapezoid,
+    "in1d": lambda *args, **options: np.isin(*args, **options).ravel(),
     "asfarray": lambda values, dtype=float: np.asarray(values, dtype),
 }
 _RECURSION_LIMIT = 3000
 _HEADROOM_BYTES = 64 * MB
+# Stacks count against the memory limit, and their default size is the machine's choice.
+_THREAD_STACK_BYTES = 4 * MB
 
 
 class Output(io.TextIOBase):
@@ -85,7 +93,8 @@ class Interpreter:
             exit=sys.exit,
             quit=sys.exit,
         )
-        vars(np).update(_NUMPY_1_NAMES)
+        vars(np).update(_DROPPED_NAMES)
+        threading.stack_size(_THREAD_STACK_BYTES)
         sys.meta_path.insert(0, imports)
         # An unseeded generator must not make a regrade differ.
         vars(np.random.bit_generator)["randbits"] = self._entropy.getrandbits
@@ -103,9 +112,9 @@ class Interpreter:
         _reset_warnings()
         sys.stderr = Output(0)
 
-    def begin(self, step: Step) -> Output:
+    def begin(self, step: Step, *, is_answer: bool = False) -> Output:
         """Tell the judge which step is running, and capture what it prints."""
-        self.progress.mark(step)
+        self.progress.mark(step, is_answer=is_answer)
         self.imports.plot_was_read = False
         output = sys.stdout = Output(self.limits.kept_output_chars)
         return output

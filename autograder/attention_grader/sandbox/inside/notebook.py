@@ -1,6 +1,8 @@
 """Running a notebook statement by statement, so that one failure costs only itself."""
 
 import inspect
+import signal
+from types import FrameType
 from typing import Any
 
 from attention_grader.sandbox import wire
@@ -29,6 +31,15 @@ class NotebookRun:
         # What an untouched template left in a name.
         self._blanks: dict[str, Any] = {}
         self._failed_definitions: list[tuple[Step, Statement]] = []
+        signal.signal(signal.SIGURG, self._report_running)
+
+    def _report_running(self, _: int, frame: FrameType | None) -> None:
+        """The watchdog asks which of the watched functions are running."""
+        running = set()
+        while frame:
+            running.add(frame.f_code.co_name)
+            frame = frame.f_back
+        self.interpreter.progress.report_running(running & self._watched)
 
     def run(self, packer: Packer) -> wire.Report:
         most_chars = self.interpreter.limits.cell_output_chars
@@ -48,9 +59,10 @@ class NotebookRun:
             step = cell, index
             if self._is_left_out(step, statement.names, statement.source):
                 continue
-            if self._request.hurry and not statement.essential:
+            is_answer = self._is_answer(statement)
+            if self._request.essentials_only and not (statement.essential or is_answer):
                 continue
-            output = self.interpreter.begin(step)
+            output = self.interpreter.begin(step, is_answer=is_answer)
             fills_gaps_only = statement.placeholder or statement.salvaged
             failure = self._run_statement(cell, statement, fills_gaps_only=fills_gaps_only)
             printed_chars += output.chars
@@ -66,10 +78,13 @@ class NotebookRun:
         while waiting:
             still_failing = []
             for step, statement in waiting:
-                self.interpreter.begin(step)
+                self.interpreter.begin(step, is_answer=self._is_answer(statement))
                 if self._run_statement(step[0], statement, fills_gaps_only=True):
                     still_failing.append((step, statement))
             waiting = still_failing if len(still_failing) < len(waiting) else []
+
+    def _is_answer(self, statement: Statement) -> bool:
+        return not self._watched.isdisjoint(statement.names)
 
     def _is_left_out(self, step: Step, names: tuple[str, ...], source: str) -> bool:
         if kind := self._request.stopped.get(step):
@@ -103,7 +118,7 @@ class NotebookRun:
                 self._assignments.setdefault(name, []).append((cell, statement))
         self.interpreter.restore_settings()
         self.interpreter.require_memory()
-        if not self._watched.isdisjoint(statement.names):
+        if self._is_answer(statement):
             self.interpreter.require_no_plot_values()
         return failure
 
@@ -120,7 +135,7 @@ class NotebookRun:
     def _value(self, packer: Packer, name: str, step: Step) -> wire.Value:
         value = self.interpreter.namespace[name]
         # Reading can run the student's code, such as an `__array__` that never returns.
-        self.interpreter.begin(step)
+        self.interpreter.begin(step, is_answer=True)
         unreadable = Opaque(type(value).__name__)
         was_stopped = name in self._watched and step in self._request.stopped
         try:

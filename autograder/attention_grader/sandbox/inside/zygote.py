@@ -14,7 +14,6 @@ import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NoReturn, Protocol
 
@@ -61,7 +60,7 @@ class Zygote:
             self._enclosure = Walls(home, hidden, self._limits, jail)
         self._site_paths = readable.site_paths()
         self._standard_paths = readable.standard_paths()
-        for source in settings["familiar"]:
+        for source in settings["precompiled_cells"]:
             statements(source)
 
     def serve(self) -> None:
@@ -70,25 +69,23 @@ class Zygote:
         # Keeps the collector from touching, and so copying, inherited pages in every fork.
         gc.freeze()
         while descriptors := socket.recv_fds(self._control, 1, 2)[1]:
-            with self._child(*descriptors) as (pid, scratch):
-                _send(self._control, [pid, str(scratch)])
-                self._control.recv(1)
-            _send(self._control, None)
+            _send(self._control, self._run_child(*descriptors))
 
-    @contextlib.contextmanager
-    def _child(self, connection: int, progress: int) -> Iterator[tuple[int, Path]]:
+    def _run_child(self, connection: int, progress: int) -> bool:
+        """Returns once the judge is done with it: whether something else had killed it."""
         scratch = self._enclosure.make_scratch()
         try:
             pid = os.fork() or self._become_submission(scratch, connection, progress)
             os.close(connection)
             os.close(progress)
             try:
-                yield pid, scratch
+                _send(self._control, [pid, str(scratch)])
+                self._control.recv(1)
             finally:
-                os.kill(pid, signal.SIGKILL)
-                os.waitpid(pid, 0)
+                was_killed = _end(pid)
         finally:
             _remove(scratch)
+        return was_killed
 
     def _become_submission(self, scratch: Path, connection: int, progress: int) -> NoReturn:
         try:
@@ -108,6 +105,17 @@ class Zygote:
             ).serve()
         finally:
             os._exit(1)
+
+
+def _end(pid: int) -> bool:
+    """End a fork. True if it had been sent SIGKILL already, which confined code cannot do."""
+    # A living process reports the stop, and a dying one the cause of its death.
+    os.kill(pid, signal.SIGSTOP)
+    status = os.waitpid(pid, os.WUNTRACED)[1]
+    if os.WIFSTOPPED(status):
+        os.kill(pid, signal.SIGKILL)
+        os.waitpid(pid, 0)
+    return os.WIFSIGNALED(status) and os.WTERMSIG(status) == signal.SIGKILL
 
 
 def _remove(folder: Path) -> None:

@@ -1,0 +1,67 @@
+"""The refusal where nothing confines, and the command that grades in a container instead."""
+
+import json
+import os
+import sys
+from pathlib import Path, PureWindowsPath
+
+import pytest
+
+from attention_grader.sandbox.container import container_advice, docker_command
+from benchmarks.students import read_notebook, save
+from tests.sandbox.confinements import WITHOUT_CONFINEMENT
+from tests.submitting import grade_command, read_results, run
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_without_confinement_grade_refuses_once_unless_told_to_trust(dist, tmp_path, jobs):
+    for name in ("ada", "bo"):
+        save(read_notebook(dist), tmp_path / f"class/{name}.ipynb")
+    grade = grade_command(dist, [tmp_path / "class"], tmp_path / "out", "--jobs", jobs)
+
+    refused = run(*WITHOUT_CONFINEMENT, *grade, check=False)
+    assert refused.returncode == 1 and refused.stderr.count("cannot be confined") == 1
+    assert not (tmp_path / "out").exists()
+
+    run(*WITHOUT_CONFINEMENT, *grade, "--trust-submissions")
+    assert read_results(tmp_path / "out/ada")["score"] == 6
+
+
+def test_a_shell_passes_the_advised_command_whole_to_docker(tmp_path, monkeypatch):
+    course, downloads = tmp_path / "第 3 章", tmp_path / "Ada's $HOME"
+    for folder in (course / "dist", downloads, tmp_path / "bin", tmp_path / "a:b"):
+        folder.mkdir(parents=True)
+    (course / "linked").symlink_to(tmp_path / "a:b")
+    docker = tmp_path / "bin/docker"
+    echo = "import json, sys; print(json.dumps(sys.argv[1:]))"
+    docker.write_text(f'#!/bin/sh\nexec "{sys.executable}" -c "{echo}" "$@"', encoding="utf-8")
+    docker.chmod(0o755)
+    monkeypatch.chdir(course)
+    names = [f"{downloads}/all.zip", "linked", "new/results", "dist/autograder.zip"]
+    arguments = ["grade", names[0], "linked", "--out=new/results", "--jobs", "2"]
+
+    advice = container_advice(arguments, [*map(Path, names)])
+    (command,) = (line for line in advice.splitlines() if line.startswith("docker"))
+    path = f"{docker.parent}{os.pathsep}{os.defpath}"
+    build, start = map(json.loads, run("sh", "-c", command, env={"PATH": path}).stdout.splitlines())
+
+    assert Path(build[-1], "Dockerfile").is_file()
+    assert start == [
+        *("run", "--rm", "--network", "none", "--workdir", f"/host{course}"),
+        *("--volume", f"{downloads}:/host{downloads}"),
+        *("--volume", f"{course}:/host{course}"),
+        *("--mount", f'type=bind,"source={tmp_path}/a:b","target=/host{course}/linked"'),
+        *("attention-grader", "grade", f"/host{downloads}/all.zip", *arguments[2:]),
+    ]
+
+
+def test_on_windows_the_command_is_for_powershell_and_drives_become_folders():
+    here, upload = PureWindowsPath(r"C:\course"), PureWindowsPath(r"D:\Ada's files\all.zip")
+    out = PureWindowsPath(r"..\marks\results")
+    arguments = ["grade", str(upload), "--out", str(out)]
+    command = docker_command(arguments, [upload, out], [upload.parent, here / out.parent], here)
+    assert command.endswith(
+        "; if ($?) { docker run --rm --network none --workdir /host/C/course "
+        r"--volume C:\marks:/host/C/marks --volume 'D:\Ada''s files:/host/D/Ada''s files' "
+        "attention-grader grade '/host/D/Ada''s files/all.zip' --out '../marks/results' }"
+    )
