@@ -25,9 +25,10 @@ def _results(work: Path, size: int) -> Path:
 
 
 def _marks_sheet(results: Path) -> Path:
-    folder, chance = ResultsFolder(results), random.Random(0)
-    questions = list(folder.read_rubric().manual)
-    rows = [[student, *chance.choices("0111", k=len(questions))] for student in folder.ids()]
+    with ResultsFolder(results) as folder:
+        questions, students = list(folder.record.rubric().manual), folder.record.entries.students()
+    chance = random.Random(0)
+    rows = [[student, *chance.choices("0111", k=len(questions))] for student in students]
     sheet = results.with_suffix(".csv")
     sheet.write_text("\n".join(map(",".join, [["student", *questions], *rows])), encoding="utf-8")
     return sheet

@@ -7,14 +7,18 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from attention_grader.checks.chapter import Material
-from attention_grader.feedback.folder import Record, ResultsFolder
-from attention_grader.feedback.publish import publish
+from attention_grader.classroom.facts import Graded
+from attention_grader.classroom.store import pack
+from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.grading.bundle import read_bundle
+from attention_grader.grading.carried import identify
 from attention_grader.grading.engine import Engine
+from attention_grader.grading.recording import record_upload
+from attention_grader.grading.sittings import admit
+from attention_grader.grading.tasks import Result
 from attention_grader.intake.collect import single
 from attention_grader.intake.read import read
 from attention_grader.sandbox.host import Sandbox
-from attention_grader.scoring.marks import Marks
 from benchmarks.students import made_up_class, save
 
 _NOTEBOOKS = 150
@@ -22,7 +26,7 @@ _NOTEBOOKS = 150
 
 def profile(work: Path) -> dict[str, float]:
     """Mean seconds of each stage, judge and sandbox together, with one worker."""
-    bundle, folder = read_bundle(work / "dist/autograder.zip"), ResultsFolder(work / "profile")
+    bundle = read_bundle(work / "dist/autograder.zip")
     names, evidence = bundle.handout.answer_names, bundle.rubric.sections["lab"].questions
     material = Material(bundle.given, bundle.seed, bundle.solutions)
     totals: dict[str, float] = defaultdict(float)
@@ -34,6 +38,7 @@ def profile(work: Path) -> dict[str, float]:
         totals[name] += (time.perf_counter() - start) / _NOTEBOOKS
 
     with (
+        ResultsFolder(work / "profile", may_be_new=True) as folder,
         Engine(bundle) as engine,
         Sandbox(precompiled_cells=bundle.handout.code) as sandbox,
         Sandbox(confined=False, precompiled_cells=bundle.handout.code) as unconfined,
@@ -56,9 +61,15 @@ def profile(work: Path) -> dict[str, float]:
                     running.close()
             with stage("The engine in all: the four stages above, quiz and derivations"):
                 findings = engine.grade(notebook)
-            with stage("Write findings, results and feedback"):
-                folder.write_record(Record(submission.people[0], findings))
-                publish(folder, bundle.rubric, submission.people[0], findings, Marks())
+            with stage("Record it, in a commit of its own"), folder.record.writing():
+                stored, found = pack(notebook), pack(findings)
+                graded = Graded(stored.digest, bundle.build.id, found.digest)
+                result = Result(stored.digest, True, identify(notebook), graded, [stored, found])
+                people = {person.id: person for person in submission.people}
+                sitting = admit(folder.record, bundle)
+                record_upload(folder.record, sitting, submission, people, result, None)
+            with stage("Write results and feedback"):
+                folder.write_files(people)
             with stage("Floor: an unconfined fork that runs nothing"), unconfined.run({}):
                 pass
             with stage("Floor: that fork and the student's cells"), unconfined.run(notebook.code):

@@ -100,7 +100,9 @@ def _mark(arguments: argparse.Namespace) -> Iterable[str]:
 def _gradebook(arguments: argparse.Namespace) -> Iterable[str]:
     from attention_grader.gradebook.export import write_gradebook
 
-    return write_gradebook(arguments.dir, arguments.out, arguments.lms, arguments.column, retakes=arguments.retakes)
+    return write_gradebook(
+        arguments.dir, arguments.out, arguments.lms, arguments.column, retakes=arguments.retakes
+    )
 
 
 def _report(arguments: argparse.Namespace) -> Iterable[str]:
@@ -149,10 +151,21 @@ def _parser() -> argparse.ArgumentParser:
         metavar="n",
         help="0, the default, has the chapter's own numbers; any other has fresh ones",
     )
-    option("--marks", type=Path, metavar="SHEET|DIR", help="add a sheet's marks, or all that a results folder holds, to the built zip")
+    option(
+        "--marks",
+        type=Path,
+        metavar="SHEET|DIR",
+        help="add a sheet's marks, or all that a results folder holds, to the built zip",
+    )
 
     option = command(_grade, "grade", "grade notebooks, folders or an LMS download").add_argument
-    option("paths", nargs="*", type=Path, metavar="PATH", help="a notebook, a folder or a zip; with none, the stored notebooks are regraded")
+    option(
+        "paths",
+        nargs="*",
+        type=Path,
+        metavar="PATH",
+        help="a notebook, a folder or a zip; with none, the stored notebooks are regraded",
+    )
     option("--out", type=Path, required=True, metavar="DIR", help="where the results go")
     option("--autograder", type=Path, default=_AUTOGRADER, metavar="ZIP", help="(%(default)s)")
     option(

@@ -6,7 +6,6 @@ from datetime import datetime
 from decimal import Decimal
 from difflib import get_close_matches
 
-from dateutil.parser import isoparse
 from msgspec import Struct
 
 from attention_grader import limits
@@ -20,7 +19,8 @@ from attention_grader.text import figure, moment
 
 # The year comes first, so that day and month cannot be confused.
 _TIME = re.compile(
-    r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)日?(?:[ t]*(\d\d?)(:\d\d(?::\d\d)?) ?(z|[+-][\d:]+)?)?"
+    r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)日?"
+    r"(?:[ t]*(\d\d?)(:\d\d(?::\d\d)?) ?(?:(z)|([+-]\d\d):?(\d\d)?)?)?"
 )
 
 
@@ -166,9 +166,10 @@ def _due(text: str, needs_zone: bool) -> datetime | None:
     try:
         if not (parts := _TIME.fullmatch(fold(text))):
             raise ValueError(text)
-        year, month, day, hour, rest, zone = parts.groups("")
-        clock = f"{hour:0>2}{rest}{zone.upper()}" if hour else "23:59:59"
-        due = isoparse(f"{year}-{month:0>2}-{day:0>2}T{clock}")
+        year, month, day, hour, rest, utc, zone_hours, zone_minutes = parts.groups("")
+        zone = "+00:00" if utc else zone_hours and f"{zone_hours}:{zone_minutes or '00'}"
+        clock = f"{hour:0>2}{rest}{zone}" if hour else "23:59:59"
+        due = datetime.fromisoformat(f"{year}-{month:0>2}-{day:0>2}T{clock}")
     except ValueError:
         raise UserError(
             f"{text!r} is not a time. Write it with the year first, as in 2026-10-20T23:59+08:00 "

@@ -79,7 +79,9 @@ class Directory(Generic[_Who]):
             return Found("key", who)
         exact = [among("key", [key]) for key in keys]
         # A spreadsheet drops leading zeros, on either side.
-        each = [own or among("number", [numeric_key(k)]) for own, k in zip(exact, keys, strict=True)]
+        each = [
+            own or among("number", [numeric_key(k)]) for own, k in zip(exact, keys, strict=True)
+        ]
         if who := _agreed([own for own in each if own]):
             return Found("key" if any(exact) else "number", who)
         in_name = [number for person in aliases for number in _ids_in_name(person)]
@@ -129,7 +131,9 @@ def match(
     matches: Matches[_Who] = Matches()
     for line, rivals in claimants.items():
         if joining:
-            kept = [s for s in rivals if _can_join(s, rivals, students, found, listed.aliases[line])]
+            kept = [
+                s for s in rivals if _can_join(s, rivals, students, found, listed.aliases[line])
+            ]
         else:
             strongest = [s for s in rivals if found[s].evidence != "name"] or rivals
             kept = strongest if len(strongest) == 1 else []

@@ -139,7 +139,9 @@ class _Intake:
         for student, stored in people.items():
             if student not in self.answers:
                 self._add_absent(msgspec.json.decode(stored, type=Person))
-        self.record.add(*(self._change(*row) for row in store.query(f"{_CHANGES} ORDER BY revision")))
+        self.record.add(
+            *(self._change(*row) for row in store.query(f"{_CHANGES} ORDER BY revision"))
+        )
         # So that a marking page of the earlier release, left running, fails instead of saving.
         for table in ("changes", "people"):
             store.query(f"DROP TABLE {table}")

@@ -36,7 +36,9 @@ def names_overlap(first: str, second: str) -> bool:
     """Whether two names share a part. An unknown name fits any."""
     ours, theirs = name_parts(first), name_parts(second)
     # Canvas runs the parts of a name together.
-    pairs = ((part, "".join(other)) for own, other in ((ours, theirs), (theirs, ours)) for part in own)
+    pairs = (
+        (part, "".join(other)) for own, other in ((ours, theirs), (theirs, ours)) for part in own
+    )
     return not (ours and theirs) or any(part in whole for part, whole in pairs)
 
 

@@ -19,10 +19,10 @@ def oldest_first(as_seen: Iterable[Submitted]) -> list[Submitted]:
 
 def _is_later(first: Submitted, second: Submitted) -> bool:
     ours, theirs = first.handed_in, second.handed_in
-    if ours.source == theirs.source and (shared := min(len(ours.order), len(theirs.order))):
-        # Results taken in from format 1 have only the last part of their order.
-        if ours.order[-shared:] != theirs.order[-shared:]:
-            return ours.order[-shared:] > theirs.order[-shared:]
+    # Results taken in from format 1 have only the last part of their order.
+    shared = min(len(ours.order), len(theirs.order)) if ours.source == theirs.source else 0
+    if shared and ours.order[-shared:] != theirs.order[-shared:]:
+        return ours.order[-shared:] > theirs.order[-shared:]
     our_time, their_time = _time(first), _time(second)
     if our_time is None or their_time is None:
         return False

@@ -84,13 +84,17 @@ class ClassRecord:
 
     def directory(self) -> Directory[str]:
         entries = self.entries
-        return Directory((one, alias) for one in entries.students() for alias in entries.aliases(one))
+        return Directory(
+            (one, alias) for one in entries.students() for alias in entries.aliases(one)
+        )
 
     def standing(self, student: str, *, including: int | None = None) -> Standing:
         return standing(self.sittings(student, including), self.rubrics, including=including)
 
     def sittings(self, student: str, including: int | None = None) -> list[SittingFacts]:
-        by_sitting: dict[int, list[AnyFact]] = defaultdict(list, {including: []} if including else {})
+        by_sitting: dict[int, list[AnyFact]] = defaultdict(
+            list, {including: []} if including else {}
+        )
         for fact in self.entries.facts_of(student):
             if sitting := getattr(fact, "sitting", None):
                 by_sitting[sitting].append(fact)

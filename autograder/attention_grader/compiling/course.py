@@ -25,7 +25,15 @@ PACKAGE = Path(__file__).resolve().parents[1]
 PACKAGED_COURSE = PACKAGE / "course"
 
 _SECRET_BYTES = 32
-_UNTRACKED = (SECRET, BUILDS, "/dist/", "/results/", "__pycache__/", ".ipynb_checkpoints/", ".OTTER_LOG")
+_UNTRACKED = (
+    SECRET,
+    BUILDS,
+    "/dist/",
+    "/results/",
+    "__pycache__/",
+    ".ipynb_checkpoints/",
+    ".OTTER_LOG",
+)
 
 
 def init(path: Path) -> None:

@@ -1,4 +1,4 @@
-"""`make dist MARKS=…`: add a sheet's marks or a class record to the built zip. It is no new build."""
+"""`dist --marks`: add a sheet's marks or a class record to the zip, without a new build."""
 
 from pathlib import Path
 

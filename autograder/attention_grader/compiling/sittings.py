@@ -48,7 +48,9 @@ def number_build(course: Path, last_zip: Path, bundle: Bundle, code: Mapping[str
         remark = f"This is sitting {index + 1} again. `grade` regrades it if anything has changed."
         if shared and index + 1 not in shared:
             late = sittings[index].late
-            remark += f" It keeps its own `late` rule: the one in {POINTS} is sitting {shared[0]}'s."
+            remark += (
+                f" It keeps its own `late` rule: the one in {POINTS} is sitting {shared[0]}'s."
+            )
     elif late and shared:
         raise UserError(
             f"Variant {variant} would start sitting {index + 1} with the due time of sitting "
@@ -95,4 +97,7 @@ def _from_zip(path: Path) -> tuple[_Sitting, ...]:
         return ()
     earlier = (_Sitting((variant,)) for variant in bundle.build.earlier_variants)
     build = bundle.build
-    return (*earlier, _Sitting((bundle.handout.variant,), bundle.rubric.late, build.id, build.revisions))
+    return (
+        *earlier,
+        _Sitting((bundle.handout.variant,), bundle.rubric.late, build.id, build.revisions),
+    )

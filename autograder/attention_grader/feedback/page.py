@@ -15,9 +15,9 @@ from markupsafe import Markup, escape
 from attention_grader.feedback.content import Feedback
 from attention_grader.feedback.display import printable
 from attention_grader.intake.models import Person
-from attention_grader.text import figure
 from attention_grader.scoring.findings import Heatmap
 from attention_grader.scoring.score import RoutedMistake
+from attention_grader.text import figure
 
 TEMPLATES = Path(__file__).with_name("templates")
 _CODE = re.compile(r"`([^`\n]+)`")

@@ -38,14 +38,18 @@ class _Results:
         # The details are those of a late resubmission even where the punctual one counts, or
         # seeing which of the two is shown would tell whose hidden answers are better.
         beaten = self.feedback.attempt.beaten
-        shown = _Results(Feedback(self.feedback.standing, beaten), self.outlined) if beaten else self
+        shown = (
+            _Results(Feedback(self.feedback.standing, beaten), self.outlined) if beaten else self
+        )
         earned = self.score.unadjusted
         total = self.score.total - known_sum(earned.get(question) for question in self.outlined)
         entries = [self._summary()]
         for key, section in shown.rubric.sections.items():
             automatic = section.scored_by == "autograder"
             entries += shown._tested_section(key) if automatic else shown._marked_section(key)
-        entries += self._changes_to_total(total - known_sum(map(shown._awarded, shown.rubric.sections)))
+        entries += self._changes_to_total(
+            total - known_sum(map(shown._awarded, shown.rubric.sections))
+        )
         entries.append(shown._next_steps())
         return {
             "score": number(total),

@@ -28,7 +28,7 @@ _ATTEMPT_COLUMNS = ("attempts", "variant", "submitted_at", "late", "adjusted")
 def write_gradebook(
     results: Path, out: Path, lms: Path | None, column: str | None, *, retakes: bool = False
 ) -> list[str]:
-    """Write the gradebook, or with `retakes` its rows of those who need one. Returns lines to print."""
+    """Returns lines to print. With `retakes`, only those who need one are written."""
     if lms is None and column is not None:
         raise UserError("--column names a column of an LMS's export. Add --lms EXPORT.")
     with ResultsFolder(results) as folder:
@@ -54,19 +54,26 @@ def _keep_marks(record: ClassRecord, out: Path) -> list[str]:
         is_marks_sheet = out.is_file() and read_for(record, [out]).has_marks_table
     except UserError:
         is_marks_sheet = out.stat().st_size > 0
-    return [f"{out} may hold marks. It is kept as {keep_dated_copy(out)}."] if is_marks_sheet else []
+    return (
+        [f"{out} may hold marks. It is kept as {keep_dated_copy(out)}."] if is_marks_sheet else []
+    )
 
 
 def _retake_list(lines: Sequence[Line]) -> list[str]:
     return [
         f"{counted(len(lines), 'student')} cannot pass without a retake{':' if lines else '.'}",
-        *(f"  {line.person.id} {line.person.name}".rstrip() + f": {', '.join(line.routes)}" for line in lines),
+        *(
+            f"  {line.person.id} {line.person.name}".rstrip() + f": {', '.join(line.routes)}"
+            for line in lines
+        ),
     ]
 
 
 def _write_own(record: ClassRecord, lines: Sequence[Line], out: Path) -> list[str]:
     # An attempt under an earlier rubric may have a section that the present one lacks.
-    sections = [*dict.fromkeys([*record.rubric().sections, *(k for n in lines for k in n.sections)])]
+    sections = [
+        *dict.fromkeys([*record.rubric().sections, *(k for n in lines for k in n.sections)])
+    ]
     header = ["student", "name", *sections, *_VERDICT_COLUMNS, *_ATTEMPT_COLUMNS]
     write_table(out, header, (_row(line, sections) for line in lines))
     verdicts = Counter(line.verdict for line in lines)

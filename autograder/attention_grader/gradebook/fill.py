@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
-from attention_grader.feedback.display import printable
-from attention_grader.lms.exports import Column, LmsFile, Student
 from attention_grader.classroom.matching import Directory, Matches, match
+from attention_grader.feedback.display import printable
 from attention_grader.gradebook.line import Line, as_decimal
 from attention_grader.intake.models import Person
+from attention_grader.lms.exports import Column, LmsFile, Student
 from attention_grader.tables.cells import Changes, Value, as_text, fold, number
 
 _EXCUSED = ("ex", "excused", "exempt", "exempted", "excluded", "n/a")
@@ -31,7 +31,12 @@ class Filling:
     """`changes` are the cells to write; `lines()` tell the instructor the rest."""
 
     def __init__(
-        self, file: LmsFile, column: Column, lines: Sequence[Line], aliases: Mapping[str, Sequence[Person]], points: Decimal
+        self,
+        file: LmsFile,
+        column: Column,
+        lines: Sequence[Line],
+        aliases: Mapping[str, Sequence[Person]],
+        points: Decimal,
     ) -> None:
         self.changes: Changes = {}
         self._file = file

@@ -10,13 +10,13 @@ from markupsafe import Markup
 
 from attention_grader.errors import UserError
 from attention_grader.feedback.display import printable
+from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.feedback.page import load_template, prose
 from attention_grader.feedback.student_files import PAGE_FILE
 from attention_grader.files import write_atomically
 from attention_grader.gradebook.report_charts import histogram, ranking_chart
 from attention_grader.gradebook.report_figures import MESSAGES, ClassFigures
 from attention_grader.intake.models import Person
-from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.text import LANGUAGES, Text
 
 TEMPLATE = Path(__file__).with_name("report.html")

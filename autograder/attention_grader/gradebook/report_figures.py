@@ -21,10 +21,10 @@ from attention_grader.gradebook.report_tallies import (
 )
 from attention_grader.intake.models import Person
 from attention_grader.scoring.attempt import Attempt
-from attention_grader.scoring.standing import Standing
 from attention_grader.scoring.findings import UNKNOWN_FAMILY
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.score import RoutedMistake, Score, SectionScore, Verdict
+from attention_grader.scoring.standing import Standing
 from attention_grader.text import Catalogue, Text
 
 MESSAGES = Catalogue(Path(__file__).with_name("report_messages.yaml"))

@@ -73,7 +73,9 @@ def earlier_work(
 ) -> Iterator[tuple[datetime, Carried]]:
     """The student's earlier submissions on Gradescope, if one of them could stand instead."""
     now, rule = submission.handed_in.time, bundle.rubric.late
-    if now and ((rule and now > rule.due) or notebook.untouched or not notebook.digest):
+    if not (submission.earlier and now):
+        return
+    if ((rule and now > rule.due) or notebook.untouched or not notebook.digest):
         for time, token in sorted(submission.earlier):
             if time < now and (carried := unsealed(bundle, token)) and carried.fits(bundle):
                 yield time, carried

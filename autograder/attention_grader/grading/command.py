@@ -73,4 +73,6 @@ def _on_behalf(record: ClassRecord, path: Path, student: str) -> Collection:
         raise UserError(f"{student!r} could be {' or '.join(known)}. Give --as one of these.")
     person = Person(known[0]) if known else Person(student, email=student if "@" in student else "")
     who = person.id if known else f"{student}, who is new to this class"
-    return Collection([replace(submission, people=(person,))], [f"{path.name}: the work of {who}."], [])
+    return Collection(
+        [replace(submission, people=(person,))], [f"{path.name}: the work of {who}."], []
+    )

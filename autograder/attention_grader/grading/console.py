@@ -72,9 +72,14 @@ class Display:
             if student not in arrived and not is_behind:
                 continue
             attempt = record.standing(student).in_sitting(outcome.sitting)
-            notes += (f"{student}: {note}" for note in _left_aside(record, own, arrived.get(student, {}), attempt))
+            notes += (
+                f"{student}: {note}"
+                for note in _left_aside(record, own, arrived.get(student, {}), attempt)
+            )
             if attempt and attempt.work:
-                notes += (f"{student}: {note}" for note in self._about(record, own, attempt, outcome))
+                notes += (
+                    f"{student}: {note}" for note in self._about(record, own, attempt, outcome)
+                )
             if student in arrived and attempt:
                 self._lines.append(_line(student, attempt))
             elif student in arrived:

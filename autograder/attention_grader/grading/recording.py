@@ -58,10 +58,14 @@ def _is_news(record: ClassRecord, new: Submitted) -> bool:
         own = record.submissions(record.entries.student_of(new.student), new.sitting)
         last = own[-1] if own else None
         return not (last and last.given_at and last.content == new.content)
-    seen = [old for old in record.entries.by_id[new.student].submissions if old.sitting == new.sitting]
+    seen = [
+        old for old in record.entries.by_id[new.student].submissions if old.sitting == new.sitting
+    ]
     if new.digest and not new.has_notebook:
         # Gradescope's history repeats what an earlier export brought with its notebook.
-        return not any((old.digest, old.handed_in.time) == (new.digest, new.handed_in.time) for old in seen)
+        return not any(
+            (old.digest, old.handed_in.time) == (new.digest, new.handed_in.time) for old in seen
+        )
     same = [old for old in seen if old.content == new.content]
     if new.handed_in.time or new.handed_in.order:
         return not any(old.handed_in == new.handed_in for old in same)

@@ -151,7 +151,9 @@ class Grader(contextlib.ExitStack):
 
 def findings_alone(findings: Findings, bundle: Bundle, notebook: Identity | None = None) -> Result:
     packed = pack(findings)
-    graded = Graded(packed.digest, bundle.build.id, packed.digest, findings.status == "grader-fault")
+    graded = Graded(
+        packed.digest, bundle.build.id, packed.digest, findings.status == "grader-fault"
+    )
     return Result(packed.digest, False, notebook or Identity(), graded, [packed])
 
 

@@ -18,7 +18,12 @@ from attention_grader.grading.reading import notebook_or_findings
 from attention_grader.intake.collect import single
 from attention_grader.intake.gradescope import current_submission
 from attention_grader.intake.models import Person
-from attention_grader.marking.bundled import MARKS_FILE, BundledMarks, read_bundled, submitters_standing
+from attention_grader.marking.bundled import (
+    MARKS_FILE,
+    BundledMarks,
+    read_bundled,
+    submitters_standing,
+)
 from attention_grader.marking.outline import has_other_questions
 from attention_grader.sandbox.launch import ZygoteProcess
 from attention_grader.scoring.facts import SittingFacts, Work

@@ -7,11 +7,11 @@ from decimal import Decimal
 from functools import cached_property
 from pathlib import Path
 
-from attention_grader.errors import UserError
 from attention_grader.classroom.keys import LOGIN, lost_digits, typed_key
+from attention_grader.errors import UserError
 from attention_grader.intake.models import Person
-from attention_grader.tables.headings import column_key
 from attention_grader.tables.cells import Table, fold, number
+from attention_grader.tables.headings import column_key
 from attention_grader.tables.io import read_tables
 
 # How far down a header is looked for, below any title.
@@ -23,7 +23,15 @@ _LAST_NAME = ("last name", "surname", "姓", "姓氏")
 _EMAIL = ("email", "email address", "电子邮件", "电子邮件地址", "电子邮箱", "email地址", "邮箱")
 _USERNAME = ("username", "用户名")
 _ID_NUMBER = ("id number", "学号", "id号", "编号")
-_STUDENT_ID = ("student id", "student number", "student no", "sid", "sis user id", "学生 id", "学号")
+_STUDENT_ID = (
+    "student id",
+    "student number",
+    "student no",
+    "sid",
+    "sis user id",
+    "学生 id",
+    "学号",
+)
 _FULL_NAME = ("name", "full name", "student name", "全名", "姓名", "学生姓名")
 _TOTAL_ROW = ("total", "average", "合计", "总计", "平均")
 
@@ -188,10 +196,18 @@ def _list(header: _Header) -> LmsFile | None:
         name = header.split_name()
     # A column headed just `student` holds whichever of the two the others do not.
     if (student := header.find("student", "学生")) is not None:
-        cells = (header.table.cell(row, student) for row in range(header.row + 1, len(header.table.rows)))
+        cells = (
+            header.table.cell(row, student) for row in range(header.row + 1, len(header.table.rows))
+        )
         sample = next(filter(None, cells), "")
         if "@" in sample or any(map(str.isdigit, sample)) or any(at is not None for at in name):
-            kind = "email" if "@" in sample else "student_id" if keys["student_id"] is None else "login"
+            kind = (
+                "email"
+                if "@" in sample
+                else "student_id"
+                if keys["student_id"] is None
+                else "login"
+            )
             keys[kind] = student
         else:
             name = [student]

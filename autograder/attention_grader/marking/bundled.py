@@ -76,7 +76,9 @@ def submitters_standing(
         return own, first
     # A group has one result, so it shows only what is true of every member.
     attempts = [attempt for _, attempt in others]
-    if any((each.marks.credits, each.terms) != (first.marks.credits, first.terms) for each in attempts):
+    if any(
+        (each.marks.credits, each.terms) != (first.marks.credits, first.terms) for each in attempts
+    ):
         return held_back(MESSAGES("group_differs"))
     comments = {
         question: text

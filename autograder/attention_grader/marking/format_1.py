@@ -57,7 +57,10 @@ def bundled_fields(content: bytes) -> dict[str, Any]:
         {
             "keys": row.keys,
             "changes": [
-                *(Change("", 0, q, c, answer=row.answers.get(q, "")) for q, c in row.credits.items()),
+                *(
+                    Change("", 0, q, c, answer=row.answers.get(q, ""))
+                    for q, c in row.credits.items()
+                ),
                 *(Change("", 0, q, comment=text) for q, text in row.comments.items()),
             ],
         }

@@ -59,7 +59,9 @@ class ImportPlan:
                 attempt = self.record.standing(student, including=sitting).in_sitting(sitting)
                 assert attempt
                 history, answers = attempt.history, attempt.answers
-                is_new = bool(self.sitting) and not self.record.standing(student).in_sitting(sitting)
+                is_new = bool(self.sitting) and not self.record.standing(student).in_sitting(
+                    sitting
+                )
             merge = Merge(student, sitting, history, answers, marker, overwrite)
             merge.take(list(rows.values()))
             self.reading.notes += merge.notes
@@ -113,7 +115,9 @@ class ImportPlan:
 
     def _assign(self, row: Row, student: str) -> None:
         # The first key is the id that the row was exported under.
-        owners = self.owners.get(row.snapshot.keys[0]) if row.snapshot and row.snapshot.keys else None
+        owners = (
+            self.owners.get(row.snapshot.keys[0]) if row.snapshot and row.snapshot.keys else None
+        )
         if owners and student not in owners:
             raise UserError(row.misplaced(min(owners)))
         first = self.rows[student, self._sitting_of(row, student)].setdefault(row.table, row)

@@ -4,11 +4,11 @@ from difflib import get_close_matches
 
 from attention_grader.classroom.keys import lost_digits, typed_key
 from attention_grader.marking.rows import Reading, Row, quoted
-from attention_grader.tables.headings import column_key
 from attention_grader.marking.snapshot import read_snapshot
 from attention_grader.scoring.marks import WHOLE_SUBMISSION
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.tables.cells import Table, fold, number
+from attention_grader.tables.headings import column_key
 
 STUDENT, COMMENT, FINGERPRINT = "student", "comment", "fingerprint"
 # A spreadsheet saves a share such as 1/3 with fewer digits than it was given.
@@ -22,7 +22,9 @@ def comment_column(question: str) -> str:
 
 
 class MarksSheet:
-    def __init__(self, table: Table, rubric: Rubric, first_rubric: Rubric, reading: Reading) -> None:
+    def __init__(
+        self, table: Table, rubric: Rubric, first_rubric: Rubric, reading: Reading
+    ) -> None:
         self.table = table
         self.rubric = rubric
         self.reading = reading
@@ -82,7 +84,9 @@ class MarksSheet:
         cells = {name: self.table.cell(index, column) for name, column in self.positions.items()}
         cells = {name: cell for name, cell in cells.items() if fold(cell)}
         fingerprint = cells.get(FINGERPRINT)
-        snapshot = read_snapshot(fingerprint, self.rubric, self.first_rubric) if fingerprint else None
+        snapshot = (
+            read_snapshot(fingerprint, self.rubric, self.first_rubric) if fingerprint else None
+        )
         exported = snapshot.credits if snapshot else {}
         marks = {}
         for question in filter(cells.__contains__, self.rubric.manual):

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from attention_grader.intake.storage import shown
+from attention_grader.marking.rows import Row
 from attention_grader.scoring.facts import Change
 from attention_grader.scoring.history import History, merged_comment
-from attention_grader.marking.rows import Row
 
 
 @dataclass
@@ -114,7 +114,9 @@ class Merge:
         if comment != stored:
             marker = self._signature(rows[-1])
             self.changes.append(
-                Change(self.student, self.sitting, question, comment=comment, by=marker, source="sheet")
+                Change(
+                    self.student, self.sitting, question, comment=comment, by=marker, source="sheet"
+                )
             )
 
     def _about(self, row: Row, question: str) -> str:

@@ -62,7 +62,11 @@ def instructions(rows: Sequence[Marked], outlined: Sequence[str], rubric: Rubric
         f"{row.who}: Gradescope lacks these marks. They count for the verdict, "
         f"but for their points, enter them there too: {', '.join(questions)}."
         for row in rows
-        if (questions := [q for q in outlined if q in row.questions and q not in row.from_gradescope])
+        if (
+            questions := [
+                q for q in outlined if q in row.questions and q not in row.from_gradescope
+            ]
+        )
     ]
     last = "Then upload the zip, choose Regrade All Submissions, and publish the grades."
     return [setting, *to_enter, last]

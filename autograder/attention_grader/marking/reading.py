@@ -6,18 +6,24 @@ from pathlib import Path
 from attention_grader.marking.gradescope_exports import GradescopeExport
 from attention_grader.marking.marks_sheet import COMMENT, STUDENT, MarksSheet
 from attention_grader.marking.rows import Reading
-from attention_grader.tables.headings import column_key
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.tables.cells import Table
+from attention_grader.tables.headings import column_key
 from attention_grader.tables.io import read_tables
 
 
-def read_sheets(sheets: Sequence[Path], rubric: Rubric, first_rubric: Rubric | None = None) -> Reading:
+def read_sheets(
+    sheets: Sequence[Path], rubric: Rubric, first_rubric: Rubric | None = None
+) -> Reading:
     """`first_rubric` is the one that sheets of format 1 were exported under, if it was another."""
     reading = Reading()
     for sheet in dict.fromkeys(sheets):
         tables = read_tables(sheet)
-        others = [table for table in tables if not _read_table(table, rubric, first_rubric or rubric, reading)]
+        others = [
+            table
+            for table in tables
+            if not _read_table(table, rubric, first_rubric or rubric, reading)
+        ]
         if len(others) == len(tables):
             reading.problems.append(
                 f"{sheet} is not a marks sheet or a Gradescope export: no row has the headings "
@@ -34,7 +40,10 @@ def read_sheets(sheets: Sequence[Path], rubric: Rubric, first_rubric: Rubric | N
 
 
 def _read_table(table: Table, rubric: Rubric, first_rubric: Rubric, reading: Reading) -> bool:
-    readers = (MarksSheet(table, rubric, first_rubric, reading), GradescopeExport(table, rubric, reading))
+    readers = (
+        MarksSheet(table, rubric, first_rubric, reading),
+        GradescopeExport(table, rubric, reading),
+    )
     for index, cells in enumerate(table.rows):
         keys = [column_key(cell) for cell in cells]
         for reader in readers:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from attention_grader import limits
+from attention_grader.classroom.keys import SUBMISSION_PREFIX
 from attention_grader.errors import UserError
 from attention_grader.intake.models import Person
-from attention_grader.classroom.keys import SUBMISSION_PREFIX
 from attention_grader.marking.snapshot import Snapshot
 from attention_grader.tables.cells import Table
 

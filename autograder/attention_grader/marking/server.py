@@ -10,8 +10,8 @@ from pathlib import Path
 
 from waitress.server import create_server
 
-from attention_grader.errors import UserError
 from attention_grader.classroom.record import login_name
+from attention_grader.errors import UserError
 from attention_grader.marking.page.app import create_app
 from attention_grader.marking.page.state import MarkingState
 
@@ -19,7 +19,9 @@ LOOPBACK = "127.0.0.1"
 REFRESH_S = 1.0
 
 
-def serve(results: Path, port: int = 0, marker: str | None = None, sitting: int | None = None) -> None:
+def serve(
+    results: Path, port: int = 0, marker: str | None = None, sitting: int | None = None
+) -> None:
     """Port 0 is any free port. `marker` signs the marks of a browser that gives no name."""
     state = MarkingState(results, marker or login_name(), sitting)
     token = secrets.token_hex(16)

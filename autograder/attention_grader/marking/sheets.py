@@ -36,7 +36,9 @@ def export_sheet(results: Path, sheet: Path, sitting: int | None = None) -> list
                 questions |= dict.fromkeys(attempt.rubric.manual)
                 comments = {comment_column(q): text for q, text in attempt.marks.comments.items()}
                 cell = snapshot_cell(record.entries.person(student), attempt)
-                rows.append({STUDENT: student, **attempt.marks.credits, **comments, FINGERPRINT: cell})
+                rows.append(
+                    {STUDENT: student, **attempt.marks.credits, **comments, FINGERPRINT: cell}
+                )
                 stale += len(attempt.marks.stale)
         if sheet.is_file() and _holds_unsaved_marks(sheet, record):
             copy = keep_dated_copy(sheet)
@@ -84,7 +86,9 @@ def read_for(record: ClassRecord, sheets: Sequence[Path], sitting: int | None = 
     rubric: Rubric = record.rubric(sitting)
     manual = dict(rubric.manual)
     for other in record.rubrics.values():
-        manual |= {question: item for question, item in other.manual.items() if question not in manual}
+        manual |= {
+            question: item for question, item in other.manual.items() if question not in manual
+        }
     return read_sheets(sheets, replace(rubric, manual=manual), next(iter(record.rubrics.values())))
 
 

@@ -162,7 +162,9 @@ def _tested(section: Section, findings: Findings | None, terms: Terms) -> Sectio
             for result, worth in zip(own, worths, strict=True)
         ]
         # A graded notebook has tests for every question that it was asked.
-        earned[question] = known_sum(test.score for test in scored) if own or not was_graded else None
+        earned[question] = (
+            known_sum(test.score for test in scored) if own or not was_graded else None
+        )
         tests += scored
     return _summed(section, earned, terms, tuple(tests))
 
