@@ -6,11 +6,20 @@ The rubric has the chapter's sections and points. Everything is right unless a t
 """
 
 from decimal import Decimal
+from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from attention_grader.feedback.folder import Record, ResultsFolder
-from attention_grader.intake.models import Person
+from attention_grader.classroom.facts import Build, Graded, Identified, Submitted
+from attention_grader.classroom.store import pack
+from attention_grader.feedback.content import Feedback
+from attention_grader.feedback.folder import ResultsFolder
+from attention_grader.feedback.results import gradescope_results
+from attention_grader.feedback.student_files import StudentFiles
+from attention_grader.intake.models import HandedIn, Person
+from attention_grader.scoring.attempt import Attempt
+from attention_grader.scoring.facts import Work
 from attention_grader.scoring.findings import (
     Choice,
     Exhibit,
@@ -22,8 +31,9 @@ from attention_grader.scoring.findings import (
     ProbeRun,
     TestResult,
 )
-from attention_grader.scoring.marks import Marks
+from attention_grader.scoring.marks import Marks, answer_fingerprints
 from attention_grader.scoring.rubric import Family, ManualItem, Route, Rubric, Section
+from attention_grader.scoring.standing import Standing
 from attention_grader.text import Text
 
 
@@ -178,15 +188,80 @@ def marks(diagnosis=5, oral=8, **fields):
     return Marks(shares, **fields)
 
 
+def work(found=None, rubric=RUBRIC, key="rubric", **fields):
+    """Keywords are fields of `Work`."""
+    found = found or findings()
+    return Work(found, key, answer_fingerprints(rubric, found), **fields)
+
+
+def only_attempt(rubric, found, given):
+    """The standing of a student with these findings, or None for no submission, and marks."""
+    attempt = Attempt(1, 0, "rubric", rubric, found and work(found, rubric), given)
+    return Standing((attempt,), attempt)
+
+
+def results_of(rubric, found, given, outlined=()):
+    standing = only_attempt(rubric, found, given)
+    return gradescope_results(Feedback(standing, standing.latest), outlined)
+
+
+def write_files(path, rubric, person, found, given):
+    StudentFiles(path / person.id, 0, "").write(person, only_attempt(rubric, found, given))
+
+
+class Record(Struct):
+    """A student's graded submission."""
+
+    person: Person
+    findings: Findings
+
+
 def record(student, found=None, **person):
     """Keywords are fields of `Person`."""
-    return Record(Person(student, **person), found or findings(), origin=f"{student}.ipynb")
+    return Record(Person(student, **person), found or findings())
+
+
+class Folder:
+    """A results folder, filled as `grade` would, but for the derived files."""
+
+    def __init__(self, path: Path):
+        self.path = path
+
+    def open(self):
+        return ResultsFolder(self.path, may_be_new=True)
+
+    def add(self, *facts):
+        with self.open() as folder, folder.record.writing():
+            folder.record.add(*facts)
+
+    def start(self, sitting, rubric=RUBRIC):
+        """Sitting 1 is variant 0, and so on."""
+        with self.open() as folder, folder.record.writing():
+            key = folder.record.store.put(pack(rubric))
+            folder.record.add(Build(sitting, f"{sitting} {key}", "chapter3", sitting - 1, key))
+
+    def hand_in(self, item, sitting=1, **handed_in):
+        student = item.person.id
+        with self.open() as folder, folder.record.writing():
+            content = folder.record.store.put(pack(item.findings))
+            folder.record.add(
+                Identified(student, item.person, "upload"),
+                Submitted(student, sitting, content, False, student, HandedIn(**handed_in)),
+                Graded(content, folder.record.build(sitting).id, content),
+            )
+
+    def standings(self):
+        with self.open() as folder:
+            return {key: folder.record.standing(key) for key in folder.record.entries.students()}
+
+    def person(self, student):
+        with self.open() as folder:
+            return folder.record.entries.person(student)
 
 
 def results_folder(path, records, rubric=RUBRIC):
-    """A folder as `grade` leaves it, but for the derived files."""
-    folder = ResultsFolder(path)
-    folder.write_rubric(rubric)
+    folder = Folder(path)
+    folder.start(1, rubric)
     for item in records:
-        folder.write_record(item)
+        folder.hand_in(item)
     return folder

@@ -38,6 +38,12 @@ def summary(results):
     return entry["extra_data"]
 
 
+def without_findings(results):
+    """Gradescope's results, but for what they carry for `grade`."""
+    summary(results).pop("findings", None)
+    return results
+
+
 def visible_text(results):
     shown = [test for test in results["tests"] if test["visibility"] == "visible"]
     return "\n".join([results.get("output", ""), *(test.get("output", "") for test in shown)])
@@ -58,12 +64,21 @@ class Gradescope:
         }
         self.command = ["bash", root / "source/run_autograder"]
 
-    def grade(self, *files, users=(), **assignment):
+    def grade(self, *files, users=(), metadata=None, **assignment):
         for old in (self.root / "submission").iterdir():
             old.unlink()
         for file in files:
             (self.root / "submission" / file.name).write_bytes(file.read_bytes())
-        metadata = {"id": 1, "users": list(users), "assignment": assignment}
+        metadata = {"id": 1, "users": list(users), "assignment": assignment, **(metadata or {})}
         (self.root / "submission_metadata.json").write_text(json.dumps(metadata), encoding="utf-8")
         run(*self.command, env=self.environment)
         return read_results(self.root / "results")
+
+
+def snapshot(folder):
+    """Every file's content and time, to show that nothing was written."""
+    files = (file for file in folder.rglob("*") if file.is_file())
+    return {
+        file.relative_to(folder).as_posix(): (file.read_bytes(), file.stat().st_mtime_ns)
+        for file in files
+    }

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from attention_grader.errors import UserError
+from attention_grader.errors import ConfinementError, UserError
 
 _DIST = Path("dist")
 _AUTOGRADER = _DIST / "autograder.zip"
@@ -52,7 +52,13 @@ def _grade(arguments: argparse.Namespace) -> Iterable[str]:
         arguments.roster,
         arguments.student,
     )
-    grade(request, zygote)
+    try:
+        grade(request, zygote)
+    except ConfinementError as error:
+        from attention_grader.sandbox.container import container_advice
+
+        used = [*request.paths, request.out, request.autograder, *filter(None, [request.roster])]
+        raise UserError(f"{error}\n{container_advice(arguments.words, used)}") from None
     return []
 
 
@@ -236,7 +242,8 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = _parser().parse_args(argv)
+    words = list(sys.argv[1:] if argv is None else argv)
+    arguments = _parser().parse_args(words, argparse.Namespace(words=words))
     from attention_grader.text import for_terminal
 
     # The arrays are tiny, and BLAS threads only slow start-up and forks.

@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from attention_grader.compiling.archive import add_file, autograder_zip
+from attention_grader.compiling.archive import add_files, autograder_zip
 from attention_grader.errors import UserError
 from attention_grader.grading.bundle import read_bundle
 
@@ -43,8 +43,8 @@ def test_gradescope_gets_our_scripts_and_can_run_them(built, compiled, script):
 
 def test_adding_a_file_twice_replaces_it_and_changes_nothing_else(built):
     before = members(built)
-    add_file(built, "marks.json", b"first")
-    add_file(built, "marks.json", b"second")
+    add_files(built, {"marks.json": b"first"})
+    add_files(built, {"marks.json": b"second"})
     assert members(built) == {**before, "marks.json": (b"second", 0o644)}
     assert len(zipfile.ZipFile(built).namelist()) == len(before) + 1
 
@@ -54,4 +54,4 @@ def test_adding_to_a_missing_or_foreign_zip_is_refused(tmp_path, content, said):
     if content:
         (tmp_path / "x.zip").write_bytes(content)
     with pytest.raises(UserError, match=said):
-        add_file(tmp_path / "x.zip", "marks.json", b"")
+        add_files(tmp_path / "x.zip", {"marks.json": b""})

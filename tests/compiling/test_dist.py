@@ -16,6 +16,7 @@ import pytest
 
 from attention_grader.compiling.course import MASTER, POINTS, SECRET
 from attention_grader.compiling.dist import build, instructions
+from attention_grader.compiling.sittings import Built
 from attention_grader.grading.engine import Engine
 from attention_grader.intake.collect import single
 from attention_grader.scoring.marks import Marks
@@ -70,14 +71,14 @@ def test_the_same_course_in_another_folder_and_the_c_locale_gives_the_same_bytes
 
 
 def test_the_instructions_give_the_upload_the_outline_and_the_way_to_fresh_numbers(dist, bundle):
-    said = instructions(bundle, dist)
+    said = instructions(Built(bundle, b"", ""), dist)
     assert str(dist / "autograder.zip") in said
     outline = re.findall(r"^ +([\d.]+)  (\w+)", said, re.MULTILINE)
     assert outline[:2] == [("6", "Autograder"), ("0.4", "diagnosis_1")]
     assert sum(Fraction(points) for points, _ in outline) == 10
     assert "open self-review" in said and "VARIANT=1" in said
     retake = msgspec.structs.replace(bundle.handout, variant=3)
-    said = instructions(msgspec.structs.replace(bundle, handout=retake), dist)
+    said = instructions(Built(msgspec.structs.replace(bundle, handout=retake), b"", ""), dist)
     assert "self-review" not in said and SECRET in said
 
 
@@ -172,7 +173,7 @@ def follow_the_worked_example(course):
 
 def test_the_worked_example_of_the_docs_is_graded_in_its_section(course, tmp_path):
     follow_the_worked_example(course)
-    bundle = build(course.path, tmp_path / "dist")
+    bundle = build(course.path, tmp_path / "dist").bundle
     answer = "def projection_weights(C):\n    return 4 * C"
     result = graded(bundle, answered(tmp_path / "dist/solution/chapter3-zh.ipynb", answer))
     derivation = result.sections["derivation"]
@@ -195,7 +196,7 @@ def test_all_or_nothing_and_translated_messages_are_kept_in_grading(course, tmp_
         case("exact", "hidden: true", 'assert total == 42, "<<en: Multiply. | zh: 应当相乘。>>"'),
     )
     add_question(*tests, settings="all_or_nothing: true")(course)
-    bundle = build(course.path, tmp_path / "dist")
+    bundle = build(course.path, tmp_path / "dist").bundle
     for language, said in {"zh": "应当相乘。", "en": "Multiply."}.items():
         path = answered(tmp_path / f"dist/solution/chapter3-{language}.ipynb", "total = 40")
         result = graded(bundle, path)

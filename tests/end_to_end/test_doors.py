@@ -18,6 +18,7 @@ from tests.submitting import (
     run,
     summary,
     visible_text,
+    without_findings,
 )
 
 
@@ -38,7 +39,11 @@ def test_every_door_gives_the_specified_summary(dist, gradescope, tmp_path):
     run(*grade_command(dist, [notebook], tmp_path / "out"))
     local = read_results(tmp_path / "out/ada")
 
-    assert local == gradescope.grade(notebook) == otter_run(dist, notebook, tmp_path / "otter")
+    assert (
+        local
+        == without_findings(gradescope.grade(notebook))
+        == otter_run(dist, notebook, tmp_path / "otter")
+    )
     assert local["score"] == 5.6
     assert summary(local) == {
         "sections": {

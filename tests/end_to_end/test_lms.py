@@ -9,7 +9,15 @@ from tests.gradebook import exports
 from tests.intake import downloads
 from tests.intake.uploads import write, zipped
 from tests.records import DIAGNOSIS, ORAL
-from tests.submitting import PROGRAM, Gradescope, grade_command, read_results, run, summary
+from tests.submitting import (
+    PROGRAM,
+    Gradescope,
+    grade_command,
+    read_results,
+    run,
+    summary,
+    without_findings,
+)
 
 
 def notebook(dist, name, *more_code):
@@ -97,7 +105,10 @@ def test_awkward_uploads_get_their_score_through_both_doors(dist, tmp_path):
     for student in uploads:
         local = summary(read_results(results / student))
         assert (local["status"], local["total"]) == refused.get(student, ("graded", 6)), student
-        assert summary(gradescope.grade(*(tmp_path / "class" / student).iterdir())) == local
+        assert (
+            summary(without_findings(gradescope.grade(*(tmp_path / "class" / student).iterdir())))
+            == local
+        )
     plain, moved = (
         json.loads((results / student / "findings.json").read_bytes())["findings"]["written"]
         for student in ("plain", "rearranged")

@@ -2,14 +2,23 @@ import json
 
 import pytest
 
-from attention_grader.feedback.folder import ResultsFolder
-from attention_grader.feedback.publish import publish
-from attention_grader.feedback.results import gradescope_results
 from attention_grader.intake.models import Person
 from attention_grader.scoring.findings import Exhibit, Heatmap, Mistake
 from attention_grader.scoring.marks import Marks
 from attention_grader.text import Text
-from tests.records import ROLES, RUBRIC, SCALE, findings, marks, probe, refused, text
+from tests.records import (
+    ROLES,
+    RUBRIC,
+    SCALE,
+    findings,
+    marks,
+    probe,
+    refused,
+    results_of,
+    text,
+    write_files,
+)
+from tests.submitting import summary
 
 STUDENT = Person("s1", name="Student One")
 HOSTILE = '<img src=x onerror="document.title=1"><script>document.title=1</script>{{ 7*7 }}'
@@ -18,19 +27,19 @@ HOSTILE = '<img src=x onerror="document.title=1"><script>document.title=1</scrip
 @pytest.fixture
 def show(page, tmp_path):
     def open_feedback(found, given, person=STUDENT):
-        publish(ResultsFolder(tmp_path), RUBRIC, person, found, given)
+        write_files(tmp_path, RUBRIC, person, found, given)
         page.goto((tmp_path / person.id / "feedback.html").as_uri())
         return page
 
     return open_feedback
 
 
-def test_publishing_writes_gradescopes_results_and_returns_the_score(tmp_path):
+def test_publishing_writes_gradescopes_results(tmp_path):
     found, given = findings(lab=SCALE), marks(oral=7)
-    score = publish(ResultsFolder(tmp_path), RUBRIC, STUDENT, found, given)
+    write_files(tmp_path, RUBRIC, STUDENT, found, given)
     written = json.loads((tmp_path / "s1" / "results.json").read_bytes())
-    assert written == gradescope_results(RUBRIC, found, given)
-    assert (float(score.total), score.verdict) == (9.35, "fail")
+    assert written == results_of(RUBRIC, found, given)
+    assert (written["score"], summary(written)["verdict"]) == (9.35, "fail")
 
 
 def test_the_page_leads_from_the_verdict_through_the_mistakes_to_the_review_plan(show):

@@ -5,12 +5,10 @@ import re
 
 import pytest
 
-from attention_grader.feedback.folder import ResultsFolder
-from attention_grader.feedback.publish import publish
 from attention_grader.intake.collect import single
 from attention_grader.intake.models import Person
 from tests.feedback.reading import visible
-from tests.records import marks
+from tests.records import marks, write_files
 from tests.submitting import summary
 
 DIVIDED_BY_D = {r"np\.sqrt\(Q\.shape\[-1\]\)": "Q.shape[-1]"}
@@ -36,7 +34,7 @@ def feedback_on(dist, engine, rubric, tmp_path):
         path = tmp_path / "chapter3.ipynb"
         path.write_text(json.dumps(notebook), encoding="utf-8")
         findings = engine.grade_submission(single(path))
-        publish(ResultsFolder(tmp_path), rubric, Person("s"), findings, marks(0, 0))
+        write_files(tmp_path, rubric, Person("s"), findings, marks(0, 0))
         results = json.loads((tmp_path / "s/results.json").read_bytes())
         return results, (tmp_path / "s/feedback.html").read_text(encoding="utf-8")
 

@@ -7,7 +7,6 @@ from decimal import Decimal
 import pytest
 from msgspec.structs import replace
 
-from attention_grader.feedback.results import gradescope_results
 from attention_grader.scoring.findings import Exhibit, Mistake
 from attention_grader.scoring.marks import Marks
 from attention_grader.text import Text
@@ -25,6 +24,7 @@ from tests.records import (
     marks,
     probe,
     refused,
+    results_of,
     text,
     with_section,
 )
@@ -37,7 +37,7 @@ SUBMISSIONS += map(refused, STATUSES)
 
 
 def results(found, given=NO_MARKS, rubric=RUBRIC, **options):
-    return gradescope_results(rubric, found, given, **options)
+    return results_of(rubric, found, given, **options)
 
 
 def test_the_summary_of_one_mistake_without_marks():
@@ -54,11 +54,11 @@ def test_the_summary_of_one_mistake_without_marks():
     )
 
 
-@pytest.mark.parametrize("count_manual", [True, False])
+@pytest.mark.parametrize("outlined", [(), RUBRIC.manual])
 @pytest.mark.parametrize("given", [NO_MARKS, marks(3, None), marks(4, 7)])
 @pytest.mark.parametrize("found", SUBMISSIONS)
-def test_entries_use_gradescopes_fields_and_add_up_exactly(found, given, count_manual):
-    written = dumped(results(found, given, count_manual=count_manual))
+def test_entries_use_gradescopes_fields_and_add_up_exactly(found, given, outlined):
+    written = dumped(results(found, given, outlined=outlined))
     result = json.loads(written, parse_float=Decimal)
     assert sum(entry.get("score", 0) for entry in result["tests"]) == result["score"]
     assert result["output_format"] == result["test_output_format"] == "text"
@@ -91,7 +91,7 @@ def test_marks_publish_all_ten_points_with_comments_and_verdict():
 
 
 def test_marks_that_gradescope_counts_give_the_verdict_but_no_points():
-    result = results(findings(), marks(), count_manual=False)
+    result = results(findings(), marks(), outlined=RUBRIC.manual)
     data = summary(result)
     assert (result["score"], data["total"], data["verdict"]) == (6, 10, "pass")
     assert "score" not in entry_named(result, "Oral")

@@ -56,11 +56,12 @@ def test_the_gradebook_has_a_row_for_each_student(tmp_path):
         record("d", refused("grader-fault")),
     ]
     assert [",".join(row) for row in own_gradebook(graded(tmp_path, records, ["c"]))] == [
-        "student,name,quiz,diagnosis,oral,derivation,lab,total,lab_passed,verdict,remediation",
-        "0000123,王示例,3,2,2,2,1,10,true,pass,cheat-sheet",
-        "b,,3,2,2,2,0.6,9.6,false,fail,pipeline; cheat-sheet",
-        "c,,3,,,1.9375,1,5.9375,true,pending,pipeline; cheat-sheet",
-        "d,,,2,2,,,,,pending,cheat-sheet",
+        "student,name,quiz,diagnosis,oral,derivation,lab,total,lab_passed,verdict,remediation,"
+        "attempts,variant,submitted_at,late,adjusted",
+        "0000123,王示例,3,2,2,2,1,10,true,pass,cheat-sheet,1,0,,,",
+        "b,,3,2,2,2,0.6,9.6,false,fail,pipeline; cheat-sheet,1,0,,,",
+        "c,,3,,,1.9375,1,5.9375,true,pending,pipeline; cheat-sheet,1,0,,,",
+        "d,,,2,2,,,,,pending,cheat-sheet,1,0,,,",
     ]
 
 

@@ -7,14 +7,12 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from attention_grader.classroom.facts import Added, Identified
 from attention_grader.errors import UserError
-from attention_grader.feedback.publish import publish
 from attention_grader.gradebook.report import class_figures, write_report
 from attention_grader.gradebook.report_near_miss import deciding_items
 from attention_grader.intake.models import Person
-from attention_grader.marking.history import Change
-from attention_grader.marking.roster import Roster
-from attention_grader.marking.store import MarkStore
+from attention_grader.scoring.facts import Change
 from attention_grader.scoring.findings import Mistake
 from attention_grader.scoring.marks import Marks
 from attention_grader.scoring.rubric import Family
@@ -33,6 +31,7 @@ from tests.records import (
     choice,
     findings,
     marks,
+    only_attempt,
     record,
     refused,
     results_folder,
@@ -65,14 +64,12 @@ CLASS = {
 def results(tmp_path_factory):
     path = tmp_path_factory.mktemp("class") / "成绩 #1"
     folder = results_folder(path, [record(s, found) for s, (found, _) in CLASS.items() if found])
-    with MarkStore(path) as store, store.writing():
-        for student, (_, given) in CLASS.items():
-            changes = [Change(student, name, credit) for name, credit in given.credits.items()]
-            if student == "changed":
-                changes[0] = replace(changes[0], answer="an earlier answer")
-            store.append(Person(student), changes)
-    for entry in Roster(path):
-        publish(folder, RUBRIC, entry.person, entry.findings, entry.marks)
+    folder.add(Identified("absent", Person("absent"), "typed"), Added("absent", 1))
+    for student, (_, given) in CLASS.items():
+        changes = [Change(student, 1, name, credit) for name, credit in given.credits.items()]
+        if student == "changed":
+            changes[0] = replace(changes[0], answer="an earlier answer")
+        folder.add(*changes)
     return path
 
 
@@ -192,7 +189,7 @@ def test_one_item_short_equals_trying_every_item(rubric):
     for _ in range(100):
         missed = set(rng.sample(QUIZ + DIAGNOSIS + ORAL + HAND + LAB[:2], rng.randint(1, 8)))
         expected = set() if passes(missed) else {m for m in missed if passes(missed - {m})}
-        listed = deciding_items(rubric, *student(missed)).values()
+        listed = deciding_items(only_attempt(rubric, *student(missed)).latest).values()
         assert {title.en.split()[-1] for titles in listed for title in titles} == expected
         short += bool(expected)
     assert short > 10

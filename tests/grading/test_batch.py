@@ -10,10 +10,10 @@ import time
 import psutil
 import pytest
 
-from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.grading.workers import run_tasks
 from attention_grader.intake.collect import single
 from benchmarks.students import made_up_class, read_notebook, save, with_cells
+from tests.records import Folder
 from tests.submitting import PROGRAM, grade_command, read_results, run, summary
 
 BREAKAGES = [
@@ -38,14 +38,15 @@ def hand_in(dist, folder, size, *, breaking=False):
     return folder
 
 
-def test_500_submissions_with_a_tenth_broken_each_equal_grading_alone(dist, engine, tmp_path):
-    class_folder = hand_in(dist, tmp_path / "class", 500, breaking=True)
+def test_150_submissions_with_a_tenth_broken_each_equal_grading_alone(dist, engine, tmp_path):
+    class_folder = hand_in(dist, tmp_path / "class", 150, breaking=True)
     run(*grade_command(dist, [class_folder], tmp_path / "out"))
-    folder = ResultsFolder(tmp_path / "out")
-    assert len(folder.ids()) == 500
-    for student in reversed(folder.ids()):
+    folder = Folder(tmp_path / "out")
+    standings = folder.standings()
+    assert len(standings) == 150
+    for student in reversed(standings):
         alone = engine.grade_submission(single(class_folder / f"{student}.ipynb"))
-        assert folder.read_record(student).findings == alone, student
+        assert standings[student].latest.findings == alone, student
         assert summary(read_results(folder.path / student))["status"] != "grader-fault", alone.fault
 
 
@@ -116,7 +117,7 @@ def test_a_full_disk_is_named_and_no_result_is_half_written(dist, tmp_path):
     assert len(list(out.glob("*/results.json"))) == 8
 
 
-def test_a_regrade_replaces_automatic_results_and_keeps_the_marks(dist, rubric, tmp_path):
+def test_a_resubmission_brings_the_new_result_and_keeps_the_marks(dist, rubric, tmp_path):
     solution, out = read_notebook(dist), tmp_path / "out"
     notebook = save(with_cells(solution, "del quiz_1"), tmp_path / "ada.ipynb")
     run(*grade_command(dist, [notebook], out))

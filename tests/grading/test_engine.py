@@ -3,7 +3,6 @@
 import pytest
 from msgspec.structs import replace
 
-from attention_grader.feedback.results import gradescope_results
 from attention_grader.grading.bundle import Case, Question
 from attention_grader.grading.engine import Engine
 from attention_grader.grading.ordinary import run_ordinary_test
@@ -11,6 +10,7 @@ from attention_grader.intake.collect import single
 from attention_grader.sandbox.calls import Call
 from attention_grader.sandbox.host import Sandbox
 from attention_grader.scoring.marks import Marks
+from tests.records import results_of
 from tests.sandbox.fake_clock import FakeClock
 from tests.submitting import summary
 
@@ -110,7 +110,7 @@ def test_a_fault_in_a_check_is_the_graders_and_its_text_stays_with_staff(bundle,
     with Engine(replace(bundle, questions=(broken,))) as engine:
         findings = engine.grade_submission(single(dist / "solution/chapter3-en.ipynb"))
     marks = Marks(dict.fromkeys(bundle.rubric.manual, 1))
-    results = gradescope_results(bundle.rubric, findings, marks)
+    results = results_of(bundle.rubric, findings, marks)
     assert (summary(results)["status"], summary(results)["verdict"]) == ("grader-fault", "pending")
     assert "the key is C" in findings.fault and "the key is C" not in str(results)
 

@@ -2,7 +2,6 @@
 
 import csv
 
-from attention_grader.marking.roster import Roster
 from attention_grader.marking.sheets import export_sheet, import_sheets
 from tests import records
 from tests.submitting import read_results, summary
@@ -48,9 +47,9 @@ class Course:
         (self.root / name).write_bytes(content.encode(encoding))
         return self.root / name
 
-    def exported(self):
+    def exported(self, **options):
         """The rows of a freshly exported sheet, by student."""
-        export_sheet(self.results, self.root / "export.csv")
+        export_sheet(self.results, self.root / "export.csv", **options)
         with (self.root / "export.csv").open(encoding="utf-8-sig", newline="") as file:
             return {row["student"]: row for row in csv.DictReader(file)}
 
@@ -61,7 +60,8 @@ class Course:
         return self.take(self.sheet("given.csv", {"student": student, **cells}), overwrite=True)
 
     def entries(self):
-        return {entry.person.id: entry for entry in Roster(self.results)}
+        """Each student's latest attempt."""
+        return {student: standing.latest for student, standing in self.folder.standings().items()}
 
     def marks(self, student):
         return self.entries()[student].marks

@@ -1,23 +1,49 @@
 import json
 import subprocess
 import sys
+import zlib
 
 import pytest
 
 from attention_grader.errors import UserError
+from attention_grader.feedback.content import Feedback
 from attention_grader.feedback.results import gradescope_results
-from attention_grader.marking.bundled import bundle_marks, bundled_marks
+from attention_grader.marking.adjust import adjust_student
+from attention_grader.marking.bundled import read_bundled, submitters_standing
+from attention_grader.marking.bundling import bundle_record, bundle_sheet
+from attention_grader.marking.outline import has_other_questions
+from attention_grader.scoring.facts import SittingFacts
 from attention_grader.scoring.marks import Marks
+from attention_grader.scoring.stored import encode_stored
 from tests.marking.classes import ALL_RIGHT, ANN, BO, CY, answering
 from tests.marking.gradescope_files import grades
-from tests.records import ORAL, RUBRIC, record
+from tests.records import ORAL, RUBRIC, Folder, record, work
 from tests.submitting import summary
 
 
-def look_up(sheet, *students, metadata=None):
-    content, _ = bundle_marks(sheet, RUBRIC)
+def bundle_marks(source, sitting=1):
+    """The content of marks.json and the advice, from a sheet or a `Folder`."""
+    if isinstance(source, Folder):
+        with source.open() as folder:
+            bundled, lines = bundle_record(folder.record, sitting)
+    else:
+        bundled, lines = bundle_sheet(source, RUBRIC, sitting - 1)
+    return encode_stored(bundled), lines
+
+
+def on_gradescope(source, *students, metadata=None, sitting=1):
+    """The feedback, and the questions whose points the autograder leaves out."""
+    bundled = read_bundled(bundle_marks(source, sitting)[0])
+    here = SittingFacts(sitting, sitting - 1, "rubric", (work(students[0].findings),))
     people = [student.person for student in students]
-    return bundled_marks(content, people, students[0].findings, RUBRIC, metadata)
+    twice = metadata and has_other_questions(metadata, bundled.outlined, RUBRIC)
+    feedback = Feedback(*submitters_standing(bundled, people, here, RUBRIC))
+    return feedback, RUBRIC.manual if twice else bundled.outlined
+
+
+def look_up(sheet, *students, **options):
+    feedback, outlined = on_gradescope(sheet, *students, **options)
+    return feedback.marks, outlined is not RUBRIC.manual
 
 
 @pytest.mark.parametrize("name", ["BO@example.edu", "00012345", "12345", "502", "submission_502"])
@@ -29,7 +55,7 @@ def test_a_student_gets_their_own_marks_only(course, name):
 
 
 def test_the_zip_names_nobody(course):
-    content, _ = bundle_marks(course.text("grades.csv", grades()), RUBRIC)
+    content, _ = bundle_marks(course.text("grades.csv", grades()))
     assert not [word for word in ("Aster", "example.edu", "20260101") if word.encode() in content]
 
 
@@ -59,22 +85,21 @@ def test_two_rows_for_one_student_never_decide_silently(course):
 
 
 def published(sheet, student, metadata=None):
-    marks, counted = look_up(sheet, student, metadata=metadata)
-    results = gradescope_results(RUBRIC, student.findings, marks, count_manual=counted)
+    results = gradescope_results(*on_gradescope(sheet, student, metadata=metadata))
     entries = sum(test.get("score", 0) for test in results["tests"])
     assert results["score"] == pytest.approx(entries)
     return results["score"], summary(results)["total"]
 
 
 def advice(sheet):
-    return "\n".join(bundle_marks(sheet, RUBRIC)[1])
+    return "\n".join(bundle_marks(sheet)[1])
 
 
 def test_points_given_on_gradescope_are_never_counted_again(course):
     export = course.text("grades.csv", grades())
     course.take(export)
     passed_through = course.sheet("s.csv", *course.exported().values())
-    for sheet in (export, passed_through):
+    for sheet in (export, passed_through, course.folder):
         assert published(sheet, ANN) == (6, 9.55)
         assert "Keep Autograder Points at 6," in advice(sheet)
 
@@ -128,10 +153,68 @@ def test_manual_questions_on_gradescope_stop_the_counting(course, assignment, co
 )
 def test_a_bad_sheet_is_not_bundled(course, rows, message):
     with pytest.raises(UserError, match=message):
-        bundle_marks(course.text("s.csv", f"student,oral_1\n{rows}"), RUBRIC)
+        bundle_marks(course.text("s.csv", f"student,oral_1\n{rows}"))
 
 
 def test_looking_up_needs_nothing_that_gradescope_lacks():
-    script = "import sys, attention_grader.marking.bundled; print(*sys.modules)"
+    script = "import sys, attention_grader.grading.unpacked; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], encoding="utf-8").split()
     assert not {"openpyxl", "bs4", "flask", "jinja2", "markupsafe"} & set(loaded)
+
+
+def test_a_comment_on_one_answer_reaches_gradescope_by_sheet_and_by_folder(course):
+    course.give("ann", diagnosis_2=0, diagnosis_2_comment="Which axis?", comment="See me")
+    for source in (course.sheet("s.csv", *course.exported().values()), course.folder):
+        assert look_up(source, ANN)[0].comments == {"diagnosis_2": "Which axis?", "": "See me"}
+
+
+def test_a_column_that_was_sorted_alone_is_not_bundled(course):
+    rows = course.exported()
+    swapped = (rows["ann"] | {"student": "bo", "oral_1": 1}, rows["bo"] | {"student": "ann"})
+    with pytest.raises(UserError, match="its fingerprint is that of 'ann'"):
+        bundle_marks(course.sheet("s.csv", *swapped))
+
+
+def test_an_appeal_reaches_gradescope_by_folder_and_is_never_dropped_by_a_sheet(course):
+    course.give("cy", **ALL_RIGHT)
+    adjust_student(course.results, "cy", "Upheld", points=["baseline=0.2", "future_zero=0.2"])
+    assert published(course.folder, CY) == (10, 10)
+    with pytest.raises(UserError, match="give --marks the results folder"):
+        bundle_marks(course.sheet("s.csv", *course.exported().values()))
+
+
+def test_an_appeal_on_a_mark_that_gradescope_holds_adds_only_the_difference(course):
+    course.take(course.text("grades.csv", grades()))
+    adjust_student(course.results, "ann", "Upheld", points=["oral_8=0.25"])
+    assert published(course.folder, ANN) == (6.25, 9.8)
+
+
+def test_a_retake_on_gradescope_has_the_carried_marks_and_says_which_attempt_counts(course):
+    course.give("ann", **ALL_RIGHT)
+    course.folder.start(2)
+    course.folder.hand_in(CY, sitting=2)
+    worse = record("ann", CY.findings, email="ann@example.edu")
+    feedback, _ = on_gradescope(course.folder, worse, sitting=2)
+    assert (float(feedback.score.total), feedback.score.verdict) == (9.6, "fail")
+    assert feedback.attempts() == [
+        "Attempt 1: 10 points. Passed. This is the attempt that counts.",
+        "Attempt 2 (this one): 9.6 points. Not passed.",
+    ]
+
+
+def test_a_sheet_gives_a_zip_only_the_marks_of_its_own_sitting(course):
+    course.give("bo", oral_1=1)
+    course.folder.start(2)
+    course.folder.hand_in(ANN, sitting=2)
+    course.give("ann", oral_2=1)
+    sheet = course.sheet("s.csv", *course.exported().values())
+    assert look_up(sheet, ANN, sitting=2)[0].credits == {"oral_2": 1}
+    assert look_up(sheet, BO, sitting=2)[0].credits == {}
+
+
+def test_a_record_in_the_zip_names_nobody(course):
+    course.give("ann", oral_1=1)
+    bundled = read_bundled(bundle_marks(course.folder)[0])
+    whole = encode_stored(bundled) + b"".join(zlib.decompress(r.sittings) for r in bundled.rows)
+    names = ("Aster", "example.edu", "20260101", '"ann"', "tester", "My answer")
+    assert not [word for word in names if word.encode() in whole]

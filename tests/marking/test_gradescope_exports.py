@@ -62,7 +62,7 @@ def test_evaluations_bring_points_comments_and_graders(course, zipped):
     course.take(course.root / shutil.make_archive(folder, "zip", folder) if zipped else folder)
     assert course.credits() == {"ann": {"diagnosis_2": 0.5, "oral_1": 1}}
     assert course.marks("ann").comments == {"diagnosis_2": "No assertion"}
-    assert course.entries()["ann"].history.latest("oral_1").marker.startswith("A Marker")
+    assert course.entries()["ann"].history.latest("oral_1").by.startswith("A Marker")
 
 
 def test_evaluations_under_a_name_that_is_no_question_are_refused(course):
@@ -97,5 +97,5 @@ def test_a_name_decides_nothing_among_namesakes_or_against_an_id(tmp_path, other
 def test_an_added_student_keeps_the_name_id_and_email_that_gradescope_knows(tmp_path):
     course = Course(tmp_path, [BO])
     course.take(course.text("grades.csv", grades()), add_students=True)
-    added = course.entries()["20260101"].person
+    added = course.folder.person("20260101")
     assert added == Person("20260101", "Ann Aster", "20260101", "ann@example.edu")

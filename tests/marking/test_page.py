@@ -117,7 +117,7 @@ def test_a_killed_server_loses_no_acknowledged_mark(marker, course, start_server
 def test_a_mark_belongs_to_the_answer_that_was_on_screen(marker, course, start_server):
     marker.open(start_server())
     marker.sees("#answer", "My answer")
-    course.folder.write_record(answering(ANN, diagnosis_1="Rewritten"))
+    course.folder.hand_in(answering(ANN, diagnosis_1="Rewritten"))
     marker.sees("#answer-notices", "just changed this answer")
     marker.mark("1")
     marker.saved()
@@ -150,7 +150,7 @@ def test_what_a_student_wrote_stays_text_and_loads_nothing(marker, course, start
         written={"diagnosis_1": f"{script} $\\sqrt D$ ![picture](picture.png)"},
         probes={"diagnosis_1": records.probe(printed=script)},
     )
-    course.folder.write_record(records.record("ann", findings, name=script))
+    course.folder.hand_in(records.record("ann", findings, name=script))
     server = start_server()
     marker.open(server)
     for selector in ("#answer", "#probe", "#student", "#students"):

@@ -2,6 +2,7 @@ import openpyxl
 import pytest
 
 from attention_grader.errors import UserError
+from attention_grader.marking.adjust import adjust_student
 from attention_grader.marking.sheets import export_sheet
 from tests import records
 from tests.marking.classes import ALL_RIGHT, ANN, QUESTIONS, Course, answering
@@ -32,7 +33,7 @@ def test_an_import_publishes_marks_comments_and_the_verdict(course):
 @pytest.mark.parametrize("name", ["marks.csv", "marks.xlsx"])
 def test_export_then_import_changes_nothing(course, name):
     course.give("ann", **ALL_RIGHT, comment="- first\n=second, 第三")
-    course.folder.write_record(answering(ANN, diagnosis_1="changed"))
+    course.folder.hand_in(answering(ANN, diagnosis_1="changed"))
     before = course.entries()["ann"].history.changes
     export_sheet(course.results, course.root / name)
     assert course.take(course.root / name).startswith("Nothing changed")
@@ -171,7 +172,7 @@ def test_an_old_sheet_does_not_undo_newer_marks(course):
 
 def test_marks_for_an_answer_that_changed_after_the_export_are_stale(course):
     sheet = course.sheet("s.csv", course.exported()["ann"] | ALL_RIGHT)
-    course.folder.write_record(answering(ANN, diagnosis_2="new", diagnosis_3="new"))
+    course.folder.hand_in(answering(ANN, diagnosis_2="new", diagnosis_3="new"))
     course.give("ann", diagnosis_3=0)
     assert "diagnosis_2 of ann is stale" in course.take(sheet)
     assert course.marks("ann").stale == ("diagnosis_2",)
@@ -193,3 +194,72 @@ def test_exporting_over_a_sheet_loses_no_mark_that_was_never_imported(course):
     copy.replace(filled)
     assert course.exported()["ann"]["oral_1"] == "1"
     assert not list(course.root.glob("export-before-*"))
+
+
+def test_a_student_column_that_was_sorted_alone_exchanges_no_marks(course):
+    rows = course.exported()
+    ann, bo = rows["ann"] | {"oral_1": 1}, rows["bo"] | {"oral_1": 0}
+    sheet = course.sheet("s.csv", ann | {"student": "bo"}, bo | {"student": "ann"})
+    message = refusal(course, sheet)
+    assert "row 2: the row is for 'bo', but its fingerprint is that of 'ann'" in message
+    course.take(course.sheet("s.csv", bo, ann | {"student": "ANN@example.edu"}))
+    assert course.credits() == {"ann": {"oral_1": 1}, "bo": {"oral_1": 0}}
+
+
+def test_a_fingerprint_outlives_a_change_of_case_but_not_a_lost_end(course):
+    row = course.exported()["ann"] | {"diagnosis_1": 1}
+    assert "damaged" in course.take(
+        course.sheet("s.csv", row | {"fingerprint": row["fingerprint"][:-8]})
+    )
+    assert course.credits() == {}
+    course.take(course.sheet("s.csv", row | {"fingerprint": row["fingerprint"].upper()}))
+    assert course.credits() == {"ann": {"diagnosis_1": 1}}
+
+
+def test_a_probe_that_was_mended_by_indentation_alone_makes_its_mark_stale(course):
+    def with_probe(code):
+        probes = {"diagnosis_1": records.replace(records.probe(), code=code)}
+        return records.replace(ANN, findings=records.findings(probes=probes))
+
+    course.folder.hand_in(with_probe("def probe(f):\n    if f:\n        pass\n        assert f"))
+    course.give("ann", diagnosis_1=0)
+    course.folder.hand_in(
+        with_probe("def probe(f): \n\n    if f:\n        pass\n        assert f\n")
+    )
+    assert course.marks("ann").stale == ()
+    course.folder.hand_in(with_probe("def probe(f):\n    if f:\n        pass\n    assert f"))
+    assert course.marks("ann").stale == ("diagnosis_1",)
+
+
+def test_a_sheets_marks_go_to_the_attempt_that_it_was_made_from(course):
+    old = course.exported()["ann"]
+    course.folder.start(2)
+    course.folder.hand_in(ANN, sitting=2)
+    course.take(course.sheet("old.csv", old | {"oral_1": 1}))
+    course.give("ann", oral_2=1)
+    course.take(course.text("s.csv", "student,oral_3\nann,0"), sitting=1)
+    first, second = course.folder.standings()["ann"].attempts
+    assert (first.marks.credits, second.marks.credits) == (
+        {"oral_1": 1, "oral_3": 0},
+        {"oral_2": 1},
+    )
+    assert list(course.exported(sitting=2)) == ["ann"]
+    assert "exported from sitting 1, not 2" in refusal(course, course.root / "old.csv", sitting=2)
+
+
+def test_carried_marks_in_a_sheet_stay_carried_unless_they_are_changed(course):
+    course.give("ann", **ALL_RIGHT)
+    course.folder.start(2)
+    course.folder.hand_in(ANN, sitting=2)
+    course.take(course.sheet("s.csv", course.exported()["ann"] | {"oral_1": 0}))
+    course.folder.hand_in(answering(ANN, diagnosis_1="changed"), sitting=2)
+    assert course.marks("ann").credits == ALL_RIGHT | {"oral_1": 0}
+    assert ALL_RIGHT.keys() - course.marks("ann").carried.keys() == {"oral_1"}
+
+
+def test_a_sheet_from_before_a_join_still_imports(course):
+    course.folder.hand_in(records.record("dee"))
+    rows = course.exported()
+    adjust_student(course.results, "dee", "One person", same_as="ann")
+    course.take(course.sheet("s.csv", rows["ann"] | {"oral_1": 1}, rows["dee"] | {"oral_2": 0}))
+    assert course.credits() == {"ann": {"oral_1": 1, "oral_2": 0}}

@@ -75,7 +75,7 @@ def earlier_work(
     now, rule = submission.handed_in.time, bundle.rubric.late
     if not (submission.earlier and now):
         return
-    if ((rule and now > rule.due) or notebook.untouched or not notebook.digest):
+    if (rule and now > rule.due) or notebook.untouched or not notebook.digest:
         for time, token in sorted(submission.earlier):
             if time < now and (carried := unsealed(bundle, token)) and carried.fits(bundle):
                 yield time, carried
