@@ -7,8 +7,8 @@ ENV LANG=C.UTF-8 PATH=/opt/grader/env/bin:$PATH
 ARG LOCK=requirements/run.txt
 COPY $LOCK /opt/grader/lock.txt
 RUN python3 -m venv /opt/grader/env \
-    && /opt/grader/env/bin/python -m pip install --quiet --no-cache-dir --no-deps \
-        --only-binary :all: --require-hashes -r /opt/grader/lock.txt
+    && /opt/grader/env/bin/python -m pip install --quiet --disable-pip-version-check \
+        --no-cache-dir --no-deps --only-binary :all: --require-hashes -r /opt/grader/lock.txt
 
 ARG PACKAGE=autograder/attention_grader
 COPY $PACKAGE /opt/grader/source/attention_grader

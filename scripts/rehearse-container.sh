@@ -1,25 +1,19 @@
 #!/usr/bin/env bash
 # Part of the rehearsal: run the command that `grade` advises where nothing confines, from the
-# checkout and from a wheel. Podman stands in for Docker, and ROOT for the Dockerfile's base image.
+# checkout and from a wheel. Buildah stands in for Docker, and ROOT for the Dockerfile's base image.
 # Usage: rehearse-container.sh BIN ROOT WORK, with the notebooks in WORK/notebooks.
 set -euo pipefail
 bin=$1 root=$2 work=$3
 
-mkdir "$work/bin"
-cat > "$work/bin/docker" <<SH
-#!/bin/sh
-action=\$1
-shift
-case \$action in
-  build) set -- --quiet --layers --pull=never --from base --isolation chroot --network host "\$@" ;;
-  run) set -- --cgroups disabled --ulimit host "\$@" ;;
-esac
-exec podman --root "$work/images" --runroot "$work/run" --storage-driver vfs "\$action" "\$@"
-SH
-chmod +x "$work/bin/docker"
-export PATH=$work/bin:$PATH
-tar -C "$root" -c . | docker import --quiet --change "ENV PATH=/usr/local/bin:/usr/bin:/bin" \
-  --change "ENV PIP_CERT=/etc/ssl/certs/ca-certificates.crt" - base > /dev/null
+export CONTAINERS_STORAGE_CONF=$work/storage.conf
+printf '[storage]\ndriver = "overlay"\ngraphroot = "%s"\nrunroot = "%s"\n' \
+  "$work/images" "$work/run" > "$CONTAINERS_STORAGE_CONF"
+base=$(buildah from scratch)
+buildah add --quiet "$base" "$root" /
+buildah config --env PATH=/usr/local/bin:/usr/bin:/usr/sbin \
+  --env PIP_CERT=/etc/ssl/certs/ca-certificates.crt "$base"
+buildah commit --quiet "$base" base > /dev/null
+docker() { "$bin/python" scripts/buildah_as_docker.py "$@"; }
 
 "$bin/python" -m pip install --quiet --no-deps --no-index --no-build-isolation \
   --target "$work/installed" .
@@ -40,6 +34,6 @@ for source in "$PWD/autograder" "$work/installed"; do
   echo "In the Dockerfile's image, built from $source"
   out=$(mktemp -d -p "$work")/results
   advice=$(PYTHONPATH=$source "$bin/python" -c "$advise" grade "$work/notebooks" --out "$out")
-  sh -c "$(grep '^docker ' <<< "$advice")" > "$work/container.log"
+  eval "$(grep '^docker ' <<< "$advice")" > "$work/container.log"
   "$bin/python" -c "$check" "$out"
 done

@@ -3,8 +3,8 @@
 set -euo pipefail
 bin=$(cd "$1" && pwd)
 
-if [ "$EUID" -ne 0 ] || ! hash debootstrap podman 2> /dev/null; then
-  echo "The rehearsal needs root, debootstrap and Podman: apt-get install debootstrap podman." >&2
+if [ "$EUID" -ne 0 ] || ! hash debootstrap buildah 2> /dev/null; then
+  echo "The rehearsal needs root, debootstrap and Buildah: apt-get install debootstrap buildah." >&2
   exit 1
 fi
 if [ ! -f dist/autograder.zip ]; then
@@ -52,7 +52,7 @@ CELLS = {
 for name, cells in CELLS.items():
     save(with_cells(read_notebook(Path("dist")), *cells), Path(sys.argv[1], f"{name}.ipynb"))
 PYTHON
-bash scripts/rehearse-container.sh "$bin" "$root" "$work"
+unshare --mount bash scripts/rehearse-container.sh "$bin" "$root" "$work"
 
 mkdir -p "$root/autograder/source"
 "$bin/python" -m zipfile -e dist/autograder.zip "$root/autograder/source"

@@ -22,7 +22,7 @@ def clone(tmp_path):
     clone = tmp_path / "clone"
     for name in (*FOLDERS, "autograder"):
         shutil.copytree(ROOT / name, clone / name)
-    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore", "Dockerfile"):
         shutil.copy(ROOT / name, clone)
     (clone / ".course-secret").write_text("5ec2e7" * 11)
     return clone

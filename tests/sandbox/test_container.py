@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shlex
 import sys
 from pathlib import Path, PureWindowsPath
 
@@ -11,6 +13,8 @@ from attention_grader.sandbox.container import container_advice, docker_command
 from benchmarks.students import read_notebook, save
 from tests.sandbox.confinements import WITHOUT_CONFINEMENT
 from tests.submitting import grade_command, read_results, run
+
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -65,3 +69,18 @@ def test_on_windows_the_command_is_for_powershell_and_drives_become_folders():
         r"--volume C:\marks:/host/C/marks --volume 'D:\Ada''s files:/host/D/Ada''s files' "
         "attention-grader grade '/host/D/Ada''s files/all.zip' --out '../marks/results' }"
     )
+
+
+def test_an_installed_package_holds_all_that_its_image_is_built_from(tmp_path):
+    offline = ["--no-deps", "--no-index", "--no-build-isolation"]
+    run(sys.executable, "-m", "pip", "install", *offline, "--target", tmp_path, ROOT)
+    source = "from attention_grader.sandbox.container import *\nprint(container_advice([], []))"
+    advice = run(sys.executable, "-c", source, cwd=tmp_path).stdout
+    build = shlex.split(re.search("docker build (.*) &&", advice)[1])
+    context, dockerfile = Path(build[-1]), Path(build[build.index("--file") + 1])
+    given = dict(word.split("=") for word in build if re.match(r"[A-Z]+=", word))
+
+    assert context.is_relative_to(tmp_path)
+    assert set(re.findall(r"^COPY \$?(\S+)", dockerfile.read_text("utf-8"), re.M)) == set(given)
+    assert (context / given["PACKAGE"] / "cli.py").is_file()
+    assert (context / given["LOCK"]).read_bytes() == (ROOT / "requirements/run.txt").read_bytes()
