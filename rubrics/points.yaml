@@ -1,5 +1,6 @@
 # Points and the pass rule. A student passes with `pass_mark` or more, provided that every
 # section with `required: true` is met. Other minimums only steer remediation.
+# Lateness costs nothing and the best attempt counts, unless `late` or `retakes` is added here.
 format: 1
 title: {en: Chapter 3, zh: 第 3 章}
 points: 10

@@ -6,7 +6,7 @@ import pytest
 
 from attention_grader.compiling.dist import build
 from tests.classroom.term import blackboard_name, notebook, save
-from tests.compiling.courses import Course, question
+from tests.compiling.courses import Course, markdown, question
 from tests.submitting import snapshot, summary
 
 
@@ -50,6 +50,23 @@ def test_a_question_that_was_added_after_a_notebook_was_handed_out_is_no_zero(ex
     printed = exam.grade({"dee.ipynb": "right"}, build="more")
     assert exam.grades() == GRADES | {"dee": "7 pending"}
     assert "ada: keeps the result and the rubric of an earlier build" in printed
+
+
+def test_a_reworded_prompt_is_not_taken_for_the_answer_of_an_earlier_handout(exam, tmp_path):
+    course = Course(tmp_path / "course")
+    prompts = [
+        cell.id
+        for cell in course.master().cells
+        if "diagnosis" in cell.id and "<!-- en -->" in cell.source
+    ]
+    course.splice(prompts[1], lambda cell: [markdown(cell.source.replace(" the ", " that "))])
+    build(course.path, tmp_path / "reworded")
+    download = exam.download(
+        {blackboard_name("ada", 16): "blank", blackboard_name("cy", 16): "right"}
+    )
+    exam.builds = tmp_path
+    assert "untouched handout" in exam.run(*exam.grading(download, build="reworded"))
+    assert exam.grades() == GRADES | {"cy": "10 pass"}
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from attention_grader.marking.adjust import adjust_student
 from tests import records
 from tests.marking.classes import ALL_RIGHT, ANN, answering
 
@@ -191,3 +192,72 @@ def test_names_can_be_hidden_and_the_oral_sheet_printed(marker, start_server):
     assert "Checkpoint of oral_8" in printed
     assert "00012345\t小波 李" in printed
     assert "Hide names" not in printed
+
+
+def test_an_appeal_an_extension_and_a_join_are_made_and_taken_back(marker, course, start_server):
+    course.give("cy", **ALL_RIGHT)
+    marker.open(start_server())
+    page = marker.page
+
+    def adjust(reason, **fields):
+        marker.press("e")
+        page.locator("#adjust-reason").fill(reason)
+        for name, value in fields.items():
+            field = page.locator(f"#adjust-{name.replace('_', '-')}")
+            field.select_option(value) if name == "question" else field.fill(value)
+        page.locator("#adjust .primary").click()
+
+    marker.find("cy")
+    adjust("Upheld", question="baseline", points="1")
+    marker.sees("#adjust-problem", "from 0 to 0.2")
+    marker.press("Escape")
+    adjust("<b>Upheld</b> 1 0", question="baseline", points="0.2", due="2026-10-20T23:59")
+    marker.sees("#student", "Adjusted: baseline")
+    marker.sees("#total", "9.8")
+    assert course.credits() == {"cy": ALL_RIGHT}
+    assert course.entries()["cy"].extension.by == "tester"
+
+    marker.press("e")
+    page.locator("#adjust-history summary").click()
+    marker.sees("#adjust-log", "<b>Upheld</b> 1 0")
+    page.locator("#adjust-reason").fill("A mistake")
+    page.locator("#adjust-standing li", has_text="baseline").get_by_role("button").click()
+    marker.sees("#total", "9.6")
+
+    adjust("One person", same_as="bo")
+    marker.sees("#student", "小波 李")
+    assert list(course.entries()) == ["ann", "bo"]
+    marker.press("e")
+    page.locator("#adjust-reason").fill("Two after all")
+    page.locator("#adjust-standing li", has_text="joined").get_by_role("button").click()
+    marker.sees("#students", "Cy Cedar")
+    assert course.credits() == {"cy": ALL_RIGHT}
+
+
+def test_the_page_stays_with_a_student_whose_entry_is_joined_during_the_oral(
+    marker, course, start_server
+):
+    course.folder.hand_in(records.record("dee"))
+    marker.open(start_server())
+    marker.press("t")
+    marker.find("dee")
+    marker.press("1")
+    marker.saved()
+    adjust_student(course.results, "dee", "One person", same_as="cy")
+    marker.sees("#student", "Cy Cedar")
+    marker.press("0")
+    marker.saved()
+    assert course.credits() == {"cy": {"oral_1": 1, "oral_2": 0}}
+
+
+def test_a_retake_shows_its_carried_marks_and_which_attempt_counts(marker, course, start_server):
+    course.give("ann", **ALL_RIGHT)
+    course.folder.start(2)
+    course.folder.hand_in(ANN, sitting=2)
+    marker.open(start_server())
+    marker.sees("#answer-mark", "Carried from sitting 1")
+    marker.mark("0")
+    marker.press("u")
+    marker.saved()
+    marker.sees("#answer-mark", "Carried from sitting 1")
+    marker.sees("#student", "Sitting 1 counts: 10, Pass")

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from attention_grader.classroom.entries import Entries, Entry
 from attention_grader.classroom.keys import safe_id, typed_key, with_suffix
 from attention_grader.classroom.matching import are_two_people
@@ -36,8 +38,6 @@ class Arrivals:
 
     def __init__(self, entries: Entries, submissions: Sequence[Submission]) -> None:
         self.warnings: list[str] = []
-        # Entries that were set apart from a namesake, and so must not be taken for anyone else.
-        self.set_apart: set[str] = set()
         self._by_id = {fold(key): entry for key, entry in entries.by_id.items()}
         self._by_account: dict[str, Entry] = {}
         for entry in entries.by_id.values():
@@ -49,8 +49,11 @@ class Arrivals:
         for claim in (claim for own in claims for claim in own):
             rivals[fold(claim.wanted)][claim.account].append(claim)
         ids = {key: self._settle(accounts) for key, accounts in rivals.items()}
-        # For each submission, the entry of each of its people.
-        self.entries = [tuple(ids[fold(c.wanted)][c.account] for c in own) for own in claims]
+        # Each submission's people, with the id of their entry.
+        self.people = [
+            [replace(claim.person, id=ids[fold(claim.wanted)][claim.account]) for claim in own]
+            for own in claims
+        ]
 
     def _settle(self, accounts: dict[str, list[_Claim]]) -> dict[str, str]:
         """The entry for each of the accounts that claim one id."""
@@ -64,7 +67,6 @@ class Arrivals:
             else:
                 # Not the bare id, or one could inherit marks that were given to another.
                 ids[account] = with_suffix(claim.wanted, account)
-                self.set_apart.add(ids[account])
                 self.warnings.append(
                     f'Several people claim the id "{claim.wanted}", so {claim.submission.origin} '
                     f"is graded as {ids[account]}. If they are one, join them: adjust --same-as."

@@ -103,7 +103,9 @@ class Directory(Generic[_Who]):
         return found
 
     def _fits_moodle(self, aliases: Sequence[Person], who: _Who) -> bool:
-        return not any(_is_other_team(one, other) for one in aliases for other in self.aliases[who])
+        """Moodle numbers teams and participants apart, so one number can be two people's."""
+        pairs = ((one, other) for one in aliases for other in self.aliases[who])
+        return not any(_have_other_names(one, other, "moodle") for one, other in pairs)
 
 
 @dataclass
@@ -145,8 +147,9 @@ def match(
 
 def are_two_people(first: Person, second: Person) -> bool:
     """Even under one id: a student id is typed in by hand, so two accounts may share one."""
-    emails = {typed_key(first.email), typed_key(second.email)}
-    return (len(emails) == 2 and "" not in emails) or _is_other_team(first, second)
+    if first.email and second.email:
+        return typed_key(first.email) != typed_key(second.email)
+    return any(_have_other_names(first, second, lms) for lms in ("gradescope", "moodle"))
 
 
 def disagree(ours: Sequence[Person], theirs: Sequence[Person]) -> bool:
@@ -207,7 +210,7 @@ def _keys_by_kind(aliases: Sequence[Person]) -> dict[str, set[str]]:
     return keys
 
 
-def _is_other_team(first: Person, second: Person) -> bool:
-    """Moodle numbers teams and participants apart, so one number can be two people's."""
-    in_moodle = "moodle" in first.lms_ids and "moodle" in second.lms_ids
-    return in_moodle and not names_overlap(first.name, second.name)
+def _have_other_names(first: Person, second: Person, lms: str) -> bool:
+    """Only within one LMS, since two may write one name in two scripts."""
+    in_both = lms in first.lms_ids and lms in second.lms_ids
+    return in_both and not names_overlap(first.name, second.name)

@@ -16,7 +16,7 @@ from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.engine import fault
 from attention_grader.grading.recording import record_findings, record_upload
-from attention_grader.grading.sittings import admit, place
+from attention_grader.grading.sittings import admit, builds_with, place
 from attention_grader.grading.tasks import Grader, Result, Setting, findings_alone, is_graded
 from attention_grader.grading.workers import run_tasks
 from attention_grader.intake.models import Person
@@ -75,26 +75,22 @@ class Batch:
         self._folder, self._record = folder, folder.record
         self._given, self._options = bundle, options
         placement = place(self._record, bundle)
-        builds = self._record.entries.builds.get(placement.sitting, [])
-        if not placement.is_new and builds[-1].id != bundle.build.id:
-            bundle = self._record.store.content(builds[-1].bundle, Bundle)
-        earlier = [build.bundle for build in builds if build.bundle and build.id != bundle.build.id]
+        builds = builds_with(self._record, bundle, placement)
         self._setting = Setting(
             folder.path,
             self._record.entries,
             placement.sitting,
-            bundle,
-            earlier,
+            builds,
             options.confined,
             options.hidden,
         )
-        self._arrivals = Arrivals(self._record.entries, submissions)
+        arrivals = Arrivals(self._record.entries, submissions)
         self._uploads = [
-            Upload(submission, dict(zip(entries, submission.people, strict=True)))
-            for submission, entries in zip(submissions, self._arrivals.entries, strict=True)
+            Upload(submission, {person.id: person for person in people})
+            for submission, people in zip(submissions, arrivals.people, strict=True)
         ]
-        remarks = [*filter(None, [placement.remark]), *self._arrivals.warnings]
-        self.outcome = Outcome(placement.sitting, bundle.build.id, remarks=remarks)
+        remarks = [*filter(None, [placement.remark]), *arrivals.warnings]
+        self.outcome = Outcome(placement.sitting, builds.present.build.id, remarks=remarks)
         self._waiting: list[tuple[Upload | None, Result]] = []
         self._next_commit = 0.0
         # Until a notebook has a result, nothing is written: a refusal leaves the folder as it was.
@@ -111,7 +107,7 @@ class Batch:
         with self._record.writing():
             if self._options.roster:
                 self.outcome.remarks += join_by_roster(self._record, self._options.roster)
-            self.outcome.remarks += join_by_keys(self._record, arrived - self._arrivals.set_apart)
+            self.outcome.remarks += join_by_keys(self._record, arrived)
         return self.outcome
 
     def _grade_uploads(self, zygote: ZygoteProcess | None, track: Track) -> None:
@@ -124,7 +120,7 @@ class Batch:
         def do(grader: Grader, task: int) -> list[Result]:
             return [grader.upload(each.submission, list(each.people)) for each in tasks[task]]
 
-        bundle = self._setting.bundle
+        bundle = self._setting.builds.present
         died = findings_alone(fault(bundle, "the process that was grading it died"), bundle)
         for task, results in self._each(do, len(tasks), "Grading", track, zygote):
             self._take(zip(tasks[task], results or [died] * len(tasks[task]), strict=True))
@@ -139,7 +135,7 @@ class Batch:
                 for entry in entries.by_id.values()
                 for each in entry.submissions
                 if each.sitting == setting.sitting and each.has_notebook
-                if not is_graded(entries.graded[each.content], setting.bundle)
+                if not is_graded(entries.graded[each.content], setting.builds.present)
             }
             - done
         )

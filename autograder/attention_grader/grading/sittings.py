@@ -7,6 +7,7 @@ from attention_grader.classroom.record import ClassRecord, login_name
 from attention_grader.classroom.store import pack
 from attention_grader.errors import UserError
 from attention_grader.grading.bundle import Bundle
+from attention_grader.grading.rebuilds import Rebuilds
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,13 @@ def admit(record: ClassRecord, bundle: Bundle) -> int:
             )
         )
     return placement.sitting
+
+
+def builds_with(record: ClassRecord, bundle: Bundle, placement: Placement) -> Rebuilds:
+    """The sitting's stored builds, with the zip among them in its place."""
+    builds = record.entries.builds.get(placement.sitting, [])
+    stored = [record.store.content(build.bundle, Bundle) for build in builds if build.bundle]
+    return Rebuilds([*stored, bundle] if placement.is_new else [bundle, *stored])
 
 
 def sitting_of(record: ClassRecord, bundle: Bundle) -> int | None:

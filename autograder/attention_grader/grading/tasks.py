@@ -1,11 +1,9 @@
 """A worker's part of a batch: read an upload or a stored notebook, and grade it if need be."""
 
 import contextlib
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cache
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -18,6 +16,7 @@ from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.carried import Identity, earlier_work, identify, unsealed
 from attention_grader.grading.engine import Engine, fault
 from attention_grader.grading.reading import notebook_or_findings
+from attention_grader.grading.rebuilds import Rebuilds
 from attention_grader.intake.models import Notebook
 from attention_grader.intake.upload import Submission
 from attention_grader.sandbox.launch import ZygoteProcess
@@ -48,9 +47,7 @@ class Setting:
     out: Path
     entries: Entries
     sitting: int
-    # The sitting's present build, and the digests of the stored earlier ones, the oldest first.
-    bundle: Bundle
-    earlier_builds: Sequence[str]
+    builds: Rebuilds
     confined: bool
     # For the sandbox's probe.
     hidden: Sequence[Path]
@@ -65,20 +62,23 @@ class Grader(contextlib.ExitStack):
         self._zygote = zygote
         # Its own connection: one that came through a fork must not be used.
         self._store = self.enter_context(contextlib.closing(Store(setting.out)))
-        self._stored_bundle = cache(lambda name: self._store.content(name, Bundle))
         self._engines: dict[str, Engine] = {}
         self._no_sandbox = ""
         if zygote:
             self.callback(zygote.abandon)
 
     def upload(self, submission: Submission, entries: Sequence[str]) -> Result:
-        bundle = self._setting.bundle
+        builds = self._setting.builds
+        bundle = builds.present
         notebook = notebook_or_findings(submission, bundle)
+        if isinstance(notebook, Notebook) and (own := builds.handed_out(notebook)) is not bundle:
+            # Or a prompt that has been reworded since would pass for the student's answer.
+            notebook = notebook_or_findings(submission, own)
         if isinstance(notebook, Findings):
             result = findings_alone(notebook, bundle)
         else:
             identity = identify(notebook)
-            # Read under another build's wording, the answers could differ and their marks go stale.
+            # Its answers stay as they were first read, since marks belong to them.
             if known := self._known_content(entries, identity):
                 result = self.stored(known, submission.carried, identity)
             else:
@@ -93,7 +93,8 @@ class Grader(contextlib.ExitStack):
 
     def stored(self, content: str, token: str = "", identity: Identity | None = None) -> Result:
         result = Result(content, True, identity or Identity())
-        if not is_graded(self._setting.entries.graded.get(content, {}), self._setting.bundle):
+        setting = self._setting
+        if not is_graded(setting.entries.graded.get(content, {}), setting.builds.present):
             self._grade(result, self._store.content(content, Notebook), token)
         return result
 
@@ -106,7 +107,7 @@ class Grader(contextlib.ExitStack):
         return None
 
     def _grade(self, result: Result, notebook: Notebook, token: str) -> None:
-        bundle = self._bundle_for(notebook)
+        bundle = self._setting.builds.to_grade(notebook)
         known = self._setting.entries.graded.get(result.content, {})
         if is_graded(known, bundle):
             return
@@ -122,19 +123,6 @@ class Grader(contextlib.ExitStack):
         result.packed.append(packed)
         is_fault = findings.status == "grader-fault"
         result.graded = Graded(result.content, bundle.build.id, packed.digest, is_fault)
-
-    def _bundle_for(self, notebook: Notebook) -> Bundle:
-        """The newest build that asks nothing which was added after this notebook was handed out."""
-        present, earlier = self._setting.bundle, self._setting.earlier_builds
-        if not earlier:
-            return present
-        oldest = self._stored_bundle(earlier[0])
-        words = set(re.findall(r"\w+", "\n".join(cell.source for cell in notebook.cells)))
-        asked = words.union(oldest.handout.answer_names)
-        if asked.issuperset(present.handout.answer_names):
-            return present
-        bundles = map(self._stored_bundle, reversed(earlier))
-        return next(each for each in bundles if asked.issuperset(each.handout.answer_names))
 
     def _engine(self, bundle: Bundle) -> Engine | None:
         if bundle.build.id not in self._engines and not self._no_sandbox:

@@ -37,5 +37,5 @@ def read(submission: Submission, handout: Handout) -> Notebook:
         written=written.answers | strays,
         notes=tuple(notes),
         needs_a_look=choice.debatable or bool(doubt or strays),
-        untouched=not (written.answers or strays or answered_names(cells, handout)),
+        untouched=not (written.answers or answered_names(cells, handout)),
     )

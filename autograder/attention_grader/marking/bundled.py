@@ -134,19 +134,22 @@ def _sittings(rows: list[BundledRow], here: SittingFacts) -> list[SittingFacts]:
     known = msgspec.json.decode(zlib.decompress(rows[0].sittings), type=list[SittingFacts])
     by_number = {facts.sitting: facts for facts in known}
     recorded = by_number.get(here.sitting, structs.replace(here, works=()))
-    works = _merged(recorded.works, here.works)
+    works = _merged(recorded, here.works)
     by_number[here.sitting] = structs.replace(recorded, rubric=here.rubric, works=works)
     return [by_number[number] for number in sorted(by_number)]
 
 
-def _merged(recorded: Sequence[Work], here: Sequence[Work]) -> tuple[Work, ...]:
+def _merged(facts: SittingFacts, here: Sequence[Work]) -> tuple[Work, ...]:
     """The record's order holds for what it has seen. A submission that it has not seen is new."""
-    *earlier, graded = here
-    works = [work for work in earlier if not any(_is_same(old, work) for old in recorded)]
+    (*earlier, graded), recorded = here, facts.works
     twin = next((old for old in recorded if old.digest and old.digest == graded.digest), None)
-    if twin and twin.answers.keys() == graded.answers.keys():
+    if twin and (twin.rubric != facts.rubric or graded.findings.fault):
+        # The record keeps an earlier build's result for it, or has one where this run failed.
+        graded = structs.replace(twin, time=graded.time)
+    elif twin:
         # Marks belong to the answers as they were read for the marker.
         graded = structs.replace(graded, answers=twin.answers)
+    works = [work for work in earlier if not any(_is_same(old, work) for old in recorded)]
     works += [structs.replace(graded, time=w.time) if _is_same(w, graded) else w for w in recorded]
     return (*works, *([] if any(_is_same(old, graded) for old in recorded) else [graded]))
 
