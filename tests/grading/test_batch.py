@@ -81,7 +81,7 @@ def test_an_interrupted_batch_leaves_nothing_behind_and_a_rerun_finishes(
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    wait_until((out / "s004/results.json").exists)
+    wait_until(lambda: len(list(out.glob("*/results.json"))) > 4)
     descendants = psutil.Process(grading.pid).children(recursive=True)
     send(grading.pid, stop)
     assert b"Traceback" not in grading.communicate()[1]

@@ -28,8 +28,8 @@ _Done = Iterable[tuple[int, list[Result] | None]]
 # Shows progress under a title, over so many tasks.
 Track = Callable[[_Done, str, int], _Done]
 
-# A commit waits for the disk, so results are gathered for this long first.
-_COMMIT_EVERY_S = 0.2
+# A commit waits for the disk. After one, results are gathered for so many times as long as it took.
+_GATHERING = 4
 
 
 @dataclass(frozen=True)
@@ -183,6 +183,7 @@ class Batch:
             self._commit()
 
     def _commit(self) -> None:
+        started_s = time.monotonic()
         with self._record.writing():
             sitting = self.outcome.sitting = admit(self._record, self._given)
             for upload, result in self._waiting:
@@ -193,6 +194,6 @@ class Batch:
                     )
                 else:
                     record_findings(self._record, result)
+        self._next_commit = started_s + (1 + _GATHERING) * (time.monotonic() - started_s)
         self._folder.write_files(e for upload, _ in self._waiting if upload for e in upload.people)
         self._waiting.clear()
-        self._next_commit = time.monotonic() + _COMMIT_EVERY_S
