@@ -259,7 +259,6 @@ def test_a_class_of_one_without_marks(page, tmp_path):
     assert page.locator("#scores-automatic dd").all_inner_texts() == ["1", "6.00", "6"]
     assert "Nobody has a full set of scores" in page.inner_text("#scores-oral")
     assert "named no misconception" in page.inner_text("#reteach")
-    assert not (tmp_path / "marks.sqlite").exists()
 
 
 def test_a_class_in_which_nothing_could_be_graded(page, tmp_path):

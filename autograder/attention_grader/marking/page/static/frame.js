@@ -141,7 +141,6 @@ export function drawStudent(session) {
     arrow("nextStudent", "next_student", "›"),
     identity(session, position),
     ...standing(session),
-    button(".adjust", () => MARKING_ACTIONS.showAdjust(session), session.say("adjust")),
   ]);
 }
 
@@ -157,6 +156,7 @@ function identity(session, position) {
     element("h2", {}, session.nameOf(student)),
     element("span.muted", {}, session.idOf(student)),
     element("span.muted.position", {}, session.say("position", position)),
+    button(".adjust", () => MARKING_ACTIONS.showAdjust(session), session.say("adjust")),
     flags.map((flag) => element("span.badge.no", {}, flag)),
     circumstances(session).map((text) => element("span.badge.part", {}, text)),
   );
