@@ -44,7 +44,10 @@ def counted(count: int, noun: str) -> str:
 
 def for_terminal(text: str) -> str:
     """Names come from students and sheets, and must not steer the terminal."""
-    return "".join(each if each.isprintable() or each == "\n" else "?" for each in text)
+    return "".join(
+        each if each.isprintable() or each == "\n" else " " if each.isspace() else "?"
+        for each in text
+    )
 
 
 class Catalogue:

@@ -167,3 +167,14 @@ def test_old_marks_reach_gradescope_in_the_old_zip(old, old_zip, marks):
     results = gradescope.grade(old / "solution.ipynb", users=[{"sid": "ada", "name": "Ada"}])
     assert (results["score"], summary(results)["verdict"]) == (10, "pass")
     assert "很好" in results["tests"][0]["output"]
+
+
+def test_an_old_result_without_a_time_does_not_excuse_the_same_upload_from_lateness(
+    instructor, old
+):
+    export = instructor.download({"submission_905/hw.ipynb": "right"})
+    (export / "submission_metadata.yml").write_text(
+        "submission_905:\n  :submitters:\n  - :sid: '20260105'\n    :email: eve@example.edu\n"
+        "  :created_at: 2026-10-17 04:00:00.000000000 Z\n"
+    )
+    assert "from 8 pending to 7 pending" in instructor.run(*instructor.grading(export))

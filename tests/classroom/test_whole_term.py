@@ -1,4 +1,4 @@
-"""A term of real commands in any order, some killed half way, against a small model of the rules."""
+"""A term of real commands in any order, some killed half way, against a small model."""
 
 import json
 import re

@@ -10,6 +10,7 @@ def oldest_first(as_seen: Iterable[Submitted]) -> list[Submitted]:
     """In the order in which they were first seen, but for what the downloads say against that."""
     ordered: list[Submitted] = []
     for new in as_seen:
+        ordered = [old for old in ordered if not _is_dated_by(old, new)]
         place = next((at for at, old in enumerate(ordered) if _is_later(old, new)), len(ordered))
         # The same upload in another download, perhaps with another late flag, is no newer.
         twins = [at for at, old in enumerate(ordered[:place]) if _is_same_upload(old, new)]
@@ -35,6 +36,13 @@ def _is_same_upload(first: Submitted, second: Submitted) -> bool:
     ours, theirs = first.handed_in, second.handed_in
     same_place = (ours.source, ours.order, ours.time) == (theirs.source, theirs.order, theirs.time)
     return same_place and first.content == second.content and not second.given_at
+
+
+def _is_dated_by(old: Submitted, new: Submitted) -> bool:
+    """Whether `new` dates an upload known only by its result, which would pass as punctual."""
+    same_name = old.origin.rpartition("/")[2] == new.origin.rpartition("/")[2]
+    undated = not (old.digest or old.handed_in.time)
+    return same_name and undated and new.has_notebook and new.handed_in.time is not None
 
 
 def _time(submission: Submitted) -> datetime | None:

@@ -12,7 +12,8 @@ from attention_grader.errors import ConfinementError, UserError
 from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.grading.batch import Batch, Options
 from attention_grader.grading.bundle import read_bundle
-from attention_grader.grading.console import Display
+from attention_grader.grading.console import say, show_table, totals, track
+from attention_grader.grading.summary import summarise
 from attention_grader.intake.collect import Collection, collect, single
 from attention_grader.intake.models import Person, Source
 from attention_grader.sandbox.launch import ZygoteProcess
@@ -48,13 +49,15 @@ def grade(request: Request, zygote: ZygoteProcess | None = None) -> None:
             given_at = datetime.now().astimezone()
         hidden = [request.autograder, out, *paths[:1]]
         options = Options(request.jobs, request.confined, hidden, roster, given_at)
-        batch, display = Batch(folder, bundle, found.submissions, options), Display()
-        display.say(*found.layouts)
-        outcome = batch.run(zygote, display.track)
-        display.summarise(folder.record, outcome, found.warnings)
+        batch = Batch(folder, bundle, found.submissions, options)
+        say(*found.layouts)
+        outcome = batch.run(zygote, track)
+        summary = summarise(folder.record, outcome)
+        show_table(summary)
+        say(*summary.notes, *found.warnings, *outcome.remarks)
         folder.publish()
-        display.close(out)
-    if outcome.no_sandbox and display.ungraded_by_build:
+    say(" ".join([*totals(summary), f"Results are in {out}"]))
+    if outcome.no_sandbox and summary.has_faults:
         raise ConfinementError(outcome.no_sandbox)
 
 

@@ -1,0 +1,134 @@
+"""What a batch came to: a line for each student in it, and a note on all that needs a look."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from attention_grader.classroom.facts import Submitted
+from attention_grader.classroom.record import ClassRecord
+from attention_grader.grading.batch import Outcome
+from attention_grader.scoring.attempt import Attempt
+from attention_grader.scoring.facts import Work
+from attention_grader.scoring.findings import Status
+from attention_grader.scoring.score import Verdict
+from attention_grader.text import counted, figure, moment
+
+
+@dataclass(frozen=True)
+class Line:
+    student: str
+    status: Status
+    sections: dict[str, Fraction | None]
+    total: Fraction
+    verdict: Verdict
+    first_mistake: str
+
+
+@dataclass
+class Summary:
+    sections: list[str]
+    lines: list[Line] = field(default_factory=list)
+    # How many students brought nothing gradable, and have their attempt in another sitting.
+    elsewhere: int = 0
+    notes: list[str] = field(default_factory=list)
+    # Whether the grader failed on a notebook that stands for somebody.
+    has_faults: bool = False
+
+
+def summarise(record: ClassRecord, outcome: Outcome) -> Summary:
+    summary = Summary(list(record.rubric(outcome.sitting).sections))
+    # By student, the origin of each content that came in this run.
+    arrived: dict[str, dict[str, str]] = defaultdict(dict)
+    for upload, content in outcome.uploads:
+        for entry in upload.people:
+            arrived[record.entries.student_of(entry)][content] = upload.submission.origin
+    for student in record.entries.students():
+        own = record.submissions(student, outcome.sitting)
+        is_behind = any(record.graded(each)[0].id != outcome.build for each in own)
+        if student not in arrived and not is_behind:
+            continue
+        attempt = record.standing(student).in_sitting(outcome.sitting)
+        notes = [*_not_standing(record, own, arrived.get(student, {}), attempt)]
+        if attempt and attempt.work:
+            standing = _submission_of(attempt.work, own)
+            latest_try = record.entries.graded[standing.content].get(outcome.build)
+            summary.has_faults |= bool(latest_try and latest_try.is_fault)
+            if attempt.work.is_gradable and record.graded(standing)[0].id != outcome.build:
+                notes.append(_why_not_regraded(standing, was_tried=latest_try is not None))
+            notes += _circumstances(attempt)
+        summary.notes += (f"{student}: {note}" for note in notes)
+        if student in arrived and attempt:
+            summary.lines.append(_line(student, attempt))
+        elif student in arrived:
+            summary.elsewhere += 1
+    if outcome.carried:
+        summary.notes.append(
+            f"Took {counted(outcome.carried, 'result')} from Gradescope's own run."
+        )
+    if outcome.regraded:
+        summary.notes.append(f"Regraded {counted(outcome.regraded, 'other stored notebook')}.")
+    return summary
+
+
+def _why_not_regraded(submission: Submitted, *, was_tried: bool) -> str:
+    if was_tried:
+        cause = "the grader failed with this one."
+    elif submission.has_notebook:
+        cause = "their notebook lacks a question that was added since."
+    else:
+        cause = "their notebook is not stored. Grade its download again."
+    return f"keeps the result and the rubric of an earlier build, because {cause}"
+
+
+def _circumstances(attempt: Attempt) -> Iterator[str]:
+    late = attempt.lateness
+    if late.days and late.time:
+        cost = f", {figure(attempt.score.penalty)} off" if late.penalty else ""
+        yield f"{counted(late.days, 'day')} late ({moment(late.time)}){cost}."
+    elif late.flagged:
+        yield "flagged as late, with no time to charge it by."
+    if attempt.beaten:
+        yield "the late resubmission does not beat the punctual one, which counts."
+    for question in attempt.stale_adjustments:
+        yield f"the adjustment of {question} is stale, as the code or question has changed."
+
+
+def _not_standing(
+    record: ClassRecord, own: list[Submitted], arrived: dict[str, str], attempt: Attempt | None
+) -> Iterator[str]:
+    """Why each of this run's uploads that is not the student's graded work is not."""
+    by_content = {each.content: each for each in own}
+    shown = [each.work for each in (attempt, attempt and attempt.beaten) if each and each.work]
+    standing = {_submission_of(work, own).content for work in shown}
+    for content, origin in arrived.items():
+        if content not in by_content:
+            continue
+        work, name = record.work(by_content[content]), origin.rpartition("/")[2]
+        found = work.findings
+        problem = found.fault or (found.problem.en if found.problem else "")
+        if content in standing:
+            yield from filter(None, [problem])
+        elif not work.is_gradable:
+            yield f"{name} replaces nothing. {problem or 'It is the untouched handout.'}"
+        elif shown and _submission_of(shown[0], own).given_at:
+            yield f"{name} is no later than the file that was given with --as, which stands."
+        else:
+            yield f"{name} is earlier than the submission that stands. --as would put it first."
+
+
+def _submission_of(work: Work, own: list[Submitted]) -> Submitted:
+    key = (work.digest, work.origin, work.time)
+    return next(s for s in reversed(own) if (s.digest, s.origin, s.handed_in.time) == key)
+
+
+def _line(student: str, attempt: Attempt) -> Line:
+    result = attempt.score
+    return Line(
+        student,
+        attempt.findings.status if attempt.findings else "unreadable",
+        {key: part.score for key, part in result.sections.items()},
+        result.total,
+        result.verdict,
+        result.mistakes[0].mistake.family if result.mistakes else "",
+    )
