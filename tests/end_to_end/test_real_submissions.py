@@ -8,7 +8,15 @@ import pytest
 
 from benchmarks.students import code_cell, read_notebook, rewritten, save, with_cells
 from tests.sandbox.confinements import CONFINEMENTS
-from tests.submitting import Gradescope, grade_command, read_results, run, summary, visible_text
+from tests.submitting import (
+    Gradescope,
+    grade_command,
+    read_results,
+    run,
+    summary,
+    visible_text,
+    without_findings,
+)
 
 EARLY = 3
 
@@ -141,7 +149,7 @@ def test_a_notebook_gets_its_right_score_through_both_doors(kind, graded, grades
     assert summary(results)["status"] == "graded"
     assert results["score"] == score if score else 5 <= results["score"] < 6
     assert words in visible_text(results)
-    assert gradescope.grade(graded / "class" / f"{kind}.ipynb") == results
+    assert without_findings(gradescope.grade(graded / "class" / f"{kind}.ipynb")) == results
     assert "<script>x" not in (graded / "Landlock" / kind / "feedback.html").read_text(
         encoding="utf-8"
     )
@@ -199,5 +207,5 @@ def test_an_upload_gets_its_right_result_through_both_doors(
     run(*grade_command(dist, [upload.parent], tmp_path / "out"))
     results = read_results(tmp_path / "out/ada")
     assert (results["score"], summary(results)["status"]) == (score, status)
-    assert summary(gradescope.grade(upload)) == summary(results)
+    assert summary(without_findings(gradescope.grade(upload))) == summary(results)
     assert not list(tmp_path.rglob("escaped.py"))

@@ -25,6 +25,7 @@ def test_without_confinement_grade_refuses_once_unless_told_to_trust(dist, tmp_p
 
     refused = run(*WITHOUT_CONFINEMENT, *grade, check=False)
     assert refused.returncode == 1 and refused.stderr.count("cannot be confined") == 1
+    assert refused.stderr.count("docker run") == 1 and "--trust-submissions" in refused.stderr
     assert not (tmp_path / "out").exists()
 
     run(*WITHOUT_CONFINEMENT, *grade, "--trust-submissions")

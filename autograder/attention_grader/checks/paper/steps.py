@@ -30,7 +30,7 @@ class Inputs:
 
     @property
     def D(self) -> int:
-        return self.Q.shape[1]
+        return int(self.Q.shape[1])
 
 
 @dataclass(frozen=True)

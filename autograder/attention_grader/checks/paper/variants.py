@@ -161,7 +161,7 @@ def _unlike_a_non_attempt(inputs: Inputs) -> bool:
         return False
     identity = page["hand_qk"]
     slipped = [slip(inputs.Q, inputs) for slip in STEPS["hand_qk"].slips]
-    return np.count_nonzero(right["hand_qk"] != identity) >= 3 and all(
+    return int(np.count_nonzero(right["hand_qk"] != identity)) >= 3 and all(
         scores.any() and not close(scores, identity) for scores in slipped
     )
 
