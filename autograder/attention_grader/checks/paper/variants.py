@@ -171,7 +171,7 @@ def tells_slips_apart(inputs: Inputs) -> bool:
     right = work_out(inputs)
     for step in STEPS.values():
         results = [step.asked(move(right[move.source], inputs)) for move in (step, *step.slips)]
-        if np.isnan(results).any() or any(
+        if np.isnan(np.array(results)).any() or any(
             close(one, other, SEPARATION) for one, other in combinations(results, 2)
         ):
             return False

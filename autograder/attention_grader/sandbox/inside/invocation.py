@@ -91,7 +91,7 @@ def _as_arrays(result: Any) -> Any:
 def _as_array(value: Any) -> Any:
     try:
         array = np.asarray(value)
-        if array.dtype == object and array.ndim and not np.equal(array, None).any():  # type: ignore[call-overload]
+        if array.dtype == object and array.ndim and not np.equal(array, np.array(None)).any():
             # Fractions, Decimals and Python's own numbers.
             array = np.asarray(array.tolist())
             array = array.astype(float) if array.dtype == object else array
