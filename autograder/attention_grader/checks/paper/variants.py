@@ -161,7 +161,7 @@ def _unlike_a_non_attempt(inputs: Inputs) -> bool:
         return False
     identity = page["hand_qk"]
     slipped = [slip(inputs.Q, inputs) for slip in STEPS["hand_qk"].slips]
-    return np.count_nonzero(right["hand_qk"] != identity) >= 3 and all(
+    return int(np.count_nonzero(right["hand_qk"] != identity)) >= 3 and all(
         scores.any() and not close(scores, identity) for scores in slipped
     )
 
@@ -171,7 +171,7 @@ def tells_slips_apart(inputs: Inputs) -> bool:
     right = work_out(inputs)
     for step in STEPS.values():
         results = [step.asked(move(right[move.source], inputs)) for move in (step, *step.slips)]
-        if np.isnan(results).any() or any(
+        if np.isnan(np.array(results)).any() or any(
             close(one, other, SEPARATION) for one, other in combinations(results, 2)
         ):
             return False
