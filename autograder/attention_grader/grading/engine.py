@@ -68,20 +68,10 @@ class Engine:
         self._sandbox.close()
 
     def grade_submission(self, submission: Submission) -> Findings:
-        handout, started_s = self.bundle.handout, self._clock.now_s()
-        try:
-            notebook = read(submission, handout)
-        except RefusalError as refusal:
-            language = refusal.language or "en"
-            return Findings(refusal.status, language, handout.variant, problem=refusal.message)
-        except Exception as error:
-            return fault(self.bundle, _explain(error))
-        return self._grade(notebook, started_s)
+        notebook = notebook_or_findings(submission, self.bundle)
+        return notebook if isinstance(notebook, Findings) else self.grade(notebook)
 
     def grade(self, notebook: Notebook) -> Findings:
-        return self._grade(notebook, self._clock.now_s())
-
-    def _grade(self, notebook: Notebook, started_s: float) -> Findings:
         code, helpers = notebook.code, notebook.helpers
         try:
             # The same on a regrade, but new after any edit, so resubmitting cannot learn the order.
@@ -91,7 +81,7 @@ class Engine:
                 helpers,
                 self.bundle.handout.answer_names,
                 lambda session: self._examine(notebook, session, seed),
-                started_s=started_s,
+                started_s=self._clock.now_s(),
             )
         except Exception as error:
             return fault(self.bundle, _explain(error), notebook)
@@ -114,6 +104,17 @@ class Engine:
             probes=probes,
             needs_a_look=notebook.needs_a_look or was_stopped(session),
         )
+
+
+def notebook_or_findings(submission: Submission, bundle: Bundle) -> Notebook | Findings:
+    """The upload's notebook, or the findings that say why it has none to grade."""
+    try:
+        return read(submission, bundle.handout)
+    except RefusalError as refusal:
+        language = refusal.language or "en"
+        return Findings(refusal.status, language, bundle.handout.variant, problem=refusal.message)
+    except Exception as error:
+        return fault(bundle, _explain(error))
 
 
 def fault(bundle: Bundle, cause: str, notebook: Notebook | None = None) -> Findings:

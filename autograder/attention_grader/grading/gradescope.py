@@ -19,7 +19,7 @@ def main(root: Path, *, self_test: bool) -> None:
         check_solution(root, zygote, jail)
         print("The solution earns full marks in the sandbox. This image is ready.")
     else:
-        results = grade_unpacked(root, zygote, jail)
+        results = grade_unpacked(root, zygote, jail, carry=True)
         write_atomically(root / "results/results.json", json.dumps(results, indent=1).encode())
 
 

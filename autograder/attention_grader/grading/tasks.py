@@ -14,8 +14,7 @@ from attention_grader.classroom.store import Packed, Store, pack
 from attention_grader.errors import ConfinementError
 from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.carried import Identity, earlier_work, identify, unsealed
-from attention_grader.grading.engine import Engine, fault
-from attention_grader.grading.reading import notebook_or_findings
+from attention_grader.grading.engine import Engine, fault, notebook_or_findings
 from attention_grader.grading.rebuilds import Rebuilds
 from attention_grader.intake.models import Notebook
 from attention_grader.intake.upload import Submission

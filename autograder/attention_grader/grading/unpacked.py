@@ -13,8 +13,7 @@ from attention_grader.feedback.content import Feedback
 from attention_grader.feedback.results import gradescope_results
 from attention_grader.grading.bundle import BUNDLE_FILE, Bundle, read_bundle
 from attention_grader.grading.carried import Identity, earlier_work, identify, sealed
-from attention_grader.grading.engine import Engine, fault
-from attention_grader.grading.reading import notebook_or_findings
+from attention_grader.grading.engine import Engine, fault, notebook_or_findings
 from attention_grader.intake.collect import single
 from attention_grader.intake.gradescope import current_submission
 from attention_grader.intake.models import Person
@@ -37,9 +36,16 @@ _SOLUTION_FILE = "solution.ipynb"
 
 
 def grade_unpacked(
-    root: Path, zygote: ZygoteProcess | None = None, jail: Path | None = None
+    root: Path,
+    zygote: ZygoteProcess | None = None,
+    jail: Path | None = None,
+    *,
+    carry: bool = False,
 ) -> dict[str, Any]:
-    """The content of `results.json`. A failure of the grader is a result too."""
+    """The content of `results.json`. A failure of the grader is a result too.
+
+    With `carry` it holds the findings, for `grade` to take from Export Submissions.
+    """
     bundle = read_bundle(root / "source")
     findings, identity, time = None, Identity(), None
     try:
@@ -69,8 +75,8 @@ def grade_unpacked(
     if findings.fault:
         # Gradescope shows this stream to staff only.
         print(f"attention-grader: {findings.fault}", file=sys.stderr)
-    elif findings.status == "graded" and (root / _METADATA_FILE).exists():
-        # For `grade`, which finds it in Export Submissions. The first entry is the summary.
+    elif carry and findings.status == "graded":
+        # The first entry is the summary.
         results["tests"][0]["extra_data"]["findings"] = sealed(bundle, identity, findings)
     return results
 
