@@ -53,11 +53,15 @@ def one_notebook(work: Path) -> Iterator[Row]:
         path = save(notebook, root / "submission/chapter3.ipynb")
         times = {
             "run_autograder": median_seconds("bash", root / "source/run_autograder", env=places),
-            "grade": median_seconds(PROGRAM, "grade", path, "--out", "one", cwd=work),
+            "grade": statistics.median(
+                # A new folder each time, since a recorded notebook is not run again.
+                seconds(PROGRAM, "grade", path, "--out", f"one-{kind}-{run}", cwd=work)
+                for run in range(5)
+            ),
         }
         for door, ours in times.items():
             measured = f"{ours:.2f} s against {theirs:.2f} s, {theirs / ours:.1f}x"
-            yield Row(f"One {kind} notebook, `{door}`", measured, "3x; aim 5x", theirs >= 3 * ours)
+            yield Row(f"One {kind} notebook, `{door}`", measured, "10x", theirs >= 10 * ours)
 
 
 def graded_class(
@@ -66,13 +70,13 @@ def graded_class(
     """Grade a new class into `work / name`. Seconds a notebook, and megabytes a worker."""
     handed_in = work / "handed-in"
     shutil.rmtree(work / name, ignore_errors=True)
+    shutil.rmtree(handed_in, ignore_errors=True)
     for number, notebook in enumerate(made_up_class(work / "dist", size, seed=size)):
         save(change(notebook) if change else notebook, handed_in / f"s{number}.ipynb")
     os.sync()
     zip_path = work / "dist/autograder.zip"
     command = (PROGRAM, "grade", handed_in, "--out", work / name, "--autograder", zip_path)
     taken, megabytes = seconds_and_megabytes(*command)
-    shutil.rmtree(handed_in)
     for number in range(size):
         score = json.loads((work / name / f"s{number}/results.json").read_bytes())["score"]
         if (score == 6) == (number % 3 == 2):
@@ -88,7 +92,10 @@ def a_class(work: Path) -> Iterator[Row]:
     theirs = (time.perf_counter() - start) / count
     ours, megabytes = graded_class(work, "class-300", 300)
     measured = f"{ours * 1000:.1f} ms a notebook against {theirs:.2f} s, {theirs / ours:.0f}x"
-    yield Row("A class of 300", measured, "50x; aim 100x", theirs >= 50 * ours)
+    yield Row("A class of 300", measured, "100x; aim 150x", theirs >= 100 * ours)
+    again = seconds(PROGRAM, "grade", "handed-in", "--out", "class-300", cwd=work) / 300
+    measured = f"{again * 1000:.1f} ms a notebook, {ours / again:.0f}x"
+    yield Row("The same class again", measured, "10x the first run", ours >= 10 * again)
 
     large, large_megabytes = graded_class(work, "class-3000", 3000)
     measured = f"{large * 1000:.1f} ms a notebook, {large / ours:.2f}x"

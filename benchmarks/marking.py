@@ -6,6 +6,7 @@ import random
 import statistics
 import subprocess
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -35,13 +36,16 @@ def _marks_sheet(results: Path) -> Path:
 
 
 def commands(work: Path) -> Iterator[Row]:
-    times: dict[str, list[float]] = {"mark --import": [], "gradebook": [], "report": []}
+    times: dict[str, list[float]] = defaultdict(list)
     for size in _SIZES:
         results = _results(work, size)
         sheet = _marks_sheet(results)
         times["mark --import"].append(seconds(PROGRAM, "mark", results, "--import", sheet))
         for command, name in (("gradebook", "grades.xlsx"), ("report", "report.html")):
             times[command].append(seconds(PROGRAM, command, results, "--out", work / name))
+        appeal = ("s1", "--set", "quiz_1=0", "--reason", "To time it")
+        times["adjust"].append(seconds(PROGRAM, "adjust", results, *appeal))
+        times["dist --marks"].append(seconds(PROGRAM, "dist", "--marks", results, cwd=work))
     for command, (small, large) in times.items():
         measured = f"{small:.1f} s at 300, {large:.1f} s at 3,000"
         yield Row(f"`{command}`", measured, "linear", large <= 12 * small)

@@ -104,7 +104,7 @@ def _mark(arguments: argparse.Namespace) -> Iterable[str]:
 
 
 def _gradebook(arguments: argparse.Namespace) -> Iterable[str]:
-    from attention_grader.gradebook.export import write_gradebook
+    from attention_grader.lms.gradebook import write_gradebook
 
     return write_gradebook(
         arguments.dir, arguments.out, arguments.lms, arguments.column, retakes=arguments.retakes
@@ -112,7 +112,7 @@ def _gradebook(arguments: argparse.Namespace) -> Iterable[str]:
 
 
 def _report(arguments: argparse.Namespace) -> Iterable[str]:
-    from attention_grader.gradebook.report import write_report
+    from attention_grader.report.page import write_report
 
     return write_report(arguments.dir, arguments.out)
 

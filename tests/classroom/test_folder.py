@@ -6,7 +6,7 @@ import pytest
 
 from attention_grader.errors import UserError
 from attention_grader.feedback.folder import ResultsFolder
-from attention_grader.gradebook.export import write_gradebook
+from attention_grader.lms.gradebook import write_gradebook
 from attention_grader.scoring.facts import Change
 from tests.marking.classes import ALL_RIGHT
 from tests.records import findings, record, results_folder

@@ -18,8 +18,8 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from attention_grader.gradebook.report import class_figures
 from attention_grader.marking.page.state import MarkingState
+from attention_grader.report.page import class_figures
 from tests.classroom.term import Instructor, blackboard_name, notebook, save
 from tests.submitting import snapshot, summary
 

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from attention_grader.grading.bundle import Case, Question
 from attention_grader.grading.engine import Engine
-from attention_grader.grading.ordinary import run_ordinary_test
+from attention_grader.grading.otter_tests import run_ordinary_test
 from attention_grader.intake.collect import single
 from attention_grader.sandbox.calls import Call
 from attention_grader.sandbox.host import Sandbox

@@ -157,7 +157,7 @@ def test_a_bad_sheet_is_not_bundled(course, rows, message):
 
 
 def test_looking_up_needs_nothing_that_gradescope_lacks():
-    script = "import sys, attention_grader.grading.unpacked; print(*sys.modules)"
+    script = "import sys, attention_grader.grading.gradescope_layout; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], encoding="utf-8").split()
     assert not {"openpyxl", "bs4", "flask", "jinja2", "markupsafe"} & set(loaded)
 

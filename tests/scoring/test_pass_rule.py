@@ -34,7 +34,7 @@ def test_the_smallest_step_under_eight_fails():
 
 def test_nine_point_eight_fails_without_the_lab():
     result = score(RUBRIC, findings(wrong={"stability": UNSTABLE}), marks())
-    assert (result.total, result.verdict, result.lab_passed) == (Fraction("9.8"), "fail", False)
+    assert (result.total, result.verdict, result.passed["lab"]) == (Fraction("9.8"), "fail", False)
 
 
 @pytest.mark.parametrize("question", DIAGNOSIS + ORAL)
@@ -65,13 +65,13 @@ def test_a_half_right_answer_does_not_count_towards_a_minimum():
 
 def test_another_required_section_blocks_a_pass_but_not_the_lab():
     result = score(with_section("oral", required=True), findings(), marks(oral=5))
-    assert (result.verdict, result.lab_passed) == ("fail", True)
+    assert (result.verdict, result.passed) == ("fail", {"oral": False, "lab": True})
 
 
 def test_a_lab_that_is_not_required_does_not_block_a_pass():
     rubric = with_section("lab", required=False)
     result = score(rubric, findings(wrong={"stability": UNSTABLE}), marks())
-    assert (result.verdict, result.lab_passed) == ("pass", False)
+    assert (result.verdict, result.passed) == ("pass", {"lab": False})
 
 
 def test_the_pass_mark_comes_from_the_rubric():

@@ -129,7 +129,7 @@ class _Results:
                 for key, part in score.sections.items()
             },
             "status": self.feedback.status,
-            "lab_passed": score.lab_passed,
+            **{f"{key}_passed": passed for key, passed in score.passed.items()},
             "total": number(score.total),
             "verdict": score.verdict,
             "mistakes": [

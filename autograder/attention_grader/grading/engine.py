@@ -13,7 +13,7 @@ from attention_grader.checks.chapter import Chapter, Material
 from attention_grader.grading.bundle import Bundle, Case
 from attention_grader.grading.messages import say
 from attention_grader.grading.notes import run_notes, was_stopped
-from attention_grader.grading.ordinary import run_ordinary_test
+from attention_grader.grading.otter_tests import run_ordinary_test
 from attention_grader.intake.models import Notebook, RefusalError
 from attention_grader.intake.read import read
 from attention_grader.intake.upload import Submission

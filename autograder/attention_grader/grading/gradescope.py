@@ -12,7 +12,7 @@ from attention_grader.sandbox.launch import ZygoteProcess
 def main(root: Path, *, self_test: bool) -> None:
     # Started before the slow imports, so that its own run beside them.
     zygote = ZygoteProcess()
-    from attention_grader.grading.unpacked import check_solution, grade_unpacked
+    from attention_grader.grading.gradescope_layout import check_solution, grade_unpacked
 
     jail = Path(sys.prefix, "jail")
     if self_test:

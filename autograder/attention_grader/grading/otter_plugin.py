@@ -8,7 +8,7 @@ from otter.plugins import AbstractOtterPlugin
 from otter.run.run_autograder.runners import python_runner
 from otter.test_files import GradingResults
 
-from attention_grader.grading.unpacked import grade_unpacked
+from attention_grader.grading.gradescope_layout import grade_unpacked
 
 
 class Results(GradingResults):  # type: ignore[misc]

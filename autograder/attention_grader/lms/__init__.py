@@ -1,1 +1,1 @@
-"""The files of an LMS that list a class: gradebook exports and rosters."""
+"""Gradebooks: our own, and the exports and rosters of an LMS."""

@@ -84,6 +84,12 @@ class Rubric(Struct, frozen=True):
         return self.families[key].title if key in self.families else Text(en=key, zh=key)
 
     @property
+    def passable(self) -> list[str]:
+        """The sections that get a `<section>_passed`: required ones, and those shown at once."""
+        sections = self.sections.items()
+        return [key for key, each in sections if each.required or each.visibility == "visible"]
+
+    @property
     def question_points(self) -> dict[str, Decimal]:
         return self.points_scored_by("autograder") | self.manual_points
 

@@ -59,6 +59,8 @@ class Score:
     sections: dict[str, SectionScore]
     total: Fraction
     verdict: Verdict
+    # For each of `Rubric.passable`: whether its minimum is met.
+    passed: dict[str, bool]
     # The most likely cause first.
     mistakes: tuple[RoutedMistake, ...]
     # Those that a mistake or a missed minimum calls for; then with those that everyone is offered.
@@ -91,11 +93,6 @@ class Score:
     def earned(self, section: str) -> Fraction | None:
         """None where nothing is known yet, which is not a zero."""
         return None if section in self.untried else self.sections[section].score
-
-    @property
-    def lab_passed(self) -> bool:
-        """About the section keyed `lab` alone, whichever sections a pass requires."""
-        return "lab" in self.sections and self.sections["lab"].met is True
 
 
 @lru_cache(maxsize=1024)
@@ -133,6 +130,7 @@ def score(
         sections,
         total - over_cap,
         "pending" if gave_up else _verdict(rubric, sections, total),
+        {key: bool(sections[key].met) for key in rubric.passable},
         mistakes,
         needed,
         tuple(dict.fromkeys((*needed, *offered))),

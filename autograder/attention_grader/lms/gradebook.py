@@ -10,10 +10,10 @@ from attention_grader.classroom.record import ClassRecord
 from attention_grader.errors import UserError
 from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.files import keep_dated_copy
-from attention_grader.gradebook.column import find_column
-from attention_grader.gradebook.fill import Filling
-from attention_grader.gradebook.line import Line, as_decimal
+from attention_grader.lms.column import find_column
 from attention_grader.lms.exports import read_lms_file
+from attention_grader.lms.fill import Filling
+from attention_grader.lms.line import Line, as_decimal
 from attention_grader.marking.sheets import read_for
 from attention_grader.tables.cells import Value
 from attention_grader.tables.io import write_changed, write_table
@@ -21,7 +21,6 @@ from attention_grader.text import counted
 
 # Ids that Excel turns into other numbers when it opens a CSV file.
 _FRAGILE_ID = re.compile(r"0\d+|\d{12,}")
-_VERDICT_COLUMNS = ("total", "lab_passed", "verdict", "remediation")
 _ATTEMPT_COLUMNS = ("attempts", "variant", "submitted_at", "late", "adjusted")
 
 
@@ -74,8 +73,10 @@ def _write_own(record: ClassRecord, lines: Sequence[Line], out: Path) -> list[st
     sections = [
         *dict.fromkeys([*record.rubric().sections, *(k for n in lines for k in n.sections)])
     ]
-    header = ["student", "name", *sections, *_VERDICT_COLUMNS, *_ATTEMPT_COLUMNS]
-    write_table(out, header, (_row(line, sections) for line in lines))
+    passable = record.rubric().passable
+    header = ["student", "name", *sections, "total", *(f"{key}_passed" for key in passable)]
+    header += ["verdict", "remediation", *_ATTEMPT_COLUMNS]
+    write_table(out, header, (_row(line, sections, passable) for line in lines))
     verdicts = Counter(line.verdict for line in lines)
     said = [
         f"Wrote {out} with {counted(len(lines), 'student')}: {verdicts['pass']} pass, "
@@ -110,13 +111,13 @@ def _write_filled(
     ]
 
 
-def _row(line: Line, sections: Sequence[str]) -> list[Value]:
+def _row(line: Line, sections: Sequence[str], passable: Sequence[str]) -> list[Value]:
     return [
         line.person.id,
         line.person.name,
         *(_points(line.sections.get(key)) for key in sections),
         _points(line.total),
-        None if line.lab_passed is None else str(line.lab_passed).lower(),
+        *(str(line.passed.get(key, "")).lower() for key in passable),
         line.verdict,
         "; ".join(line.routes),
         line.attempts,

@@ -12,14 +12,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from attention_grader.gradebook.report_near_miss import deciding_items
-from attention_grader.gradebook.report_tallies import (
+from attention_grader.intake.models import Person
+from attention_grader.report.near_miss import deciding_items
+from attention_grader.report.tallies import (
     Distribution,
     Item,
     Misconception,
     Question,
 )
-from attention_grader.intake.models import Person
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.findings import UNKNOWN_FAMILY
 from attention_grader.scoring.rubric import Rubric
@@ -27,7 +27,7 @@ from attention_grader.scoring.score import RoutedMistake, Score, SectionScore, V
 from attention_grader.scoring.standing import Standing
 from attention_grader.text import Catalogue, Text
 
-MESSAGES = Catalogue(Path(__file__).with_name("report_messages.yaml"))
+MESSAGES = Catalogue(Path(__file__).with_name("messages.yaml"))
 TOTAL_STEP = Fraction(1, 2)
 NOTES_PER_STUDENT = 3
 

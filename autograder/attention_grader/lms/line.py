@@ -27,7 +27,8 @@ class Line:
     total: Fraction | None
     # What the total is out of.
     points: Decimal
-    lab_passed: bool | None
+    # As in `Score`. Empty while the automatic points say nothing.
+    passed: dict[str, bool]
     verdict: Verdict
     routes: tuple[str, ...]
     attempts: int
@@ -47,7 +48,7 @@ class Line:
             {key: score.earned(key) for key in score.sections},
             score.known_total,
             attempt.rubric.points,
-            score.lab_passed if score.assessed else None,
+            score.passed if score.assessed else {},
             score.verdict,
             score.routes,
             len(standing.attempts),

@@ -8,9 +8,9 @@ from fractions import Fraction
 
 from attention_grader.classroom.matching import Directory, Matches, match
 from attention_grader.feedback.display import printable
-from attention_grader.gradebook.line import Line, as_decimal
 from attention_grader.intake.models import Person
 from attention_grader.lms.exports import Column, LmsFile, Student
+from attention_grader.lms.line import Line, as_decimal
 from attention_grader.tables.cells import Changes, Value, as_text, fold, number
 
 _EXCUSED = ("ex", "excused", "exempt", "exempted", "excluded", "n/a")

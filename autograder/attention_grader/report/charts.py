@@ -14,7 +14,7 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from attention_grader.gradebook.report_tallies import Distribution
+from attention_grader.report.tallies import Distribution
 from attention_grader.text import figure
 
 _BLUE, _GREY = "#3d6db5", "#5b6775"

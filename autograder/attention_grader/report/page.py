@@ -14,9 +14,9 @@ from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.feedback.page import load_template, prose
 from attention_grader.feedback.student_files import PAGE_FILE
 from attention_grader.files import write_atomically
-from attention_grader.gradebook.report_charts import histogram, ranking_chart
-from attention_grader.gradebook.report_figures import MESSAGES, ClassFigures
 from attention_grader.intake.models import Person
+from attention_grader.report.charts import histogram, ranking_chart
+from attention_grader.report.figures import MESSAGES, ClassFigures
 from attention_grader.text import LANGUAGES, Text
 
 TEMPLATE = Path(__file__).with_name("report.html")

@@ -6,10 +6,10 @@ import openpyxl
 import pytest
 
 from attention_grader.errors import UserError
-from attention_grader.gradebook.export import write_gradebook
+from attention_grader.lms.gradebook import write_gradebook
 from attention_grader.marking.sheets import import_sheets
 from attention_grader.tables.io import read_tables, write_table
-from tests.gradebook.exports import (
+from tests.lms.exports import (
     BLACKBOARD,
     BRIGHTSPACE,
     CANVAS,

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from attention_grader.classroom.facts import Added, Identified
 from attention_grader.errors import UserError
-from attention_grader.gradebook.report import class_figures, write_report
-from attention_grader.gradebook.report_near_miss import deciding_items
 from attention_grader.intake.models import Person
+from attention_grader.report.near_miss import deciding_items
+from attention_grader.report.page import class_figures, write_report
 from attention_grader.scoring.facts import Change
 from attention_grader.scoring.findings import Mistake
 from attention_grader.scoring.marks import Marks

@@ -1,1 +1,0 @@
-"""What an instructor takes away: LMS files and the class report."""
