@@ -9,6 +9,15 @@ from pathlib import Path
 PARTIAL_SUFFIX = ".partial"
 
 
+def named_in(folder: Path, name: str) -> Path:
+    """`folder / name`, with the name in UTF-8 where the locale cannot spell it."""
+    try:
+        os.fsencode(name)
+    except UnicodeEncodeError:
+        return folder / os.fsdecode(name.encode())
+    return folder / name
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     """Replace `path` in one step, creating its folder if needed."""
     write_together({path: content})

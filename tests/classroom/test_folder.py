@@ -10,7 +10,7 @@ from attention_grader.lms.gradebook import write_gradebook
 from attention_grader.scoring.facts import Change
 from tests.marking.classes import ALL_RIGHT
 from tests.records import findings, record, results_folder
-from tests.submitting import snapshot
+from tests.submitting import PROGRAM, run, snapshot
 
 
 def publish(course):
@@ -102,3 +102,12 @@ def test_a_gradebook_never_replaces_a_marks_sheet_without_a_copy(course, name):
         write_gradebook(course.results, sheet, None, None)
     [copy] = course.root.glob("marks-before-*")
     assert copy.read_text() == "student,oral_1\nann,1\n"
+
+
+def test_a_chinese_id_gets_its_folder_under_a_locale_that_cannot_spell_it(instructor, monkeypatch):
+    download = instructor.download({"张伟.ipynb": "right"})
+    for name, value in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
+        monkeypatch.setenv(name, value)
+    run(PROGRAM, *instructor.grading(download))
+    run(PROGRAM, "report", instructor.results, "--out", instructor.root / "report.html")
+    assert instructor.results_of("张伟")["score"] == 6

@@ -187,3 +187,29 @@ def test_a_record_is_not_published_in_a_zip_that_did_not_grade_it(instructor):
         shutil.copytree(instructor.builds / build, instructor.root / "dist", dirs_exist_ok=True)
         done = run(PROGRAM, "dist", "--marks", "results", cwd=instructor.root, check=False)
         assert done.returncode and words in done.stderr
+
+
+def test_activating_an_earlier_submission_counts_without_any_new_one(instructor, assignment):
+    assignment.submit("ada", "right", day=14)
+    assignment.submit("ada", "overflows")
+    instructor.run(*instructor.grading(assignment.export()))
+    assignment.uploads["ada"].reverse()
+    instructor.run(*instructor.grading(assignment.export()))
+    assert publish(instructor, assignment) == instructor.grades() == {"ada": "6 pending"}
+
+
+def test_a_file_from_an_email_stands_there_too_over_a_punctual_upload(instructor, assignment):
+    assignment.submit("ada", "overflows")
+    instructor.run(*instructor.grading(assignment.export()))
+    emailed = instructor.download({"hw.ipynb": "no quiz_1"}) / "hw.ipynb"
+    instructor.run(*instructor.grading(emailed), "--as", "ada")
+    assert publish(instructor, assignment) == instructor.grades() == {"ada": "5.4 pending"}
+
+
+def test_a_punctual_submission_still_stands_after_a_question_is_renamed(instructor, assignment):
+    assignment.submit("ada", "right")
+    assignment.submit("ada", "no quiz_1", day=20)
+    assignment.configure(instructor.builds / "mended")
+    assert grade(assignment.regrade("ada")) == "6 pending"
+    instructor.run(*instructor.grading(assignment.export(), build="mended"))
+    assert instructor.grades() == {"ada": "6 pending"}

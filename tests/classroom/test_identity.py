@@ -159,3 +159,27 @@ def test_no_name_of_a_file_can_take_the_place_of_the_record(instructor, stem):
     instructor.run(*instructor.grading(path))
     [student] = instructor.grades()
     assert student != stem and instructor.results_of(student)["score"] == 6
+
+
+def test_a_roster_joins_the_new_number_that_moodle_gives_for_a_retake(instructor):
+    options = roster(instructor, "id,name\n20260014,Dee Dale\n")
+    instructor.grade({MOODLE: "overflows"}, *options)
+    printed = instructor.grade({MOODLE.replace("7301", "7411"): "right"}, build="retake")
+    assert "moodle-7411 --same-as moodle-7301" in printed
+    instructor.run(*instructor.grading(build="retake"), *options)
+    assert [row["attempts"] for row in instructor.gradebook().values()] == ["2"]
+
+
+def test_marks_given_under_a_wrong_join_leave_with_the_id_that_was_typed(instructor):
+    instructor.grade({"ana.ipynb": "right", "bo.ipynb": "right"})
+    instructor.mark("ana")
+    instructor.adjust("bo", "--same-as", "ana")
+    instructor.mark("bo", diagnosis=None, oral=2)
+    instructor.adjust("bo", "--same-as", "")
+    assert instructor.grades() == {"ana": "10 pass", "bo": "6 pending"}
+
+
+def test_the_same_file_in_two_downloads_of_one_run_is_one_student(instructor):
+    first, second = (instructor.download({"ana.ipynb": "right", "bo.ipynb": "right"}) for _ in "12")
+    instructor.run(*instructor.grading(first, second))
+    assert list(instructor.grades()) == ["ana", "bo"]

@@ -178,3 +178,11 @@ def test_an_old_result_without_a_time_does_not_excuse_the_same_upload_from_laten
         "  :created_at: 2026-10-17 04:00:00.000000000 Z\n"
     )
     assert "from 8 pending to 7 pending" in instructor.run(*instructor.grading(export))
+
+
+def test_an_appeal_against_an_old_result_survives_its_download_under_a_new_build(instructor, old):
+    instructor.adjust("ada", "--set", "baseline=0")
+    solution = json.loads((old / "solution.ipynb").read_bytes())
+    save(solution, old / "again" / blackboard_name("ada", 15))
+    assert "stale" not in instructor.run(*instructor.grading(old / "again", build="mended"))
+    assert instructor.gradebook()["ada"]["adjusted"] == "baseline=0"

@@ -7,6 +7,7 @@ import pytest
 from attention_grader.compiling.dist import build
 from tests.classroom.term import blackboard_name, notebook, save
 from tests.compiling.courses import Course, markdown, question
+from tests.records import Folder
 from tests.submitting import snapshot, summary
 
 
@@ -246,3 +247,56 @@ def test_a_late_flag_without_a_time_is_listed_and_not_charged(instructor):
     assert "flagged as late" in instructor.grade({"lovelaceada_LATE_4101_900001_hw.ipynb": "right"})
     row = instructor.gradebook()["canvas-4101"]
     assert (row["total"], row["late"]) == ("6", "late")
+
+
+def test_an_older_build_given_late_repairs_a_question_that_was_never_asked(instructor, tmp_path):
+    course = Course(tmp_path / "course")
+    build(course.path, tmp_path / "fewer")
+    course.insert(question())
+    course.give_a_point("total")
+    build(course.path, tmp_path / "more")
+    instructor.builds = tmp_path
+    instructor.grade({"dee.ipynb": "right"}, build="more")
+    earlier = instructor.download({"ana.ipynb": "right"}, "fewer")
+    instructor.run(*instructor.grading(earlier, build="more"))
+    instructor.grade({"bo.ipynb": "right"}, build="fewer")
+    standings = Folder(instructor.results).standings()
+    asked = [who for who, own in standings.items() if "total" in own.latest.rubric.question_points]
+    assert asked == ["dee"] and len(standings) == 3
+    assert "Changed" not in instructor.run(*instructor.grading(build="more"))
+
+
+def test_as_gives_a_file_to_the_named_student_whoever_had_it_before(exam):
+    emailed = exam.download({"bo_fixed.ipynb": "right"}) / "bo_fixed.ipynb"
+    exam.run(*exam.grading(emailed))
+    exam.run(*exam.grading(emailed), "--as", "bo")
+    assert exam.grades()["bo"] == "9 pass"
+
+
+def test_as_does_not_replace_work_on_a_likeness_of_names(exam):
+    emailed = exam.download({"hw.ipynb": "overflows"}) / "hw.ipynb"
+    assert "Give --as the id" in exam.refused(*exam.grading(emailed), "--as", "ada@other.edu")
+    assert exam.grades() == GRADES
+
+
+def test_an_extension_may_be_given_before_anything_is_handed_in(exam):
+    assert "Added 20260009" in exam.adjust("20260009", "--due", "2026-10-20")
+    exam.grade({blackboard_name("20260009", 19): "right"})
+    assert exam.grades()["20260009"] == "6 pending"
+
+
+def test_an_oral_heard_before_the_first_sitting_was_graded_joins_that_attempt(exam):
+    exam.grade({"bo.ipynb": "right"}, build="retake")
+    exam.mark("20260009", diagnosis=None)
+    exam.grade({"20260009.ipynb": "right"})
+    row = exam.gradebook()["20260009"]
+    assert (row["total"], row["attempts"]) == ("8", "1")
+
+
+def test_marks_after_an_unreadable_retake_need_their_sitting(exam):
+    exam.grade({"bo.ipynb": "unreadable"}, build="retake")
+    assert "--sitting" in exam.refused(*exam.marking("bo", diagnosis=None))
+    assert exam.grades() == GRADES
+    exam.run(*exam.marking("bo", diagnosis=None), "--sitting", 2)
+    exam.grade({"bo.ipynb": "right"}, build="retake")
+    assert exam.grades()["bo"] == "9 pass"

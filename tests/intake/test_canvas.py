@@ -127,8 +127,15 @@ def test_an_ordinary_name_in_a_download_keeps_its_own_id(tmp_path, start):
     assert list(attempts(found)) == ["canvas-4101", "canvas-4102", names[2]]
 
 
+def test_class_and_student_numbers_before_a_name_are_not_canvas(tmp_path):
+    names = ["1班_1101_3220101_张三", "1班_1101_3220102_李四", "2班_1102_3220103_王五"]
+    found = collect([write(tmp_path, {f"{name}.ipynb": A for name in names})])
+    assert list(attempts(found)) == names and "--from canvas" in found.warnings[0]
+
+
 def test_an_upload_with_two_notebooks_is_named_until_from_settles_it(tmp_path):
-    names = ["cs_101_7700101_li", "cs_101_7700102_wang", "ee_202_7700103_wu"]
+    names = ["cs_101_7700101_li", "cs_101_7700102_wang"]
+    names += [f"student_{user}_7700{user}_hw" for user in range(202, 208)]
     write(tmp_path, {f"{name}.ipynb": A for name in names})
     [warning] = collect([tmp_path]).warnings
     assert "li.ipynb, wang.ipynb" in warning

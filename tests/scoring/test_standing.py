@@ -75,6 +75,6 @@ def test_lateness_stops_at_zero_and_costs_nothing_without_a_rule():
 def test_a_fault_of_the_grader_is_pending_until_a_person_gives_every_automatic_point():
     failed = work(refused("grader-fault"))
     points = RUBRIC.points_scored_by("autograder").items()
-    given = [Adjustment("a", 1, q, p, "By hand", "rubric", failed.code_key) for q, p in points]
+    given = [Adjustment("a", 1, q, p, "By hand", "rubric", failed.code) for q, p in points]
     assert words(sitting(1, work(), failed, adjustments=tuple(given[1:]))) == "pending"
     assert words(sitting(1, work(), failed, adjustments=tuple(given))) == "10 pass"

@@ -9,11 +9,12 @@ from difflib import get_close_matches
 from msgspec import Struct
 
 from attention_grader import limits
-from attention_grader.classroom.facts import Decision, Joined
+from attention_grader.classroom.facts import Added, Decision, Identified, Joined
+from attention_grader.classroom.keys import new_person
 from attention_grader.classroom.record import ClassRecord
 from attention_grader.errors import UserError
 from attention_grader.scoring.attempt import Attempt
-from attention_grader.scoring.facts import Adjustment, Extension
+from attention_grader.scoring.facts import Adjustment, Change, Extension
 from attention_grader.tables.cells import fold, number
 from attention_grader.text import figure, moment
 
@@ -43,13 +44,16 @@ def adjust(record: ClassRecord, request: Request) -> list[str]:
         raise UserError("Say why, with --reason. It is logged, and the student reads it.")
     if len(reason) > limits.COMMENT_CHARS:
         raise UserError(f"The reason is over {limits.COMMENT_CHARS} characters. Shorten it.")
+    lines = _add_for_extension(record, request)
     student, done = find_student(record, request.student), []
     if request.same_as is not None:
         done += _joins(record, request, student, reason)
+        lines += _marks_that_stay(record, student, done)
         record.add(*done)
         student = record.entries.student_of(student)
     if request.points or request.due is not None:
         attempt = _attempt(record, student, request.sitting)
+        student = record.entries.named(student, request.student)
         changes: list[Decision] = [*_adjustments(attempt, student, request, reason)]
         if request.due is not None:
             due = _due(request.due, record.rubric(attempt.sitting).late is None)
@@ -57,7 +61,9 @@ def adjust(record: ClassRecord, request: Request) -> list[str]:
                 changes.append(Extension(student, attempt.sitting, due, reason, by=request.by))
         record.add(*changes)
         done += changes
-    return [f"{each.student}: {described(each)}." for each in done] or ["Nothing changed."]
+    return [*(f"{each.student}: {described(each)}." for each in done), *lines] or [
+        "Nothing changed."
+    ]
 
 
 def find_student(record: ClassRecord, text: str) -> str:
@@ -87,6 +93,37 @@ def described(fact: Decision) -> str:
     else:
         what = f"{fact.question} set to {figure(fact.points)}"
     return f"{what} in sitting {fact.sitting}"
+
+
+def _add_for_extension(record: ClassRecord, request: Request) -> list[str]:
+    """An extension is usually given before anything is handed in."""
+    is_only_extension = request.due and not request.points and request.same_as is None
+    is_an_id = re.search(r"[\d@]", request.student)
+    if not (is_only_extension and is_an_id) or record.directory().find_typed(request.student).who:
+        return []
+    person, sitting = new_person([request.student]), request.sitting or record.last_sitting
+    record.build(sitting)
+    record.add(
+        Identified(person.id, person, "typed", by=request.by),
+        Added(person.id, sitting, request.sitting is not None, by=request.by),
+    )
+    return [f"Added {person.id}, who has no submission, to sitting {sitting}."]
+
+
+def _marks_that_stay(record: ClassRecord, student: str, joins: list[Decision]) -> list[str]:
+    """Marks given under the joint id may have been meant for the entry that is set apart."""
+    lines = []
+    for join in joins:
+        since = record.entries.by_id[join.student].joined
+        if since and isinstance(join, Joined) and not join.into:
+            own = record.entries.by_id[student].facts.values()
+            given = (f for f in own if isinstance(f, Change | Adjustment) and f.time >= since.time)
+            if questions := ", ".join(dict.fromkeys(f.question or "comment" for f in given)):
+                lines.append(
+                    f"{student} keeps what was given while {join.student} was joined with them. "
+                    f"Check whose it is: {questions}."
+                )
+    return lines
 
 
 def _joins(record: ClassRecord, request: Request, student: str, reason: str) -> list[Decision]:
@@ -125,7 +162,7 @@ def _adjustments(
             continue
         if present and (present.points, present.reason) == (points, reason):
             continue
-        code = work.code_key if work else ""
+        code = work.code if work else ""
         yield Adjustment(
             student,
             attempt.sitting,

@@ -1,16 +1,20 @@
 """The entry of the class record that each upload belongs to. Nothing is written here."""
 
+import contextlib
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from attention_grader import limits
 from attention_grader.classroom.entries import Entries, Entry
 from attention_grader.classroom.keys import safe_id, typed_key, with_suffix
 from attention_grader.classroom.matching import are_two_people
-from attention_grader.intake.models import Person
+from attention_grader.intake.models import Person, RefusalError
 from attention_grader.intake.upload import Submission
+from attention_grader.scoring.stored import digest
 from attention_grader.tables.cells import fold
 
 
@@ -36,11 +40,14 @@ class _Claim:
 class Arrivals:
     """An upload goes to the entry of its id, in any letter case, unless that is someone else's."""
 
-    def __init__(self, entries: Entries, submissions: Sequence[Submission]) -> None:
+    def __init__(
+        self, entries: Entries, submissions: Sequence[Submission], *, as_named: bool
+    ) -> None:
+        """With `as_named` a person has said whose they are, whoever had the files before."""
         self.warnings: list[str] = []
         self._by_id = {fold(key): entry for key, entry in entries.by_id.items()}
         self._by_account: dict[str, Entry] = {}
-        for entry in entries.by_id.values():
+        for entry in () if as_named else entries.by_id.values():
             emails = (typed_key(f.person.email) for f in entry.people if f.source == "upload")
             origins = (each.origin for each in entry.submissions if not each.given_at)
             self._by_account |= dict.fromkeys(filter(None, (*emails, *origins)), entry)
@@ -57,7 +64,9 @@ class Arrivals:
 
     def _settle(self, accounts: dict[str, list[_Claim]]) -> dict[str, str]:
         """The entry for each of the accounts that claim one id."""
-        ids = {}
+        ids, copies = {}, _copies(accounts) if len(accounts) > 1 else {}
+        for account, first in copies.items():
+            accounts[first] += accounts.pop(account)
         for account, claims in accounts.items():
             claim, namesake = claims[0], self._by_id.get(fold(claims[0].wanted))
             if known := self._known(claims):
@@ -71,7 +80,7 @@ class Arrivals:
                     f'Several people claim the id "{claim.wanted}", so {claim.submission.origin} '
                     f"is graded as {ids[account]}. If they are one, join them: adjust --same-as."
                 )
-        return ids
+        return ids | {account: ids[first] for account, first in copies.items()}
 
     def _known(self, claims: Sequence[_Claim]) -> Entry | None:
         """The entry that has had an upload from this email, or this very file."""
@@ -80,9 +89,25 @@ class Arrivals:
                 return self._by_account.get(typed_key(claim.person.email))
             entry = self._by_account.get(claim.submission.origin)
             # A group shares its origin, and an earlier release may have misread the name.
-            if entry and fold(entry.id).startswith(fold(claim.wanted)):
+            if entry and re.fullmatch(
+                rf"{re.escape(fold(claim.wanted))}(-[0-9a-f]{{8}})?", fold(entry.id)
+            ):
                 return entry
         return None
+
+
+def _copies(accounts: dict[str, list[_Claim]]) -> dict[str, str]:
+    """Folders whose plain upload of this name is a copy of an earlier folder's, with that one."""
+    firsts: dict[tuple[str, ...], str] = {}
+    copies = {}
+    for account, (claim, *_) in accounts.items():
+        files = claim.submission.files
+        if claim.submission.handed_in.source == "files":
+            with contextlib.suppress(RefusalError):
+                content = tuple(digest(file.read(limits.NOTEBOOK_BYTES)) for file in files)
+                if firsts.setdefault(content, account) != account:
+                    copies[account] = firsts[content]
+    return copies
 
 
 def _is_someone_else(claim: _Claim, entry: Entry) -> bool:

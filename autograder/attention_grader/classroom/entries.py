@@ -13,6 +13,7 @@ from attention_grader.classroom.facts import (
     Submitted,
 )
 from attention_grader.intake.models import Person
+from attention_grader.tables.cells import fold
 
 
 @dataclass
@@ -35,8 +36,8 @@ class Entries:
         self.by_id: dict[str, Entry] = {}
         # By sitting, the present one last.
         self.builds: dict[int, list[Build]] = {}
-        # By content, then by build.
-        self.graded: dict[str, dict[str, Graded]] = defaultdict(dict)
+        # By content, oldest first.
+        self.graded: dict[str, list[Graded]] = defaultdict(list)
         # How many facts there are.
         self.revision = 0
         self._parts: dict[str, list[str]] = defaultdict(list)
@@ -82,20 +83,40 @@ class Entries:
         lms_ids = {lms: key for alias in reversed(aliases) for lms, key in alias.lms_ids.items()}
         return Person(student, name, student_id, email, lms_ids)
 
+    def results(self, content: str, sitting: int) -> list[Graded]:
+        """What the sitting's builds found in the content, oldest first."""
+        builds = {build.id for build in self.builds.get(sitting, ())}
+        return [graded for graded in self.graded.get(content, ()) if graded.build in builds]
+
+    def result(self, content: str, sitting: int) -> Graded | None:
+        """The one that stands: the latest, except that a fault of the grader takes none away."""
+        return min(reversed(self.results(content, sitting)), key=lambda g: g.is_fault, default=None)
+
+    def is_graded(self, content: str, sitting: int, build: str) -> bool:
+        """A fault of the grader is tried again each time."""
+        result = self.result(content, sitting)
+        return result is not None and result.build == build and not result.is_fault
+
+    def named(self, student: str, text: str) -> str:
+        """The student's entry that `text` spells. Its facts leave with it if it is set apart."""
+        return next((p.id for p in self.parts_of(student) if fold(p.id) == fold(text)), student)
+
     def has_submitted(self, student: str) -> bool:
         return any(part.submissions for part in self.parts_of(student))
 
     def _file(self, fact: AnyFact) -> list[Entry]:
         """Returns the entries whose standing the fact may change."""
         if isinstance(fact, Build):
-            self.builds.setdefault(fact.sitting, []).append(fact)
+            builds = self.builds.setdefault(fact.sitting, [])
+            newer = (at for at, b in enumerate(builds) if len(b.revisions) > len(fact.revisions))
+            builds.insert(next(newer, 0) if fact.superseded else len(builds), fact)
             return [
                 self.by_id[self.student_of(entry.id)]
                 for entry in self.by_id.values()
                 if any(getattr(own, "sitting", 0) == fact.sitting for own in entry.facts.values())
             ]
         if isinstance(fact, Graded):
-            self.graded[fact.content][fact.build] = fact
+            self.graded[fact.content].append(fact)
             return [self.by_id[self.student_of(e.id)] for e in self._submitters[fact.content]]
         entry = self.by_id.get(fact.student) or Entry(fact.student)
         self.by_id[entry.id] = entry

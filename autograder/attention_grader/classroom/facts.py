@@ -12,7 +12,7 @@ from attention_grader.scoring.facts import Adjustment, Change, Extension, Fact
 
 
 class Build(Fact, frozen=True, tag="build"):
-    """An autograder zip that became its sitting's present one."""
+    """An autograder zip of a sitting. Unless it is superseded, it becomes the present one."""
 
     sitting: int
     id: str
@@ -26,6 +26,8 @@ class Build(Fact, frozen=True, tag="build"):
     # As in `grading.bundle.Lineage`.
     revisions: tuple[str, ...] = ()
     earlier_variants: tuple[int, ...] = ()
+    # It was first seen after a newer one, and grades only what the newer ones cannot.
+    superseded: bool = False
 
 
 class Identified(Fact, frozen=True, tag="person"):
@@ -41,6 +43,8 @@ class Added(Fact, frozen=True, tag="added"):
 
     student: str
     sitting: int
+    # Whether they named the sitting. If not, it was just the last one.
+    named: bool = False
 
 
 class Joined(Fact, frozen=True, tag="join"):
@@ -65,6 +69,8 @@ class Submitted(Fact, frozen=True, tag="submission"):
     untouched: bool = False
     # When the instructor handed it in for the student, with `grade --as`.
     given_at: datetime | None = None
+    # The `content` of the result without a notebook that this very upload was known by until now.
+    replaces: str = ""
 
 
 class Graded(Fact, frozen=True, tag="findings"):

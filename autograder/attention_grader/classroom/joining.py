@@ -49,7 +49,9 @@ def join_by_roster(record: ClassRecord, roster: Sequence[Person]) -> Iterator[st
     """Note each student's line of the roster, and join those who have the same line."""
     entries = record.entries
     students = {student: _own_aliases(record, student) for student in entries.students()}
-    matches = match(students, Directory(enumerate(roster)), joining=True)
+    matches = match(
+        students, Directory(enumerate(roster)), {s: _sittings(record, s) for s in students}
+    )
     by_line, sharing = defaultdict(list), Counter(matches.sure.values())
     for student, line in matches.sure.items():
         # An entry that was set apart by hand stays so.
@@ -101,7 +103,12 @@ def _are_apart(record: ClassRecord, entry: str, other: str, found: Found[str]) -
         return True
     if found.evidence == "key":
         return any(are_two_people(first, second) for first in ours for second in theirs)
-    return disagree(ours, theirs)
+    one_sitting = bool(_sittings(record, entry) & _sittings(record, other))
+    return disagree(ours, theirs, one_sitting=one_sitting)
+
+
+def _sittings(record: ClassRecord, student: str) -> set[int]:
+    return {each.sitting for part in record.entries.parts_of(student) for each in part.submissions}
 
 
 def _is_proven(record: ClassRecord, entry: str, other: str, found: Found[str]) -> bool:

@@ -8,10 +8,10 @@ Evidence comes in three strengths, and the strongest that fits anybody decides:
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Generic, Literal, TypeVar
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 from attention_grader.classroom.keys import LOGIN, numeric_key, own_keys, submission_keys, typed_key
 from attention_grader.classroom.names import (
@@ -118,26 +118,31 @@ class Matches(Generic[_Who]):
 
 
 def match(
-    students: Mapping[str, Sequence[Person]], listed: Directory[_Who], *, joining: bool = False
+    students: Mapping[str, Sequence[Person]],
+    listed: Directory[_Who],
+    sittings: Mapping[str, set[int]] | None = None,
 ) -> Matches[_Who]:
-    """Which line of a class list is whose. With `joining`, one person may have several ids."""
+    """Which line of a class list is whose.
+
+    Given the `sittings` that each student has an upload in, several of them may be one person.
+    """
     found = {student: listed.find(*aliases) for student, aliases in students.items()}
     claimants: dict[_Who, list[str]] = defaultdict(list)
     for student, own in found.items():
-        by_name = own.evidence == "name"
         if len(own.who) == 1 and not (
-            by_name and disagree(students[student], listed.aliases[own.who[0]])
+            own.evidence == "name"
+            and disagree(students[student], listed.aliases[own.who[0]], one_sitting=not sittings)
         ):
             claimants[own.who[0]].append(student)
 
     matches: Matches[_Who] = Matches()
-    for line, rivals in claimants.items():
-        if joining:
-            kept = [
-                s for s in rivals if _can_join(s, rivals, students, found, listed.aliases[line])
-            ]
+    for line, names in claimants.items():
+        if sittings:
+            rivals = [_Claim(students[s], found[s].evidence, sittings[s]) for s in names]
+            pairs = zip(names, rivals, strict=True)
+            kept = [s for s, claim in pairs if _can_join(claim, rivals, listed.aliases[line])]
         else:
-            strongest = [s for s in rivals if found[s].evidence != "name"] or rivals
+            strongest = [s for s in names if found[s].evidence != "name"] or names
             kept = strongest if len(strongest) == 1 else []
         matches.sure |= dict.fromkeys(kept, line)
     matches.evidence = {student: found[student].evidence for student in matches.sure}
@@ -152,10 +157,12 @@ def are_two_people(first: Person, second: Person) -> bool:
     return any(_have_other_names(first, second, lms) for lms in ("gradescope", "moodle"))
 
 
-def disagree(ours: Sequence[Person], theirs: Sequence[Person]) -> bool:
+def disagree(ours: Sequence[Person], theirs: Sequence[Person], *, one_sitting: bool = True) -> bool:
     """Whether both sides have a kind of key, such as a student id, and no value of it in common."""
     first, second = _keys_by_kind(ours), _keys_by_kind(theirs)
-    return any(first[kind].isdisjoint(second[kind]) for kind in first.keys() & second.keys())
+    # Moodle numbers its participants anew for each assignment, and so for a retake.
+    kinds = (first.keys() & second.keys()) - (set() if one_sitting else {"moodle"})
+    return any(first[kind].isdisjoint(second[kind]) for kind in kinds)
 
 
 def holds_name(file_name: Person, aliases: Sequence[Person]) -> bool:
@@ -164,24 +171,26 @@ def holds_name(file_name: Person, aliases: Sequence[Person]) -> bool:
     return any(name in stem for alias in aliases for name in spellings(alias.name))
 
 
-def _can_join(
-    student: str,
-    rivals: Sequence[str],
-    students: Mapping[str, Sequence[Person]],
-    found: Mapping[str, Found[_Who]],
-    line: Sequence[Person],
-) -> bool:
+class _Claim(NamedTuple):
+    aliases: Sequence[Person]
+    evidence: Evidence
+    sittings: set[int]
+
+
+def _can_join(own: _Claim, rivals: Sequence[_Claim], line: Sequence[Person]) -> bool:
     """Among several who fit one line of a roster, each needs evidence that chance cannot give."""
-    own, others = students[student], [students[rival] for rival in rivals if rival != student]
-    if any(disagree(own, other) for other in others):
-        return found[student].evidence == "key" and not disagree(own, line)
-    if found[student].evidence == "number" and others and _ids_in_name(own[0]):
+    others, first = [rival for rival in rivals if rival is not own], own.aliases[0]
+    beside = [other for other in others if own.sittings & other.sittings]
+    if any(disagree(own.aliases, other.aliases, one_sitting=other in beside) for other in others):
+        return own.evidence == "key" and not disagree(own.aliases, line)
+    if own.evidence == "number" and others and _ids_in_name(first):
         # `li_20260105` and `wang_20260105` may both end in the same date.
-        return holds_name(own[0], line)
-    if found[student].evidence == "name":
-        kinds = Counter(is_file_name(students[r][0]) for r in rivals if found[r].evidence == "name")
-        return kinds[is_file_name(own[0])] == 1
-    return True
+        return holds_name(first, line)
+    # Two files or two accounts of one name in one sitting may be namesakes.
+    alike = (other for other in beside if other.evidence == "name")
+    return own.evidence != "name" or all(
+        is_file_name(other.aliases[0]) != is_file_name(first) for other in alike
+    )
 
 
 def _agreed(answers: Sequence[list[_Who]]) -> list[_Who]:

@@ -26,7 +26,7 @@ from attention_grader.classroom.matching import Directory, are_two_people
 from attention_grader.classroom.record import ClassRecord
 from attention_grader.classroom.store import STORE_FILE, STORE_FORMAT, pack
 from attention_grader.errors import UserError
-from attention_grader.files import write_atomically
+from attention_grader.files import named_in, write_atomically
 from attention_grader.intake.downloads import handed_in_from_origin
 from attention_grader.intake.models import HandedIn, Person
 from attention_grader.scoring.facts import Change
@@ -149,7 +149,9 @@ class _Intake:
     def announcements(self) -> Iterator[Announced]:
         """What each student was last shown, so that any difference is printed."""
         for student in self.record.entries.students():
-            if summary := _summary(self.record.store.path.parent / student / "results.json"):
+            if summary := _summary(
+                named_in(self.record.store.path.parent, student) / "results.json"
+            ):
                 assessed = summary.status not in ("grader-fault", "wrong-variant")
                 total = summary.total if assessed else None
                 yield Announced(student, grade_in_words(total, summary.verdict), as_of=0)

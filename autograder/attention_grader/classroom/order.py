@@ -10,7 +10,10 @@ def oldest_first(as_seen: Iterable[Submitted]) -> list[Submitted]:
     """In the order in which they were first seen, but for what the downloads say against that."""
     ordered: list[Submitted] = []
     for new in as_seen:
-        ordered = [old for old in ordered if not _is_dated_by(old, new)]
+        contents = [old.content for old in ordered]
+        if new.replaces in contents:
+            ordered[contents.index(new.replaces)] = new
+            continue
         place = next((at for at, old in enumerate(ordered) if _is_later(old, new)), len(ordered))
         # The same upload in another download, perhaps with another late flag, is no newer.
         twins = [at for at, old in enumerate(ordered[:place]) if _is_same_upload(old, new)]
@@ -24,6 +27,9 @@ def _is_later(first: Submitted, second: Submitted) -> bool:
     shared = min(len(ours.order), len(theirs.order)) if ours.source == theirs.source else 0
     if shared and ours.order[-shared:] != theirs.order[-shared:]:
         return ours.order[-shared:] > theirs.order[-shared:]
+    if shared and _is_active(first) and _is_active(second):
+        # Two exports that know of the same submissions: the student has activated another.
+        return False
     our_time, their_time = _time(first), _time(second)
     if our_time is None or their_time is None:
         return False
@@ -38,11 +44,9 @@ def _is_same_upload(first: Submitted, second: Submitted) -> bool:
     return same_place and first.content == second.content and not second.given_at
 
 
-def _is_dated_by(old: Submitted, new: Submitted) -> bool:
-    """Whether `new` dates an upload known only by its result, which would pass as punctual."""
-    same_name = old.origin.rpartition("/")[2] == new.origin.rpartition("/")[2]
-    undated = not (old.digest or old.handed_in.time)
-    return same_name and undated and new.has_notebook and new.handed_in.time is not None
+def _is_active(submission: Submitted) -> bool:
+    """Not one of the earlier submissions that Gradescope's export lists without their files."""
+    return submission.has_notebook or not submission.digest
 
 
 def _time(submission: Submitted) -> datetime | None:

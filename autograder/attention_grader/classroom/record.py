@@ -98,6 +98,8 @@ class ClassRecord:
         for fact in self.entries.facts_of(student):
             if sitting := getattr(fact, "sitting", None):
                 by_sitting[sitting].append(fact)
+        if not by_sitting:
+            by_sitting[self.last_sitting] = []
         return [
             SittingFacts(
                 sitting,
@@ -107,7 +109,7 @@ class ClassRecord:
                 _only(Change, facts),
                 _only(Adjustment, facts),
                 _only(Extension, facts),
-                bool(_only(Added, facts)),
+                any(each.named for each in _only(Added, facts)),
             )
             for sitting, facts in sorted(by_sitting.items())
         ]
@@ -118,11 +120,10 @@ class ClassRecord:
         return oldest_first(each for each in own if each.sitting == sitting)
 
     def graded(self, submission: Submitted) -> tuple[Build, Graded]:
-        """By the newest build that has graded it. A fault of the grader takes no result away."""
-        by_build = self.entries.graded[submission.content]
-        builds = reversed(self.entries.builds[submission.sitting])
-        found = [(build, by_build[build.id]) for build in builds if build.id in by_build]
-        return min(found, key=lambda pair: pair[1].is_fault)
+        graded = self.entries.result(submission.content, submission.sitting)
+        assert graded, "findings are recorded in one transaction with their submission"
+        builds = self.entries.builds[submission.sitting]
+        return next(build for build in builds if build.id == graded.build), graded
 
     def work(self, submission: Submitted) -> Work:
         build, graded = self.graded(submission)
@@ -132,11 +133,12 @@ class ClassRecord:
             build.rubric,
             answer_fingerprints(self.rubrics[build.rubric], findings),
             submission.digest,
-            submission.code,
+            submission.code or submission.content,
             submission.untouched,
             submission.handed_in.time,
             submission.handed_in.late,
             submission.origin,
+            submission.replaces,
         )
 
     def _take(self, fact: AnyFact) -> None:

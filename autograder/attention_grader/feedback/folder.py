@@ -12,7 +12,7 @@ from attention_grader.classroom.record import ClassRecord
 from attention_grader.classroom.store import STORE_FILE, STORE_FORMAT, Store
 from attention_grader.errors import UserError
 from attention_grader.feedback.student_files import FOLDER_FORMAT, StudentFiles, students_shown
-from attention_grader.files import write_if_changed
+from attention_grader.files import named_in, write_if_changed
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.standing import Standing
 from attention_grader.scoring.stored import encode_stored, stored_format
@@ -82,7 +82,7 @@ class ResultsFolder:
     def _write(self, entry: Entry, standing: Standing | None) -> None:
         if self._written.get(entry.id) == entry.revision:
             return
-        files = StudentFiles(self.path / entry.id, entry.revision, entry.revised_at)
+        files = StudentFiles(named_in(self.path, entry.id), entry.revision, entry.revised_at)
         if self.record.entries.student_of(entry.id) != entry.id:
             files.remove()
         elif files.are_behind():

@@ -13,6 +13,7 @@ from attention_grader.feedback.page import feedback_page
 from attention_grader.feedback.results import gradescope_results
 from attention_grader.files import remove_partial_files, write_if_changed
 from attention_grader.intake.models import Person
+from attention_grader.intake.storage import shown
 from attention_grader.scoring.findings import Findings
 from attention_grader.scoring.standing import Standing
 from attention_grader.scoring.stored import encode_stored
@@ -86,7 +87,7 @@ def students_shown(results: Path) -> Iterator[tuple[str, int, str]]:
     """Each student who has files, with the revision and the grade that these show."""
     for file in results.glob(f"*/{FINDINGS_FILE}"):
         if stamp := _read_stamp(file):
-            yield file.parent.name, stamp.revision, stamp.grade
+            yield shown(file.parent.name), stamp.revision, stamp.grade
 
 
 def _read_stamp(file: Path) -> _Stamp | None:

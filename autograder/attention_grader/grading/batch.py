@@ -17,7 +17,7 @@ from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.engine import fault
 from attention_grader.grading.recording import record_findings, record_upload
 from attention_grader.grading.sittings import admit, builds_with, place
-from attention_grader.grading.tasks import Grader, Result, Setting, findings_alone, is_graded
+from attention_grader.grading.tasks import Grader, Result, Setting, findings_alone
 from attention_grader.grading.workers import run_tasks
 from attention_grader.intake.models import Person
 from attention_grader.intake.upload import Submission
@@ -83,8 +83,9 @@ class Batch:
             builds,
             options.confined,
             options.hidden,
+            placement.is_unseen and not placement.is_new,
         )
-        arrivals = Arrivals(self._record.entries, submissions)
+        arrivals = Arrivals(self._record.entries, submissions, as_named=bool(options.given_at))
         self._uploads = [
             Upload(submission, {person.id: person for person in people})
             for submission, people in zip(submissions, arrivals.people, strict=True)
@@ -135,7 +136,7 @@ class Batch:
                 for entry in entries.by_id.values()
                 for each in entry.submissions
                 if each.sitting == setting.sitting and each.has_notebook
-                if not is_graded(entries.graded[each.content], setting.builds.present)
+                if not setting.is_settled(each.content)
             }
             - done
         )
@@ -193,7 +194,7 @@ class Batch:
                         self._record, sitting, upload.submission, upload.people, result, given_at
                     )
                 else:
-                    record_findings(self._record, result)
+                    record_findings(self._record, sitting, result)
         self._next_commit = started_s + (1 + _GATHERING) * (time.monotonic() - started_s)
         self._folder.write_files(e for upload, _ in self._waiting if upload for e in upload.people)
         self._waiting.clear()

@@ -12,10 +12,12 @@ from datetime import datetime
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from attention_grader.grading.bundle import Bundle
 from attention_grader.intake.models import Notebook
 from attention_grader.intake.upload import Submission
+from attention_grader.scoring.attempt import automatic_questions, present_name
 from attention_grader.scoring.findings import Findings
 from attention_grader.scoring.stored import digest, encode_stored
 
@@ -35,11 +37,8 @@ class Carried(Struct, frozen=True):
     build: str
     notebook: Identity
     findings: Findings
-
-    def fits(self, bundle: Bundle) -> bool:
-        """Whether the findings answer this build's questions, though another may have made them."""
-        asked = {test.question for test in self.findings.tests}
-        return asked == bundle.rubric.points_scored_by("autograder").keys()
+    # The names of its build's automatic questions, by section.
+    questions: dict[str, list[str]]
 
 
 def identify(notebook: Notebook) -> Identity:
@@ -52,7 +51,8 @@ def identify(notebook: Notebook) -> Identity:
 
 
 def sealed(bundle: Bundle, notebook: Identity, findings: Findings) -> str:
-    body = _FORMAT + zlib.compress(encode_stored(Carried(bundle.build.id, notebook, findings)))
+    carried = Carried(bundle.build.id, notebook, findings, automatic_questions(bundle.rubric))
+    body = _FORMAT + zlib.compress(encode_stored(carried))
     return base64.b64encode(body + _signature(bundle, body)).decode()
 
 
@@ -68,17 +68,21 @@ def unsealed(bundle: Bundle, token: str) -> Carried | None:
     return msgspec.json.decode(zlib.decompress(body.removeprefix(_FORMAT)), type=Carried)
 
 
-def earlier_work(
-    bundle: Bundle, submission: Submission, notebook: Identity
-) -> Iterator[tuple[datetime, Carried]]:
-    """The student's earlier submissions on Gradescope, if one of them could stand instead."""
-    now, rule = submission.handed_in.time, bundle.rubric.late
-    if not (submission.earlier and now):
-        return
-    if (rule and now > rule.due) or notebook.untouched or not notebook.digest:
-        for time, token in sorted(submission.earlier):
-            if time < now and (carried := unsealed(bundle, token)) and carried.fits(bundle):
-                yield time, carried
+def earlier_work(bundle: Bundle, submission: Submission) -> Iterator[tuple[datetime, Carried]]:
+    """The student's earlier submissions on Gradescope, with their questions named as they are now.
+
+    One of them stands if the active one is late, by this rule or a later one, or cannot be graded.
+    """
+    now = submission.handed_in.time
+    for time, token in sorted(submission.earlier):
+        if now and time < now and (carried := unsealed(bundle, token)):
+            tests = tuple(
+                replace(
+                    test, question=present_name(test.question, carried.questions, bundle.rubric)
+                )
+                for test in carried.findings.tests
+            )
+            yield time, replace(carried, findings=replace(carried.findings, tests=tests))
 
 
 def _signature(bundle: Bundle, body: bytes) -> bytes:

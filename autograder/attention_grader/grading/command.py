@@ -71,9 +71,11 @@ def _roster(path: Path | None) -> list[Person]:
 
 
 def _on_behalf(record: ClassRecord, path: Path, student: str) -> Collection:
-    submission, known = single(path), record.directory().find_typed(student).who
-    if len(known) > 1:
-        raise UserError(f"{student!r} could be {' or '.join(known)}. Give --as one of these.")
+    submission, found = single(path), record.directory().find_typed(student)
+    known = found.who
+    # The file replaces their work, so a likeness of names is not enough.
+    if len(known) > 1 or (known and found.evidence == "name"):
+        raise UserError(f"{student!r} could be {' or '.join(known)}. Give --as the id itself.")
     person = Person(known[0]) if known else Person(student, email=student if "@" in student else "")
     who = person.id if known else f"{student}, who is new to this class"
     return Collection(

@@ -61,7 +61,7 @@ def grade_unpacked(
                 findings = engine.grade(notebook)
         works = [
             _work(bundle, carried.findings, carried.notebook, then)
-            for then, carried in earlier_work(bundle, submission, identity)
+            for then, carried in earlier_work(bundle, submission)
         ]
         works.append(_work(bundle, findings, identity, time))
         marks = root / "source" / MARKS_FILE

@@ -9,14 +9,15 @@ from attention_grader.classroom.record import ClassRecord, login_name
 from attention_grader.grading.tasks import Result
 from attention_grader.intake.models import Person
 from attention_grader.intake.upload import Submission
+from attention_grader.scoring.facts import Work
 
 
-def record_findings(record: ClassRecord, result: Result) -> None:
+def record_findings(record: ClassRecord, sitting: int, result: Result) -> None:
     for packed in result.packed:
         record.store.put(packed)
-    if new := result.graded:
-        old = record.entries.graded.get(new.content, {}).get(new.build)
-        if old is None or (old.is_fault and old.findings != new.findings):
+    if (new := result.graded) and not record.entries.is_graded(new.content, sitting, new.build):
+        last = record.entries.results(new.content, sitting)[-1:]
+        if [(old.build, old.findings) for old in last] != [(new.build, new.findings)]:
             record.add(new)
 
 
@@ -30,7 +31,7 @@ def record_upload(
 ) -> None:
     """`people` are the submitters, by entry."""
     for _, each in (*result.earlier, (None, result)):
-        record_findings(record, each)
+        record_findings(record, sitting, each)
     for entry, person in people.items():
         known = record.entries.by_id.get(entry)
         if not (known and any(fact.person == person for fact in known.people)):
@@ -50,7 +51,27 @@ def record_upload(
                 by=login_name(),
             )
             if _is_news(record, new):
-                record.add(new)
+                record.add(replace(new, replaces=_known_as(record, new)))
+
+
+def _known_as(record: ClassRecord, new: Submitted) -> str:
+    """The result without a notebook that this upload gave before notebooks were stored, if any."""
+    if new.given_at or not new.has_notebook:
+        return ""
+    for old in record.submissions(new.student, new.sitting):
+        if old.digest or not (was := record.work(old)).is_gradable:
+            continue
+        if old.handed_in.time or old.handed_in.order:
+            is_same = old.origin.rpartition("/")[2] == new.origin.rpartition("/")[2]
+        else:
+            is_same = _outline(was) == _outline(record.work(new))
+        if is_same:
+            return old.content
+    return ""
+
+
+def _outline(work: Work) -> object:
+    return work.answers, sorted((test.name, test.outcome.credit) for test in work.findings.tests)
 
 
 def _is_news(record: ClassRecord, new: Submitted) -> bool:

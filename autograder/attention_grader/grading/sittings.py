@@ -17,6 +17,8 @@ class Placement:
     is_new: bool
     # For the instructor, if there is anything to say.
     remark: str = ""
+    # Whether it is an older build that the record has not had.
+    is_unseen: bool = False
 
 
 def place(record: ClassRecord, bundle: Bundle) -> Placement:
@@ -36,18 +38,20 @@ def place(record: ClassRecord, bundle: Bundle) -> Placement:
     is_same = builds[sitting][-1].id == bundle.build.id
     if not _is_superseded(bundle, builds[sitting]):
         remark = f"This build is newer than the one that graded sitting {sitting}, and regrades it."
-        return Placement(sitting, True, "" if is_same else remark)
+        # Results of format 1 do not say which build graded them.
+        return Placement(sitting, True, "" if is_same or not builds[sitting][-1].bundle else remark)
     remark = (
         f"Sitting {sitting} has been graded with a newer build than this zip. Nothing is undone, "
         "and new submissions are graded with that newer build."
     )
-    return Placement(sitting, False, "" if is_same else remark)
+    is_unseen = all(build.id != bundle.build.id for build in builds[sitting])
+    return Placement(sitting, False, "" if is_same else remark, is_unseen)
 
 
 def admit(record: ClassRecord, bundle: Bundle) -> int:
     """Inside `record.writing`, record the zip if it is news. Returns its sitting."""
     placement, handout = place(record, bundle), bundle.handout
-    if placement.is_new:
+    if placement.is_new or placement.is_unseen:
         record.add(
             Build(
                 placement.sitting,
@@ -59,6 +63,7 @@ def admit(record: ClassRecord, bundle: Bundle) -> int:
                 handout.draw,
                 bundle.build.revisions,
                 bundle.build.earlier_variants,
+                superseded=not placement.is_new,
                 by=login_name(),
             )
         )
@@ -69,7 +74,9 @@ def builds_with(record: ClassRecord, bundle: Bundle, placement: Placement) -> Re
     """The sitting's stored builds, with the zip among them in its place."""
     builds = record.entries.builds.get(placement.sitting, [])
     stored = [record.store.content(build.bundle, Bundle) for build in builds if build.bundle]
-    return Rebuilds([*stored, bundle] if placement.is_new else [bundle, *stored])
+    if placement.is_new:
+        return Rebuilds([*stored, bundle])
+    return Rebuilds([bundle, *stored] if placement.is_unseen else stored)
 
 
 def sitting_of(record: ClassRecord, bundle: Bundle) -> int | None:

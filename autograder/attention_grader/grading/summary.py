@@ -52,10 +52,10 @@ def summarise(record: ClassRecord, outcome: Outcome) -> Summary:
         notes = [*_not_standing(record, own, arrived.get(student, {}), attempt)]
         if attempt and attempt.work:
             standing = _submission_of(attempt.work, own)
-            latest_try = record.entries.graded[standing.content].get(outcome.build)
-            summary.has_faults |= bool(latest_try and latest_try.is_fault)
+            has_failed = record.entries.results(standing.content, outcome.sitting)[-1].is_fault
+            summary.has_faults |= has_failed
             if attempt.work.is_gradable and record.graded(standing)[0].id != outcome.build:
-                notes.append(_why_not_regraded(standing, was_tried=latest_try is not None))
+                notes.append(_why_not_regraded(standing, has_failed=has_failed))
             notes += _circumstances(attempt)
         summary.notes += (f"{student}: {note}" for note in notes)
         if student in arrived and attempt:
@@ -71,13 +71,18 @@ def summarise(record: ClassRecord, outcome: Outcome) -> Summary:
     return summary
 
 
-def _why_not_regraded(submission: Submitted, *, was_tried: bool) -> str:
-    if was_tried:
+def _why_not_regraded(submission: Submitted, *, has_failed: bool) -> str:
+    if has_failed:
         cause = "the grader failed with this one."
     elif submission.has_notebook:
         cause = "their notebook lacks a question that was added since."
+    elif submission.digest:
+        cause = "Gradescope's export holds no files of an earlier submission."
     else:
-        cause = "their notebook is not stored. Grade its download again."
+        cause = (
+            "their notebook is not stored. Grade its download again; if that gives them another "
+            "id, join the two with adjust --same-as."
+        )
     return f"keeps the result and the rubric of an earlier build, because {cause}"
 
 
@@ -109,6 +114,8 @@ def _not_standing(
         problem = found.fault or (found.problem.en if found.problem else "")
         if content in standing:
             yield from filter(None, [problem])
+        elif work.digest and work.digest in {each.digest for each in shown}:
+            continue
         elif not work.is_gradable:
             yield f"{name} replaces nothing. {problem or 'It is the untouched handout.'}"
         elif shown and _submission_of(shown[0], own).given_at:

@@ -1,7 +1,7 @@
 """A worker's part of a batch: read an upload or a stored notebook, and grade it if need be."""
 
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -50,6 +50,12 @@ class Setting:
     confined: bool
     # For the sandbox's probe.
     hidden: Sequence[Path]
+    # The zip is an older build that is new to the record, and may fit some notebooks better.
+    looks_back: bool = False
+
+    def is_settled(self, content: str) -> bool:
+        present = self.builds.present.build.id
+        return not self.looks_back and self.entries.is_graded(content, self.sitting, present)
 
 
 class Grader(contextlib.ExitStack):
@@ -86,14 +92,14 @@ class Grader(contextlib.ExitStack):
                 self._grade(result, notebook, submission.carried)
         result.earlier = [
             (time, findings_alone(carried.findings, bundle, carried.notebook))
-            for time, carried in earlier_work(bundle, submission, result.notebook)
+            for time, carried in earlier_work(bundle, submission)
         ]
         return result
 
     def stored(self, content: str, token: str = "", identity: Identity | None = None) -> Result:
         result = Result(content, True, identity or Identity())
         setting = self._setting
-        if not is_graded(setting.entries.graded.get(content, {}), setting.builds.present):
+        if not setting.is_settled(content):
             self._grade(result, self._store.content(content, Notebook), token)
         return result
 
@@ -107,8 +113,7 @@ class Grader(contextlib.ExitStack):
 
     def _grade(self, result: Result, notebook: Notebook, token: str) -> None:
         bundle = self._setting.builds.to_grade(notebook)
-        known = self._setting.entries.graded.get(result.content, {})
-        if is_graded(known, bundle):
+        if self._setting.entries.is_graded(result.content, self._setting.sitting, bundle.build.id):
             return
         carried = unsealed(bundle, token)
         if carried and (carried.build, carried.notebook) == (bundle.build.id, result.notebook):
@@ -142,9 +147,3 @@ def findings_alone(findings: Findings, bundle: Bundle, notebook: Identity | None
         packed.digest, bundle.build.id, packed.digest, findings.status == "grader-fault"
     )
     return Result(packed.digest, False, notebook or Identity(), graded, [packed])
-
-
-def is_graded(by_build: Mapping[str, Graded], bundle: Bundle) -> bool:
-    """A fault of the grader is tried again each time."""
-    graded = by_build.get(bundle.build.id)
-    return graded is not None and not graded.is_fault

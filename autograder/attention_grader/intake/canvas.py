@@ -164,7 +164,12 @@ def _is_canvas(names: Sequence[_Name], files: Sequence[File]) -> bool:
     firsts: dict[str, list[File]] = defaultdict(list)
     for name in names:
         firsts[name.user] += [] if _REPEAT.search(name.file.name) else [name.file]
-    return len({name.owner for name in names}) > 1 or not any(map(rival_notebooks, firsts.values()))
+    rivals = [rival_notebooks(own) for own in firsts.values()]
+    if len({name.owner for name in names}) == 1:
+        return not any(rivals)
+    # In a real class, few upload several notebooks under several personal names.
+    personal = ({naming.personal_part(filenames.stem(name)) for name in own} for own in rivals)
+    return 3 * sum(len(own) for own in personal if len(own - {""}) > 1) < len(names)
 
 
 def _without_strangers(names: dict[int, _Name]) -> dict[int, _Name]:

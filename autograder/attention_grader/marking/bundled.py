@@ -150,7 +150,12 @@ def _merged(facts: SittingFacts, here: Sequence[Work]) -> tuple[Work, ...]:
         # Marks belong to the answers as they were read for the marker.
         graded = structs.replace(graded, answers=twin.answers)
     works = [work for work in earlier if not any(_is_same(old, work) for old in recorded)]
-    works += [structs.replace(graded, time=w.time) if _is_same(w, graded) else w for w in recorded]
+    works += [
+        structs.replace(graded, time=old.time, code=old.code, former_code=old.former_code)
+        if _is_same(old, graded)
+        else old
+        for old in recorded
+    ]
     return (*works, *([] if any(_is_same(old, graded) for old in recorded) else [graded]))
 
 

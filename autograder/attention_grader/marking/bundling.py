@@ -1,6 +1,7 @@
 """What `dist --marks` puts into the zip: a sheet's marks, or all that a class record holds."""
 
 import zlib
+from collections import defaultdict
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -53,6 +54,7 @@ def bundle_sheet(sheet: Path, rubric: Rubric, variant: int) -> tuple[BundledMark
 
 def bundle_record(record: ClassRecord, sitting: int) -> tuple[BundledMarks, list[str]]:
     rows, listed, used, unnamed = [], [], set(), []
+    groups: dict[str, dict[str, object]] = defaultdict(dict)
     for student in record.entries.students():
         sittings = record.sittings(student)
         aliases = record.entries.aliases(student)
@@ -70,6 +72,8 @@ def bundle_record(record: ClassRecord, sitting: int) -> tuple[BundledMarks, list
             listed.append(Marked(student, tuple(attempt.marks.credits), frozenset(there)))
             if not any(one.email or one.student_id or not one.lms_ids for one in aliases):
                 unnamed.append(student)
+            if attempt.work and attempt.work.origin:
+                groups[attempt.work.origin][student] = (attempt.marks.credits, attempt.terms)
     if not listed:
         raise UserError(
             f"{record.store.path.parent} holds nobody's attempt in sitting {sitting}. Grade the "
@@ -87,6 +91,12 @@ def bundle_record(record: ClassRecord, sitting: int) -> tuple[BundledMarks, list
             f"No email or student id is known for {', '.join(unnamed)}, so they stay pending "
             "there. `grade --roster` adds these."
         )
+    lines += [
+        f"{', '.join(members)} share one result on Gradescope, but their marks or adjustments "
+        "differ, so it stays pending there. Give them their grades from the gradebook."
+        for members in groups.values()
+        if any(own != next(iter(members.values())) for own in members.values())
+    ]
     bundled = BundledMarks(outlined=outlined, rows=rows, sitting=sitting, rubrics=rubrics)
     return bundled, lines + instructions(listed, outlined, rubric)
 

@@ -62,12 +62,16 @@ class ImportPlan:
                 is_new = bool(self.sitting) and not self.record.standing(student).in_sitting(
                     sitting
                 )
-            merge = Merge(student, sitting, history, answers, marker, overwrite)
+            named = next(iter(rows.values())).names[0]
+            entry = (
+                student if student in self.newcomers else self.record.entries.named(student, named)
+            )
+            merge = Merge(entry, sitting, history, answers, marker, overwrite)
             merge.take(list(rows.values()))
             self.reading.notes += merge.notes
             self.reading.problems += merge.conflicts
             if is_new and (merge.changes or student in self.newcomers):
-                facts.append(Added(student, sitting, by=marker))
+                facts.append(Added(student, sitting, bool(self.sitting), by=marker))
             facts += merge.changes
         return facts
 
@@ -110,7 +114,10 @@ class ImportPlan:
             raise UserError(f"{person.id} is another student's id here. Write their email instead.")
         self.directory.add(person.id, person)
         self.newcomers[person.id] = person
-        self.reading.notes.append(f"{row.place}: added {person.id}, who has no submission.")
+        sitting = self.sitting or self.record.last_sitting
+        self.reading.notes.append(
+            f"{row.place}: added {person.id}, who has no submission, to sitting {sitting}."
+        )
         return person.id
 
     def _assign(self, row: Row, student: str) -> None:
@@ -153,4 +160,13 @@ class ImportPlan:
             return sitting
         if student in self.newcomers:
             return self.record.last_sitting
-        return self.record.standing(student).latest.sitting
+        latest = self.record.standing(student).latest.sitting
+        later = [
+            f.sitting for f in self.record.sittings(student) if f.sitting > latest and f.has_upload
+        ]
+        if later and (row.credits or row.comments):
+            raise UserError(
+                f"{student}'s upload for sitting {later[-1]} could not be graded, so these marks "
+                f"may be for it or for sitting {latest}. Say which, with --sitting."
+            )
+        return latest

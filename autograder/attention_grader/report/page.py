@@ -13,7 +13,7 @@ from attention_grader.feedback.display import printable
 from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.feedback.page import load_template, prose
 from attention_grader.feedback.student_files import PAGE_FILE
-from attention_grader.files import write_atomically
+from attention_grader.files import named_in, write_atomically
 from attention_grader.intake.models import Person
 from attention_grader.report.charts import histogram, ranking_chart
 from attention_grader.report.figures import MESSAGES, ClassFigures
@@ -79,9 +79,9 @@ def _student(results: Path, way_to_results: Path, person: Person) -> Markup:
     """A name with its id, since names repeat; a link where the feedback page exists."""
     known_as = dict.fromkeys(filter(None, [person.name, person.student_id or person.id]))
     label = printable(" · ".join(known_as))
-    if not (results / person.id / PAGE_FILE).is_file():
+    if not (named_in(results, person.id) / PAGE_FILE).is_file():
         return Markup("<span>{}</span>").format(label)
-    address = quote(os.fsencode(way_to_results / person.id / PAGE_FILE))
+    address = quote(os.fsencode(named_in(way_to_results, person.id) / PAGE_FILE))
     return Markup('<a href="{}">{}</a>').format(address, label)
 
 

@@ -1,6 +1,6 @@
 """One student's work in one sitting: which submission stands for it, and what it scores."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from fractions import Fraction
@@ -125,7 +125,7 @@ def _scored(
     marks = _with_carried(history.marks(_answers(rubric, work)), carried, rubric)
     standing, stale, points = {}, {}, {}
     for question, adjustment in _adjustments(facts, rubrics, rubric):
-        judged = adjustment.code in ((work.code_key, work.earnings_key) if work else ("",))
+        judged = adjustment.code in ((work.code, work.former_code or work.code) if work else ("",))
         if judged and question in rubric.question_points and adjustment.points is not None:
             standing[question] = adjustment
             # As a share, so that full points stay full when the question's worth changes.
@@ -174,20 +174,24 @@ def _adjustments(
 ) -> Iterator[tuple[str, Adjustment]]:
     """The last of each question, unless that took the others back."""
     last = {
-        _present_name(each.question, rubrics[each.rubric], rubric): each
+        present_name(each.question, automatic_questions(rubrics[each.rubric]), rubric): each
         for each in facts.adjustments
     }
     return ((question, each) for question, each in last.items() if each.points is not None)
 
 
-def _present_name(question: str, old: Rubric, new: Rubric) -> str:
+def automatic_questions(rubric: Rubric) -> dict[str, list[str]]:
+    """By section."""
+    sections = rubric.sections.items()
+    return {key: [*each.questions] for key, each in sections if each.scored_by == "autograder"}
+
+
+def present_name(question: str, earlier: Mapping[str, Sequence[str]], rubric: Rubric) -> str:
     """An automatic question was renamed if a new name stands in its place in its section."""
-    if question in new.question_points:
+    if question in rubric.question_points:
         return question
-    for key, section in old.sections.items():
-        if section.scored_by == "autograder" and key in new.sections:
-            names = new.sections[key].questions
-            if question in section.questions and len(names) == len(section.questions):
-                successor = dict(zip(section.questions, names, strict=True))[question]
-                return question if successor in old.question_points else successor
+    for key, names in automatic_questions(rubric).items():
+        if question in (old := earlier.get(key, ())) and len(old) == len(names):
+            successor = names[old.index(question)]
+            return question if any(successor in own for own in earlier.values()) else successor
     return question

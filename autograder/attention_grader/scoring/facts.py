@@ -7,7 +7,6 @@ from typing import Literal
 from msgspec import Struct
 
 from attention_grader.scoring.findings import Findings
-from attention_grader.scoring.stored import digest, encode_stored
 
 MarkSource = Literal["page", "sheet", "gradescope"]
 
@@ -41,7 +40,7 @@ class Adjustment(Fact, frozen=True, tag="adjustment"):
     question: str
     points: Decimal | None
     reason: str
-    # The rubric in which the question had this name, and the `Work.code_key` that was judged.
+    # The rubric in which the question had this name, and the `Work.code` that was judged.
     rubric: str = ""
     code: str = ""
 
@@ -63,8 +62,9 @@ class Work(Struct, frozen=True, omit_defaults=True):
     rubric: str
     # Fingerprints by manual question.
     answers: dict[str, str]
-    # Digests of the whole notebook and of its code. Empty where there is no notebook.
+    # The digest of the notebook, if there is one.
     digest: str = ""
+    # What an adjustment is tied to: the digest of the code, or else of the findings.
     code: str = ""
     untouched: bool = False
     # What the download says. The time may have no zone.
@@ -72,6 +72,8 @@ class Work(Struct, frozen=True, omit_defaults=True):
     flagged_late: bool = False
     # The file or LMS entry, for the instructor.
     origin: str = ""
+    # The `code` that it had while only its findings were known.
+    former_code: str = ""
 
     @property
     def is_gradable(self) -> bool:
@@ -79,15 +81,6 @@ class Work(Struct, frozen=True, omit_defaults=True):
         if self.findings.status in ("unreadable", "wrong-variant"):
             return False
         return not self.untouched or any(test.outcome.credit for test in self.findings.tests)
-
-    @property
-    def code_key(self) -> str:
-        """What an adjustment is tied to: the code, or where that is unknown, what it earned."""
-        return self.code or self.earnings_key
-
-    @property
-    def earnings_key(self) -> str:
-        return digest(encode_stored([float(test.outcome.credit) for test in self.findings.tests]))
 
 
 class SittingFacts(Struct, frozen=True, omit_defaults=True):
@@ -101,5 +94,10 @@ class SittingFacts(Struct, frozen=True, omit_defaults=True):
     changes: tuple[Change, ...] = ()
     adjustments: tuple[Adjustment, ...] = ()
     extensions: tuple[Extension, ...] = ()
-    # Whether a person put the student into this sitting, as for an oral without a notebook.
+    # Whether a person named this sitting for the student, as for an oral without a notebook.
     added: bool = False
+
+    @property
+    def has_upload(self) -> bool:
+        """Whether anything was handed in for this sitting, even if it could not be graded."""
+        return any(work.findings.status != "wrong-variant" for work in self.works)

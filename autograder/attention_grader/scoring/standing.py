@@ -71,23 +71,27 @@ def _attempted(sittings: Sequence[SittingFacts], including: int | None) -> list[
     for facts in sittings:
         if facts.sitting in found:
             continue
-        if with_work and _was_only_mistaken_for(facts):
-            # The oral was heard before the notebook met the zip of its own variant.
-            home = found[with_work[0].sitting]
-            found[home.sitting] = replace(home, changes=facts.changes + home.changes)
+        if home := _home_of_marks(facts, with_work):
+            found[home] = replace(found[home], changes=facts.changes + found[home].changes)
             facts = replace(facts, changes=(), adjustments=())
         if facts.sitting == including or _has_marks(facts):
             found[facts.sitting] = facts
     if not found:
         # A file that is of its own variant says more than the same file under another zip.
-        return [max(reversed(sittings), key=lambda facts: not _was_only_mistaken_for(facts))]
+        return [max(reversed(sittings), key=lambda facts: facts.has_upload)]
     return [found[number] for number in sorted(found)]
 
 
-def _was_only_mistaken_for(facts: SittingFacts) -> bool:
-    """Whether the student is in this sitting only through a notebook of another variant."""
-    statuses = {work.findings.status for work in facts.works}
-    return statuses == {"wrong-variant"} and not facts.added
+def _home_of_marks(facts: SittingFacts, with_work: Sequence[SittingFacts]) -> int | None:
+    """The sitting that marks belong to, if they were given before the student's own was known.
+
+    Such marks are in the sitting of a zip that did not fit the notebook, or, for a student who was
+    added by hand, in whichever sitting was the last.
+    """
+    if facts.added or facts.has_upload:
+        return None
+    homes = [each.sitting for each in with_work if facts.works or each.sitting < facts.sitting]
+    return min(homes, key=lambda sitting: abs(sitting - facts.sitting), default=None)
 
 
 def _has_marks(facts: SittingFacts) -> bool:

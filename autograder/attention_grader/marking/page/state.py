@@ -111,13 +111,15 @@ class MarkingState:
                 if found.who and found.evidence != "name":
                     student = found.who[0]
                     if sitting and not self._is_listed(student):
-                        record.add(Added(student, sitting, by=self.marker))
+                        record.add(Added(student, sitting, named=True, by=self.marker))
                 else:
                     person = new_person([identifier], name)
                     student = person.id
                     record.add(
                         Identified(student, person, "typed", by=self.marker),
-                        Added(student, sitting or record.last_sitting, by=self.marker),
+                        Added(
+                            student, sitting or record.last_sitting, bool(sitting), by=self.marker
+                        ),
                     )
             return self._reply(student)
 
@@ -189,9 +191,10 @@ class MarkingState:
     def _is_listed(self, student: str) -> bool:
         if self._sitting is None:
             return True
-        facts = self._record.entries.facts_of(student)
-        added = any(isinstance(fact, Added) and fact.sitting == self._sitting for fact in facts)
-        return added or self._record.standing(student).in_sitting(self._sitting) is not None
+        own = [facts for facts in self._record.sittings(student) if facts.sitting == self._sitting]
+        if any(facts.added or facts.has_upload for facts in own):
+            return True
+        return self._record.standing(student).in_sitting(self._sitting) is not None
 
     def _attempt(self, student: str, sitting: int | None = None) -> tuple[Standing, Attempt]:
         sitting = sitting or self._sitting
