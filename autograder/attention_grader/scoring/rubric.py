@@ -24,6 +24,8 @@ class Section(Struct, frozen=True, forbid_unknown_fields=True):
     route: str
     required: bool = False
     visibility: Visibility = "after_published"
+    # Whether a marker may give half a question's points. That does not count towards the minimum.
+    half_marks: bool = False
 
 
 class ManualItem(Struct, frozen=True, forbid_unknown_fields=True):
@@ -96,6 +98,13 @@ class Rubric(Struct, frozen=True):
     @property
     def manual_points(self) -> dict[str, Decimal]:
         return self.points_scored_by("rubric")
+
+    def marks_allowed(self, question: str) -> tuple[float, ...]:
+        """The shares of a manual question's points that a marker may give."""
+        halves = any(
+            each.half_marks and question in each.questions for each in self.sections.values()
+        )
+        return (1.0, 0.5, 0.0) if halves else (1.0, 0.0)
 
     def points_scored_by(self, scorer: Scorer) -> dict[str, Decimal]:
         return {
