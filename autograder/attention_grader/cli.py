@@ -28,7 +28,7 @@ def _dist(arguments: argparse.Namespace) -> Iterable[str]:
     if arguments.marks:
         from attention_grader.compiling.marks import add_marks
 
-        return add_marks(_AUTOGRADER, arguments.marks, arguments.variant)
+        return add_marks(_AUTOGRADER, arguments.marks, arguments.variant, arguments.encoding)
     from attention_grader.compiling.dist import build, instructions
 
     return [instructions(build(Path(), _DIST, arguments.variant or 0), _DIST)]
@@ -51,6 +51,7 @@ def _grade(arguments: argparse.Namespace) -> Iterable[str]:
         arguments.source,
         arguments.roster,
         arguments.student,
+        arguments.encoding,
     )
     try:
         grade(request, zygote)
@@ -82,6 +83,12 @@ def _adjust(arguments: argparse.Namespace) -> Iterable[str]:
 
 
 def _mark(arguments: argparse.Namespace) -> Iterable[str]:
+    if arguments.split:
+        if not arguments.export:
+            raise UserError("--split deals a sheet out among markers. Add --export SHEET.xlsx.")
+        from attention_grader.marking.workbooks import export_workbooks
+
+        return export_workbooks(arguments.dir, arguments.export, arguments.split, arguments.sitting)
     if arguments.export:
         from attention_grader.marking.sheets import export_sheet
 
@@ -96,6 +103,7 @@ def _mark(arguments: argparse.Namespace) -> Iterable[str]:
             sitting=arguments.sitting,
             overwrite=arguments.overwrite,
             add_students=arguments.add_students,
+            encoding=arguments.encoding,
         )
     from attention_grader.marking.server import serve
 
@@ -107,8 +115,20 @@ def _gradebook(arguments: argparse.Namespace) -> Iterable[str]:
     from attention_grader.lms.gradebook import write_gradebook
 
     return write_gradebook(
-        arguments.dir, arguments.out, arguments.lms, arguments.column, retakes=arguments.retakes
+        arguments.dir,
+        arguments.out,
+        arguments.lms,
+        arguments.column,
+        verdict_column=arguments.verdict_column,
+        retakes=arguments.retakes,
+        encoding=arguments.encoding,
     )
+
+
+def _feedback(arguments: argparse.Namespace) -> Iterable[str]:
+    from attention_grader.lms.feedback_zip import write_feedback_zip
+
+    return write_feedback_zip(arguments.dir, arguments.out, arguments.sitting)
 
 
 def _report(arguments: argparse.Namespace) -> Iterable[str]:
@@ -130,6 +150,16 @@ def _whole_number(text: str, least: int, most: int) -> int:
 
 def _sitting(text: str) -> int:
     return _whole_number(text, 1, 9999)
+
+
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except (LookupError, ValueError):
+        raise argparse.ArgumentTypeError(
+            f"{name!r} is no encoding. Usual ones are utf-8, gbk, big5 and windows-1252"
+        ) from None
+    return name
 
 
 def _cores() -> int:
@@ -201,6 +231,12 @@ def _parser() -> argparse.ArgumentParser:
     option = mark.add_argument
     option("--overwrite", action="store_true", help="in a conflict, the imported sheet wins")
     option("--add-students", action="store_true", help="import those who submitted nothing too")
+    option(
+        "--split",
+        type=lambda text: _whole_number(text, 1, 99),
+        metavar="N",
+        help="with --export: deal the unmarked answers out as N workbooks",
+    )
     option("--marker", metavar="NAME", help="who is marking (your user name)")
     option("--sitting", type=_sitting, metavar="N", help="its attempts, not each student's latest")
     option(
@@ -232,12 +268,28 @@ def _parser() -> argparse.ArgumentParser:
     option = gradebook.add_argument
     option("--out", type=Path, required=True, metavar="FILE", help="a .csv or .xlsx file")
     option("--column", metavar="NAME", help="the export's column to fill (the assignment's title)")
+    option("--verdict-column", metavar="NAME", help="another of its columns, for pass or fail")
     option = gradebook.add_mutually_exclusive_group().add_argument
-    option("--lms", type=Path, metavar="EXPORT", help="an LMS gradebook export to fill in")
+    option(
+        "--lms", type=Path, metavar="EXPORT", help="an LMS export, or any class list, to fill in"
+    )
     option("--retakes", action="store_true", help="only those who need a retake, with their routes")
+
+    purpose = "pack everyone's feedback for upload to the LMS"
+    option = command(_feedback, "feedback", purpose, results).add_argument
+    option("--out", type=Path, required=True, metavar="FILE.zip", help="the zip to write")
+    option("--sitting", type=_sitting, metavar="N", help="its attempts, not each student's latest")
 
     option = command(_report, "report", "write the class report", results).add_argument
     option("--out", type=Path, required=True, metavar="FILE.html", help="the page to write")
+
+    for name in ("dist", "grade", "mark", "gradebook"):
+        commands.choices[name].add_argument(
+            "--encoding",
+            type=_encoding,
+            metavar="NAME",
+            help="of a CSV file that is read (a guess)",
+        )
     return parser
 
 
@@ -261,7 +313,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        print(f"{place}{error.strerror or error}. Mend that and run this again.", file=sys.stderr)
+        cause = for_terminal(f"{place}{error.strerror or error}")
+        print(f"{cause}. Mend that and run this again.", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("Stopped. Nothing is half written; run this again to finish.", file=sys.stderr)

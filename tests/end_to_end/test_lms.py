@@ -2,12 +2,14 @@
 
 import codecs
 import json
+import re
 
 import pytest
 
 from tests.intake import downloads
 from tests.intake.uploads import write, zipped
 from tests.lms import exports
+from tests.lms.importers import FEEDBACK_READERS, imported
 from tests.records import DIAGNOSIS, ORAL
 from tests.submitting import (
     PROGRAM,
@@ -56,10 +58,20 @@ def test_a_download_becomes_the_lmss_gradebook(dist, tmp_path, download, export)
     run(PROGRAM, "mark", results, "--import", sheet)
     done = run(PROGRAM, "gradebook", results, "--out", out, "--lms", tmp_path / export.filename)
 
-    assert out.read_bytes() == export.render("10", "9.4", "8.8", None, "7.6")
+    assert imported(export, out.read_bytes()) == ["10", "9.4", "8.8", None, "7.6"]
     assert "Pat" in done.stdout.partition("Missing")[2]
     verdicts = sorted(summary(read_results(results / student))["verdict"] for student in students)
     assert verdicts == ["fail", "pass", "pass", "pass"]
+
+    run(PROGRAM, "feedback", results, "--out", tmp_path / "feedback.zip")
+    returned = FEEDBACK_READERS[download.__name__](files, tmp_path / "feedback.zip")
+    totals = {
+        name: re.search(r"([\d.]+)(?:</b>)? / 10", text)[1] for name, text in returned.items()
+    }
+    assert sorted(totals.values()) == ["10", "7.6", "8.8", "9.4"]
+    assert [total for name, total in totals.items() if re.search("mock|7700101", name, re.I)] == [
+        "10"
+    ]
 
 
 def rearranged(content):

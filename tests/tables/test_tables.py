@@ -47,10 +47,10 @@ CHINESE = [
     "“好”",
     "张玥，缺少断言",
     "這題回答不完整",
-    "喆",
+    "张喆",
     "α",
 ]
-WESTERN = ["Zoé", "José Müller", "très détaillé", "good – but “thin”"]
+WESTERN = ["Zoé", "José Müller", "très détaillé", "good – but “thin”", "You didn’t scale", "Müller"]
 
 
 @pytest.mark.parametrize("blank_rows", [0, 300])

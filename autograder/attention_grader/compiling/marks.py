@@ -13,7 +13,9 @@ from attention_grader.marking.bundling import bundle_record, bundle_sheet
 from attention_grader.scoring.stored import encode_stored
 
 
-def add_marks(autograder: Path, marks: Path, variant: int | None) -> list[str]:
+def add_marks(
+    autograder: Path, marks: Path, variant: int | None, encoding: str | None = None
+) -> list[str]:
     if not autograder.exists():
         raise UserError(
             f"There is no {autograder} to add marks to. Build it first, with the variant that "
@@ -29,7 +31,7 @@ def add_marks(autograder: Path, marks: Path, variant: int | None) -> list[str]:
     if any((marks / name).is_file() for name in (STORE_FILE, RUBRIC_FILE)):
         bundled, advice = _from_record(marks, bundle)
     else:
-        bundled, advice = bundle_sheet(marks, bundle.rubric, bundle.handout.variant)
+        bundled, advice = bundle_sheet(marks, bundle.rubric, bundle.handout.variant, encoding)
     # The grader inside a zip of an earlier format could not read today's marks.
     grader = grader_files() if bundle.format < BUNDLE_FORMAT else {}
     add_files(autograder, {**grader, MARKS_FILE: encode_stored(bundled)})

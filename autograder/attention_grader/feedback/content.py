@@ -215,14 +215,10 @@ class Feedback:
         return printable(self.marks.comments.get(WHOLE_SUBMISSION, ""))
 
     def probe_run(self, run: ProbeRun) -> str:
-        if run.buggy:
-            key = "probe_caught" if run.objected else "probe_missed"
-        else:
-            key = "probe_rejected" if run.objected else "probe_accepted"
-        return self.say(key, version=run.version)
+        return self.local(probe_run(run))
 
     def probe_output(self, run: ProbeRun) -> str:
-        return f"{printable(run.printed).rstrip()}\n{printable(run.error)}".strip("\n")
+        return probe_output(run)
 
     def family(self, mistake: Mistake) -> str:
         return self.local(self.rubric.family_title(mistake.family))
@@ -247,6 +243,18 @@ class Feedback:
 
     def _titles(self, keys: list[str]) -> str:
         return self.listed([self.local(self.rubric.sections[key].title) for key in keys])
+
+
+def probe_run(run: ProbeRun) -> Text:
+    if run.buggy:
+        key = "probe_caught" if run.objected else "probe_missed"
+    else:
+        key = "probe_rejected" if run.objected else "probe_accepted"
+    return MESSAGES(key, version=run.version)
+
+
+def probe_output(run: ProbeRun) -> str:
+    return f"{printable(run.printed).rstrip()}\n{printable(run.error)}".strip("\n")
 
 
 @cache

@@ -30,6 +30,8 @@ class Request:
     source: Source | None = None
     roster: Path | None = None
     student: str | None = None
+    # The roster's.
+    encoding: str | None = None
 
 
 def grade(request: Request, zygote: ZygoteProcess | None = None) -> None:
@@ -38,7 +40,7 @@ def grade(request: Request, zygote: ZygoteProcess | None = None) -> None:
         raise UserError(f"{out} is a file. Give --out a folder for the results.")
     if request.student is not None and (len(paths) != 1 or not request.student.strip()):
         raise UserError("--as takes a student's id or email, and one file or folder: their work.")
-    bundle, roster = read_bundle(request.autograder), _roster(request.roster)
+    bundle, roster = read_bundle(request.autograder), _roster(request.roster, request.encoding)
     found = Collection([], [], [])
     if request.student is None and paths:
         found = collect(paths, skip=[out], source=request.source)
@@ -61,13 +63,15 @@ def grade(request: Request, zygote: ZygoteProcess | None = None) -> None:
         raise ConfinementError(outcome.no_sandbox)
 
 
-def _roster(path: Path | None) -> list[Person]:
+def _roster(path: Path | None, encoding: str | None) -> list[Person]:
     if path is None:
         return []
     # Spreadsheet libraries take longer to import than a notebook to grade.
     from attention_grader.lms.exports import read_roster
 
-    return read_roster(path)
+    people, notes = read_roster(path, encoding)
+    say(*notes)
+    return people
 
 
 def _on_behalf(record: ClassRecord, path: Path, student: str) -> Collection:

@@ -209,10 +209,13 @@ def _attempts(upload: list[_Name], origin: str, warnings: list[str]) -> list[Sub
     attempts = []
     for age in range(count):
         number = max(own[age].number for own in versions.values() if age < len(own))
-        current = {original: own[min(age, len(own) - 1)].file for original, own in versions.items()}
+        current = {original: own[min(age, len(own) - 1)] for original, own in versions.items()}
         # The notebook imports a helper by the name that the student gave it.
-        files = [f.named(name) if filenames.is_script(name) else f for name, f in current.items()]
-        handed_in = HandedIn("canvas", order=(number,) if number else (), late=bool(first.late))
+        files = [
+            n.file.named(key) if filenames.is_script(key) else n.file for key, n in current.items()
+        ]
+        numbers = tuple((name.file.name, name.number) for name in current.values() if name.number)
+        handed_in = HandedIn("canvas", None, (number,) if number else (), bool(first.late), numbers)
         where = f"{origin}/{first.upload}" + (f"_{number}" if age else "")
         attempts.append(lms_submission(first.user, first.owner, where, files, handed_in))
     return attempts

@@ -298,7 +298,7 @@ def _in_order(submissions: Iterable[Submission]) -> list[Submission]:
 
     def position(submission: Submission) -> tuple[object, ...]:
         name = unicodedata.normalize("NFKC", submission.people[0].id).casefold()
-        source, time, order, _ = structs.astuple(submission.handed_in)
+        source, time, order, *_ = structs.astuple(submission.handed_in)
         modified = max((file.modified for file in submission.files), default=0)
         age = modified if source == "files" else 0
         return name, source, order, time.isoformat() if time else "", age, submission.origin

@@ -32,6 +32,8 @@ class HandedIn(Struct, frozen=True, omit_defaults=True):
     order: tuple[int, ...] = ()
     # The LMS's own flag.
     late: bool = False
+    # Canvas's number for each file, by name. Feedback goes back under one of them.
+    files: tuple[tuple[str, int], ...] = ()
 
 
 class Cell(Struct, frozen=True):

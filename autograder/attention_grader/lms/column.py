@@ -4,39 +4,36 @@ import re
 from collections.abc import Sequence
 
 from attention_grader.errors import UserError
-from attention_grader.lms.exports import Column, LmsFile
-from attention_grader.tables.cells import fold, number
+from attention_grader.lms.models import Column, LmsFile
+from attention_grader.tables.cells import fold
 
 _LISTED = 12
 
 
-def find_column(file: LmsFile, names: Sequence[str]) -> Column:
-    """The one column that goes by any of `names`: the assignment's titles, or --column."""
+def find_column(file: LmsFile, names: Sequence[str], option: str = "--column") -> Column:
+    """The one column with any of `names`: the assignment's titles, or what `option` gave."""
     wanted = " or ".join(f'"{name}"' for name in names)
     exact = [column for column in file.columns if _is_named(column, names)]
     found = exact or [column for column in file.columns if _mentions(column, names)]
     if not found:
         raise UserError(
             f"{file.table.name} has no grade column for {wanted}; it has "
-            f"{_headers(file.columns) or 'none'}. Name one with --column, or create the "
-            "assignment in the LMS and export again."
+            f"{_headers(file.columns) or 'none'}. Name one with {option}, or create it there "
+            "first."
         )
     if len(found) > 1:
         raise UserError(
             f"Several columns of {file.table.name} could be {wanted}: {_headers(found)}. "
-            "Name one with --column."
+            f"Name one with {option}."
         )
     [column] = found
     # "Chapter 3: Attention" is likely ours, but not worth overwriting "Chapter 3 quiz" for.
-    if not exact and _holds_grades(file, column):
+    if not exact and any(
+        cell != "-" and fold(cell) != "needs grading" for cell in file.grades(column)
+    ):
         raise UserError(
             f"{file.table.name} has no column {wanted}, and {_headers(found)} already holds "
-            f'grades. If it is this assignment, add --column "{column.title}".'
-        )
-    if not column.takes_points:
-        raise UserError(
-            f"{_headers(found)} in {file.table.name} does not take points. "
-            "In the LMS, set it to show a score, and export again."
+            f'grades. If it is this assignment, add {option} "{column.title}".'
         )
     return column
 
@@ -53,11 +50,6 @@ def _mentions(column: Column, names: Sequence[str]) -> bool:
     phrases = "|".join(" ?".join(map(re.escape, fold(name).split())) for name in names)
     pattern = rf"(?<![a-z0-9])(?:{phrases})(?![a-z0-9]|[.-]\d)"
     return bool(re.search(pattern, fold(column.header)))
-
-
-def _holds_grades(file: LmsFile, column: Column) -> bool:
-    cells = (file.table.cell(student.row, column.index) for student in file.students)
-    return any(number(cell) is not None for cell in cells)
 
 
 def _unspaced(text: str) -> str:

@@ -1,20 +1,19 @@
-"""Putting totals into an LMS's gradebook, and saying whose cells were left alone."""
+"""Putting grades into an LMS's gradebook, and saying whose cells were left alone."""
 
-import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from decimal import Decimal
-from fractions import Fraction
+from collections.abc import Sequence
 
 from attention_grader.classroom.matching import Directory, Matches, match
+from attention_grader.classroom.record import ClassRecord
+from attention_grader.feedback.content import Feedback
 from attention_grader.feedback.display import printable
-from attention_grader.intake.models import Person
-from attention_grader.lms.exports import Column, LmsFile, Student
-from attention_grader.lms.line import Line, as_decimal
-from attention_grader.tables.cells import Changes, Value, as_text, fold, number
+from attention_grader.lms.comment import comment_html, without_ours
+from attention_grader.lms.grade_cells import GradeCells
+from attention_grader.lms.line import Line, label
+from attention_grader.lms.models import Column, LmsFile, Student
+from attention_grader.tables.cells import Changes, Part, as_text, fold, quoted
 
 _EXCUSED = ("ex", "excused", "exempt", "exempted", "excluded", "n/a")
-_DECIMAL_COMMA = re.compile(r"\d+,\d\d?")
 
 # The lists that are printed, in this order.
 _UNMATCHED = "Unmatched (not in the export; enter these by hand)"
@@ -24,7 +23,8 @@ _PENDING = "Pending (left alone until the verdict is final)"
 _CLOSED = "Excused or locked in the LMS (left alone)"
 _UNREADABLE = "Filled, but their upload could not be graded"
 _REPLACED = "Filled over an earlier grade"
-_HEADINGS = (_UNMATCHED, _UNCLEAR, _MISSING, _PENDING, _CLOSED, _UNREADABLE, _REPLACED)
+_REWORDED = "Filled over an earlier comment of ours"
+_HEADINGS = (_UNMATCHED, _UNCLEAR, _MISSING, _PENDING, _CLOSED, _UNREADABLE, _REPLACED, _REWORDED)
 
 
 class Filling:
@@ -32,34 +32,37 @@ class Filling:
 
     def __init__(
         self,
-        file: LmsFile,
-        column: Column,
+        record: ClassRecord,
         lines: Sequence[Line],
-        aliases: Mapping[str, Sequence[Person]],
-        points: Decimal,
+        file: LmsFile,
+        targets: Sequence[GradeCells],
     ) -> None:
         self.changes: Changes = {}
+        self._record = record
         self._file = file
-        self._column = column
-        self._points = points
-        self._commas = _uses_decimal_commas(file)
+        self._targets = targets
         self._listed: dict[str, list[str]] = defaultdict(list)
+        aliases = {line.person.id: record.entries.aliases(line.person.id) for line in lines}
         matches = match(aliases, Directory((row, row.person(file.lms)) for row in file.students))
         for line in lines:
             self._place(line, matches)
         claimed = {*matches.sure.values()}.union(*matches.unclear.values())
         self._listed[_MISSING] += [_row_label(row) for row in file.students if row not in claimed]
 
+    @property
+    def rows(self) -> frozenset[int]:
+        return frozenset(row for row, _ in self.changes)
+
+    @property
+    def part(self) -> Part | None:
+        """An LMS takes every cell for a change, and would put older grades back from the others."""
+        if not (frame := self._file.frame):
+            return None
+        columns = {target.column.index for target in self._targets} | {c for _, c in self.changes}
+        return Part(frame.rows | self.rows, frame.columns | columns)
+
     def lines(self) -> list[str]:
-        lines = []
-        if self._column.points and self._column.points != self._points:
-            ours, theirs = (_shown(Fraction(p)) for p in (self._points, self._column.points))
-            lines.append(f"The column is out of {theirs}, so totals out of {ours} were scaled.")
-        elif not self._column.points:
-            lines.append(
-                "The export gives no points possible for the column. "
-                f"Check that it is out of {_shown(Fraction(self._points))}."
-            )
+        lines = [note for target in self._targets for note in target.notes]
         for heading in _HEADINGS:
             if entries := self._listed[heading]:
                 lines += [f"{heading}: {len(entries)}", *(f"  {entry}" for entry in entries)]
@@ -67,53 +70,54 @@ class Filling:
 
     def _place(self, line: Line, matches: Matches[Student]) -> None:
         who = line.person.id
-        grade = self._grade(line)
-        label = f"{line.person.name} ({who})" if line.person.name else who
-        result = f"{label}: {'pending' if grade is None else _shown(grade)}"
+        if who in matches.sure:
+            self._fill(matches.sure[who], line)
+            return
+        grades = (as_text(target.cell(line)) for target in self._targets)
+        result = f"{label(line.person)}: {', '.join(grades) if _is_final(line) else 'pending'}"
         if who in matches.unclear:
             rows = " or ".join(map(_row_label, matches.unclear[who]))
             self._listed[_UNCLEAR].append(f"{result}; may be {rows}")
-        elif who not in matches.sure:
+        else:
             self._listed[_UNMATCHED].append(result)
-        else:
-            self._fill(matches.sure[who], line, grade)
 
-    def _fill(self, student: Student, line: Line, grade: Fraction | None) -> None:
-        label, cell = _row_label(student), self._file.table.cell(student.row, self._column.index)
-        if student.locked or fold(cell) in _EXCUSED:
-            self._listed[_CLOSED].append(label)
-        elif grade is None and line.status is None:
-            self._listed[_MISSING].append(label)
-        elif grade is None:
+    def _fill(self, student: Student, line: Line) -> None:
+        who = _row_label(student)
+        cells = [self._file.table.cell(student.row, each.column.index) for each in self._targets]
+        if student.locked or any(fold(cell) in _EXCUSED for cell in cells):
+            self._listed[_CLOSED].append(who)
+        elif not _is_final(line) and line.status is None:
+            self._listed[_MISSING].append(who)
+        elif not _is_final(line):
             reason = "marks are missing or stale" if line.total is not None else line.status
-            self._listed[_PENDING].append(f"{label}: {reason}")
+            self._listed[_PENDING].append(f"{who}: {reason}")
         else:
-            self.changes[student.row, self._column.index] = self._cell(grade)
+            for target, earlier in zip(self._targets, cells, strict=True):
+                self.changes[student.row, target.column.index] = new = target.cell(line)
+                if target.differs(earlier, line):
+                    self._listed[_REPLACED].append(f"{who}: {earlier} is now {as_text(new)}")
+                self._comment(student, line, target.column)
             if line.status == "unreadable":
-                self._listed[_UNREADABLE].append(f"{label}: {_shown(grade)}")
-            earlier = number(cell)
-            # The LMS shows two decimals of what it was last given.
-            if earlier is not None and abs(Fraction(earlier) - grade) > Fraction(1, 200):
-                self._listed[_REPLACED].append(f"{label}: {cell} is now {_shown(grade)}")
+                self._listed[_UNREADABLE].append(f"{who}: {as_text(self._targets[0].cell(line))}")
 
-    def _grade(self, line: Line) -> Fraction | None:
-        if line.verdict == "pending" or line.total is None:
-            return None
-        # An attempt under an earlier rubric may be out of other points than the present one.
-        most = self._column.points or self._points
-        return line.total * Fraction(most) / Fraction(line.points)
-
-    def _cell(self, grade: Fraction) -> Value:
-        return _shown(grade).replace(".", ",") if self._commas else as_decimal(grade)
-
-
-def _uses_decimal_commas(file: LmsFile) -> bool:
-    """Whether any grade or points possible is written as 8,50."""
-    return any(_DECIMAL_COMMA.fullmatch(cell) for row in file.table.rows for cell in row)
+    def _comment(self, student: Student, line: Line, column: Column) -> None:
+        """What a teacher wrote in the LMS stays, and ours follows it."""
+        if column.comment is None:
+            return
+        standing = self._record.standing(line.person.id)
+        feedback = Feedback(standing, standing.counting)
+        theirs, earlier = without_ours(self._file.table.cell(student.row, column.comment), feedback)
+        ours = comment_html(feedback)
+        self.changes[student.row, column.comment] = f"{theirs}<br>{ours}" if theirs else ours
+        if column.comment_format is not None:
+            self.changes[student.row, column.comment_format] = "HTML"
+        if earlier and earlier != ours:
+            ending = quoted(earlier[-60:])
+            self._listed[_REWORDED].append(f"{_row_label(student)}: it ended in {ending}")
 
 
-def _shown(points: Fraction) -> str:
-    return as_text(as_decimal(points))
+def _is_final(line: Line) -> bool:
+    return line.verdict != "pending" and line.total is not None
 
 
 def _row_label(student: Student) -> str:

@@ -13,8 +13,11 @@ from attention_grader.files import keep_dated_copy
 from attention_grader.lms.column import find_column
 from attention_grader.lms.exports import read_lms_file
 from attention_grader.lms.fill import Filling
-from attention_grader.lms.line import Line, as_decimal
+from attention_grader.lms.grade_cells import GradeCells, total_cells, verdict_cells
+from attention_grader.lms.line import Line, as_decimal, totals_that_mislead
+from attention_grader.lms.models import LmsFile
 from attention_grader.marking.sheets import read_for
+from attention_grader.scoring.rubric import Rubric
 from attention_grader.tables.cells import Value
 from attention_grader.tables.io import write_changed, write_table
 from attention_grader.text import counted
@@ -25,11 +28,19 @@ _ATTEMPT_COLUMNS = ("attempts", "variant", "submitted_at", "late", "adjusted")
 
 
 def write_gradebook(
-    results: Path, out: Path, lms: Path | None, column: str | None, *, retakes: bool = False
+    results: Path,
+    out: Path,
+    lms: Path | None,
+    column: str | None,
+    *,
+    verdict_column: str | None = None,
+    retakes: bool = False,
+    encoding: str | None = None,
 ) -> list[str]:
     """Returns lines to print. With `retakes`, only those who need one are written."""
-    if lms is None and column is not None:
-        raise UserError("--column names a column of an LMS's export. Add --lms EXPORT.")
+    if lms is None and (column, verdict_column) != (None, None):
+        option = "--verdict-column" if column is None else "--column"
+        raise UserError(f"{option} names a column of an LMS's export. Add --lms EXPORT.")
     with ResultsFolder(results) as folder:
         record = folder.record
         if out.resolve() == record.store.path.resolve():
@@ -41,10 +52,16 @@ def write_gradebook(
             for standing in [record.standing(student)]
             if not retakes or standing.needs_a_retake
         ]
-        kept = _keep_marks(record, out)
         if lms is not None:
-            return [*kept, *_write_filled(record, lines, out, lms, column)]
-        return [*kept, *_write_own(record, lines, out), *(_retake_list(lines) if retakes else ())]
+            file = read_lms_file(lms, encoding)
+            if file.frame and out.resolve() == lms.resolve():
+                raise UserError(
+                    f"{out} would keep only this assignment's grades. Give --out another file."
+                )
+            targets = _targets(file, record.rubric(), column, verdict_column)
+            return [*_keep_marks(record, out), *_write_filled(record, lines, out, file, targets)]
+        said = [*_keep_marks(record, out), *_write_own(record, lines, out)]
+        return [*said, *(_retake_list(lines) if retakes else totals_that_mislead(lines))]
 
 
 def _keep_marks(record: ClassRecord, out: Path) -> list[str]:
@@ -96,19 +113,40 @@ def _write_own(record: ClassRecord, lines: Sequence[Line], out: Path) -> list[st
     return said
 
 
-def _write_filled(
-    record: ClassRecord, lines: Sequence[Line], out: Path, lms: Path, name: str | None
-) -> list[str]:
-    file, rubric = read_lms_file(lms), record.rubric()
+def _targets(
+    file: LmsFile, rubric: Rubric, name: str | None, verdict_name: str | None
+) -> list[GradeCells]:
     column = find_column(file, [name] if name else [rubric.title.en, rubric.title.zh])
-    aliases = {line.person.id: record.entries.aliases(line.person.id) for line in lines}
-    filling = Filling(file, column, lines, aliases, rubric.points)
-    write_changed(file.table, filling.changes, out)
-    return [
-        f'Wrote {out} for {file.lms.capitalize()}, with "{column.header}" filled for '
-        f"{len(filling.changes)} of {counted(len(file.students), 'student')}.",
+    targets = [total_cells(file, column, rubric.points)]
+    if verdict_name is not None:
+        if column.title is None:
+            raise UserError(
+                f"{file.table.name} is one assignment's worksheet, and has no second grade column. "
+                "Its comments get the verdict. For --verdict-column, export the whole gradebook."
+            )
+        other = find_column(file, [verdict_name], "--verdict-column")
+        if other == column:
+            raise UserError(f'"{column.header}" gets the total. Give --verdict-column another.')
+        targets.append(verdict_cells(file, other))
+    return targets
+
+
+def _write_filled(
+    record: ClassRecord, lines: Sequence[Line], out: Path, file: LmsFile, targets: list[GradeCells]
+) -> list[str]:
+    filling = Filling(record, lines, file, targets)
+    write_changed(file.table, filling.changes, out, filling.part)
+    headers = " and ".join(f'"{target.column.header}"' for target in targets)
+    said = [
+        *file.table.notes,
+        f"Wrote {out}{f' for {file.lms.capitalize()}' if file.lms else ''}, with {headers} filled "
+        f"for {len(filling.rows)} of {counted(len(file.students), 'student')}.",
         *filling.lines(),
     ]
+    misleading = totals_that_mislead(lines)
+    if misleading and not any(t.is_verdict or t.column.comment is not None for t in targets):
+        misleading.append("The file does not say so. --verdict-column NAME fills in the verdict.")
+    return said + misleading
 
 
 def _row(line: Line, sections: Sequence[str], passable: Sequence[str]) -> list[Value]:

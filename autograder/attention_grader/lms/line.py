@@ -1,5 +1,6 @@
 """One student's line in a gradebook: the attempt that counts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -37,6 +38,8 @@ class Line:
     submitted_at: str
     late: str
     adjusted: str
+    # Why the verdict is not what the total alone would give, if it is not.
+    despite_total: str
 
     @classmethod
     def of(cls, person: Person, standing: Standing) -> "Line":
@@ -57,12 +60,22 @@ class Line:
             moment(time) if time else "",
             _late(attempt),
             _adjusted(attempt),
+            _despite_total(attempt),
         )
 
 
 def as_decimal(points: Fraction) -> Decimal:
     rounded = round(points, _PLACES)
     return Decimal(rounded.numerator) / rounded.denominator
+
+
+def _despite_total(attempt: Attempt) -> str:
+    score, rubric = attempt.score, attempt.rubric
+    if score.verdict == "fail" and score.total >= rubric.pass_mark:
+        sections = rubric.sections.items()
+        unmet = (s.title.en for key, s in sections if s.required and not score.sections[key].met)
+        return f"missed the minimum in {', '.join(unmet)}"
+    return "capped" if score.verdict == "pass" and score.total < rubric.pass_mark else ""
 
 
 def _late(attempt: Attempt) -> str:
@@ -77,3 +90,21 @@ def _adjusted(attempt: Attempt) -> str:
     if attempt.extension and attempt.lateness.due:
         parts.append(f"due {moment(attempt.lateness.due)}")
     return "; ".join(parts)
+
+
+def totals_that_mislead(lines: Sequence[Line]) -> list[str]:
+    """An LMS knows only points, so it would show these students on the wrong side of the mark."""
+    headings = {
+        "fail": "Not passed, though the total reaches the pass mark",
+        "pass": "Passed, though the total is under the pass mark",
+    }
+    said = []
+    for verdict, heading in headings.items():
+        if own := [line for line in lines if line.despite_total and line.verdict == verdict]:
+            said.append(f"{heading}: {len(own)}")
+            said += (f"  {label(n.person)}: {figure(n.total)}, {n.despite_total}" for n in own)
+    return said
+
+
+def label(person: Person) -> str:
+    return f"{person.name} ({person.id})" if person.name else person.id

@@ -12,17 +12,20 @@ from attention_grader.errors import UserError
 from attention_grader.marking.bundled import BundledMarks, BundledRow
 from attention_grader.marking.outline import Marked, instructions, outlined_questions
 from attention_grader.marking.reading import read_sheets
-from attention_grader.marking.rows import Reading, Row, quoted
+from attention_grader.marking.rows import Reading, Row
 from attention_grader.scoring.facts import Change, SittingFacts, Work
 from attention_grader.scoring.findings import Findings
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.stored import encode_stored
+from attention_grader.tables.cells import quoted
 from attention_grader.text import counted
 
 
-def bundle_sheet(sheet: Path, rubric: Rubric, variant: int) -> tuple[BundledMarks, list[str]]:
+def bundle_sheet(
+    sheet: Path, rubric: Rubric, variant: int, encoding: str | None = None
+) -> tuple[BundledMarks, list[str]]:
     """The marks, and lines that tell the instructor what to set."""
-    reading = read_sheets([sheet], rubric)
+    reading = read_sheets([sheet], rubric, encoding=encoding)
     _check_rows(reading)
     marked = [row for row in reading.rows if row.credits or row.comments]
     rows = [row for row in marked if not row.snapshot or row.snapshot.variant in (None, variant)]

@@ -6,9 +6,9 @@ from pathlib import PurePath
 
 from attention_grader.classroom.keys import SUBMISSION_PREFIX, lost_digits, typed_key
 from attention_grader.intake.models import Person
-from attention_grader.marking.rows import Reading, Row, quoted
+from attention_grader.marking.rows import Reading, Row
 from attention_grader.scoring.rubric import Rubric
-from attention_grader.tables.cells import Table, fold, number
+from attention_grader.tables.cells import Table, fold, number, quoted
 from attention_grader.tables.headings import column_key
 from attention_grader.text import LANGUAGES
 

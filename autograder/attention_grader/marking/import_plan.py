@@ -9,10 +9,11 @@ from attention_grader.classroom.record import ClassRecord
 from attention_grader.errors import UserError
 from attention_grader.intake.models import Person
 from attention_grader.marking.merge import Merge
-from attention_grader.marking.rows import Reading, Row, quoted
+from attention_grader.marking.rows import Reading, Row
 from attention_grader.marking.snapshot import FIRST_SITTING
 from attention_grader.scoring.history import History
 from attention_grader.scoring.marks import answer_fingerprints
+from attention_grader.tables.cells import quoted
 
 
 class ImportPlan:

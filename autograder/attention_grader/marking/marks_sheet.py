@@ -1,31 +1,54 @@
 """Reading our own sheet: `student`, a column for each manual question, `comment`."""
 
+import re
+from collections.abc import Iterable
 from difflib import get_close_matches
 
 from attention_grader.classroom.keys import lost_digits, typed_key
-from attention_grader.marking.rows import Reading, Row, quoted
+from attention_grader.marking.rows import Reading, Row
 from attention_grader.marking.snapshot import read_snapshot
 from attention_grader.scoring.marks import WHOLE_SUBMISSION
 from attention_grader.scoring.rubric import Rubric
-from attention_grader.tables.cells import Table, fold, number
+from attention_grader.tables.cells import Table, fold, number, quoted
 from attention_grader.tables.headings import column_key
+from attention_grader.text import counted
 
 STUDENT, COMMENT, FINGERPRINT = "student", "comment", "fingerprint"
+# Columns that are there for the marker to read.
+NAME, ANSWER, PROBE, EVIDENCE = "name", "answer", "probe", "evidence"
+# The first cell of a split workbook's guide. The marker's name is typed beside it.
+MARKER_LABEL = "Marker 批改人"
 # A spreadsheet saves a share such as 1/3 with fewer digits than it was given.
 SHARE_TOLERANCE = 1e-6
 
-_CHECKBOX = {"true": 1.0, "false": 0.0}
+_MARKER_CHARS = 100
+_VERSIONED = re.compile(r"v\d+:")
+_SPELLED = {"true": 1.0, "false": 0.0, fold("½"): 0.5, "1/2": 0.5}
 
 
 def comment_column(question: str) -> str:
     return COMMENT if question == WHOLE_SUBMISSION else f"{question}_{COMMENT}"
 
 
+def in_words(shares: Iterable[float]) -> str:
+    *others, last = (f"{share:g}" for share in sorted({1.0, 0.0, *shares}, reverse=True))
+    return f"{', '.join(others)} or {last}"
+
+
+def is_guide(table: Table) -> bool:
+    return bool(table.rows) and table.cell(0, 0) == MARKER_LABEL
+
+
+def marker_named_in(table: Table) -> str:
+    return " ".join(table.cell(0, 1).split())[:_MARKER_CHARS] if is_guide(table) else ""
+
+
 class MarksSheet:
     def __init__(
-        self, table: Table, rubric: Rubric, first_rubric: Rubric, reading: Reading
+        self, table: Table, rubric: Rubric, first_rubric: Rubric, reading: Reading, marker: str
     ) -> None:
         self.table = table
+        self.marker = marker
         self.rubric = rubric
         self.reading = reading
         self.first_rubric = first_rubric
@@ -75,7 +98,7 @@ class MarksSheet:
                     f"the rubric has no question {quoted(heading)}. "
                     f"Its questions are {', '.join(self.rubric.manual)}.",
                 )
-            elif heading:
+            elif heading and key not in (NAME, ANSWER, PROBE, EVIDENCE):
                 ignored.append(quoted(heading))
         if ignored:
             self.reading.notes.append(f"{self.table.name}: ignored columns {', '.join(ignored)}.")
@@ -83,20 +106,41 @@ class MarksSheet:
     def _read_row(self, index: int) -> None:
         cells = {name: self.table.cell(index, column) for name, column in self.positions.items()}
         cells = {name: cell for name, cell in cells.items() if fold(cell)}
-        fingerprint = cells.get(FINGERPRINT)
+        # One row may stand for several students with the same answer, a line for each.
+        students, fingerprints = (
+            cells.get(STUDENT, "").splitlines(),
+            cells.get(FINGERPRINT, "").split(),
+        )
+        if len(students) < 2 and sum(bool(_VERSIONED.match(each)) for each in fingerprints) < 2:
+            self._read_student(index, cells, cells.get(STUDENT, ""), cells.get(FINGERPRINT))
+        elif len(students) == len(fingerprints):
+            for student, fingerprint in zip(students, fingerprints, strict=True):
+                self._read_student(index, cells, student.strip(), fingerprint)
+        else:
+            self._complain(
+                index,
+                f"it names {counted(len(students), 'student')}, but has "
+                f"{counted(len(fingerprints), 'fingerprint')}. "
+                "Put both cells back as they were, or give each student a row without one.",
+            )
+
+    def _read_student(
+        self, index: int, cells: dict[str, str], student: str, fingerprint: str | None
+    ) -> None:
         snapshot = (
             read_snapshot(fingerprint, self.rubric, self.first_rubric) if fingerprint else None
         )
         exported = snapshot.credits if snapshot else {}
         marks = {}
         for question in filter(cells.__contains__, self.rubric.manual):
-            credit = _credit(cells[question], exported.get(question))
+            allowed = self.rubric.marks_allowed(question)
+            credit = _credit(cells[question], allowed, exported.get(question))
             if credit is None:
-                cell = quoted(cells[question])
-                self._complain(index, f"{question} is {cell}. A mark is 1, 0 or blank.")
+                cell, shares = quoted(cells[question]), ", ".join(f"{each:g}" for each in allowed)
+                self._complain(index, f"{question} is {cell}. A mark is {shares} or blank.")
             else:
                 marks[question] = credit
-        if not cells or not self._names_a_student(index, cells.get(STUDENT, "")):
+        if not cells or not self._names_a_student(index, student):
             return
         comments = {
             question: "\n".join(cells[column].splitlines())
@@ -106,11 +150,12 @@ class MarksSheet:
         row = Row(
             self.table.name,
             index + 1,
-            (cells[STUDENT],),
+            (student,),
             marks,
             comments,
             snapshot,
             frozenset(snapshot.from_gradescope if snapshot else ()),
+            self.marker,
         )
         self.reading.add(row)
         if snapshot and snapshot.is_damaged:
@@ -135,12 +180,10 @@ class MarksSheet:
         self.reading.complain(self.table, index, problem)
 
 
-def _credit(cell: str, exported: float | None) -> float | None:
-    """1, 0, or a share from Gradescope that is still as it was exported. None if impossible."""
-    value = number(cell)
-    if value is None:
-        return _CHECKBOX.get(fold(cell))
-    if value in (0, 1):
-        return float(value == 1)
+def _credit(cell: str, allowed: tuple[float, ...], exported: float | None) -> float | None:
+    """An allowed mark, or a share from Gradescope that is still as it was exported. Else None."""
+    value = _SPELLED.get(fold(cell), number(cell))
+    if value is None or value in allowed:
+        return None if value is None else abs(float(value))
     unchanged = exported is not None and abs(float(value) - exported) < SHARE_TOLERANCE
     return exported if unchanged else None

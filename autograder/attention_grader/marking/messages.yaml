@@ -8,3 +8,18 @@ rows_disagree:
     The marks list you more than once, with different marks, so none are shown.
     Please tell your instructor.
   zh: 评分表中有多行对应你，且分数不一致，因此暂不显示。请告知老师。
+
+# Split workbooks
+guide: {en: Guide, zh: 说明}
+hearings: {en: Oral, zh: 口答}
+how_to_mark:
+  en: >-
+    Type your name in the yellow cell above. On the other worksheets, fill in the yellow cells and
+    change no others. Students read your comments. A row with several students is one answer that
+    they all gave, and its mark and comment go to each. A blank cell is not a 0. Save as .xlsx.
+  zh: 请在上方黄色单元格填写你的姓名。在其他工作表中只填写黄色单元格，其余内容请勿改动。评语对学生可见。一行中有多名学生时，表示他们的作答完全相同，该行的分数和评语对每个人都生效。留空不等于 0 分。请保存为 .xlsx。
+prompt: {en: Question, zh: 题目}
+checklist: {en: Checklist, zh: 评分要点}
+model_answer: {en: Model answer, zh: 参考答案}
+marks_allowed: {en: "Mark: {shares}", zh: "评分：{shares}"}
+no_answer: {en: No written answer, zh: 没有文字作答}

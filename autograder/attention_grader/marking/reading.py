@@ -4,7 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from attention_grader.marking.gradescope_exports import GradescopeExport
-from attention_grader.marking.marks_sheet import COMMENT, STUDENT, MarksSheet
+from attention_grader.marking.marks_sheet import (
+    COMMENT,
+    STUDENT,
+    MarksSheet,
+    is_guide,
+    marker_named_in,
+)
 from attention_grader.marking.rows import Reading
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.tables.cells import Table
@@ -13,16 +19,23 @@ from attention_grader.tables.io import read_tables
 
 
 def read_sheets(
-    sheets: Sequence[Path], rubric: Rubric, first_rubric: Rubric | None = None
+    sheets: Sequence[Path],
+    rubric: Rubric,
+    first_rubric: Rubric | None = None,
+    *,
+    encoding: str | None = None,
 ) -> Reading:
     """`first_rubric` is the one that sheets of format 1 were exported under, if it was another."""
     reading = Reading()
     for sheet in dict.fromkeys(sheets):
-        tables = read_tables(sheet)
+        tables = read_tables(sheet, encoding)
+        reading.notes += (note for table in tables for note in table.notes)
+        marker = next(filter(None, map(marker_named_in, tables)), "")
+        tables = [table for table in tables if not is_guide(table)]
         others = [
             table
             for table in tables
-            if not _read_table(table, rubric, first_rubric or rubric, reading)
+            if not _read_table(table, rubric, first_rubric or rubric, reading, marker)
         ]
         if len(others) == len(tables):
             reading.problems.append(
@@ -39,9 +52,11 @@ def read_sheets(
     return reading
 
 
-def _read_table(table: Table, rubric: Rubric, first_rubric: Rubric, reading: Reading) -> bool:
+def _read_table(
+    table: Table, rubric: Rubric, first_rubric: Rubric, reading: Reading, marker: str
+) -> bool:
     readers = (
-        MarksSheet(table, rubric, first_rubric, reading),
+        MarksSheet(table, rubric, first_rubric, reading, marker),
         GradescopeExport(table, rubric, reading),
     )
     for index, cells in enumerate(table.rows):

@@ -7,7 +7,7 @@ from attention_grader.classroom.keys import SUBMISSION_PREFIX
 from attention_grader.errors import UserError
 from attention_grader.intake.models import Person
 from attention_grader.marking.snapshot import Snapshot
-from attention_grader.tables.cells import Table
+from attention_grader.tables.cells import Table, quoted
 
 
 @dataclass(frozen=True)
@@ -73,9 +73,4 @@ class Reading:
 
     def refuse_if_wrong(self, consequence: str) -> None:
         if self.problems:
-            raise UserError("\n".join([*self.problems, consequence]))
-
-
-def quoted(cell: str) -> str:
-    """A cell for a message: short, and with no character that a terminal would obey."""
-    return repr(cell if len(cell) <= 60 else cell[:59] + "…")
+            raise UserError("\n".join([*dict.fromkeys(self.problems), consequence]))

@@ -11,7 +11,13 @@ from attention_grader.errors import UserError
 from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.files import keep_dated_copy
 from attention_grader.marking.import_plan import ImportPlan
-from attention_grader.marking.marks_sheet import COMMENT, FINGERPRINT, STUDENT, comment_column
+from attention_grader.marking.marks_sheet import (
+    COMMENT,
+    FINGERPRINT,
+    STUDENT,
+    comment_column,
+    in_words,
+)
 from attention_grader.marking.reading import read_sheets
 from attention_grader.marking.rows import Reading
 from attention_grader.marking.snapshot import snapshot_cell
@@ -25,7 +31,7 @@ from attention_grader.text import counted
 def export_sheet(results: Path, sheet: Path, sitting: int | None = None) -> list[str]:
     """Write each student's latest attempt, or those of one sitting. Returns lines to print."""
     with ResultsFolder(results) as folder:
-        record, lines = folder.record, []
+        record = folder.record
         questions = dict.fromkeys(record.rubric(sitting).manual)
         folder.publish()
         rows: list[dict[str, Value]] = []
@@ -40,15 +46,16 @@ def export_sheet(results: Path, sheet: Path, sitting: int | None = None) -> list
                     {STUDENT: student, **attempt.marks.credits, **comments, FINGERPRINT: cell}
                 )
                 stale += len(attempt.marks.stale)
-        if sheet.is_file() and _holds_unsaved_marks(sheet, record):
-            copy = keep_dated_copy(sheet)
-            lines.append(f"{sheet} held marks that were never imported. It is kept as {copy}.")
+        lines = keep_unsaved_marks(sheet, record)
+        shares = {
+            share for name in questions for share in record.rubric(sitting).marks_allowed(name)
+        }
     commented = [c for c in map(comment_column, questions) if any(c in row for row in rows)]
     header = [STUDENT, *questions, COMMENT, *commented, FINGERPRINT]
     write_table(sheet, header, ([row.get(column) for column in header] for row in rows))
     lines.append(
         f"Wrote {sheet} with {counted(len(rows), 'student')}. "
-        "Fill in 1 or 0, and leave the fingerprint as it is."
+        f"Fill in {in_words(shares)}, and leave the fingerprint as it is."
     )
     if stale:
         lines.append(f"Left blank: {counted(stale, 'stale mark')}, for answers that have changed.")
@@ -63,6 +70,7 @@ def import_sheets(
     sitting: int | None = None,
     overwrite: bool = False,
     add_students: bool = False,
+    encoding: str | None = None,
 ) -> list[str]:
     """Import all of the sheets or nothing. Returns lines to print.
 
@@ -71,7 +79,7 @@ def import_sheets(
     """
     with ResultsFolder(results) as folder:
         record = folder.record
-        reading = read_for(record, sheets, sitting)
+        reading = read_for(record, sheets, sitting, encoding)
         with record.writing():
             plan = ImportPlan(record, reading, sitting=sitting, add_students=add_students)
             facts = plan.facts(marker or login_name(), overwrite=overwrite)
@@ -81,7 +89,12 @@ def import_sheets(
     return [*reading.notes, _summary(facts)]
 
 
-def read_for(record: ClassRecord, sheets: Sequence[Path], sitting: int | None = None) -> Reading:
+def read_for(
+    record: ClassRecord,
+    sheets: Sequence[Path],
+    sitting: int | None = None,
+    encoding: str | None = None,
+) -> Reading:
     """A sheet may hold the questions of any of the record's rubrics."""
     rubric: Rubric = record.rubric(sitting)
     manual = dict(rubric.manual)
@@ -89,7 +102,15 @@ def read_for(record: ClassRecord, sheets: Sequence[Path], sitting: int | None = 
         manual |= {
             question: item for question, item in other.manual.items() if question not in manual
         }
-    return read_sheets(sheets, replace(rubric, manual=manual), next(iter(record.rubrics.values())))
+    first = next(iter(record.rubrics.values()))
+    return read_sheets(sheets, replace(rubric, manual=manual), first, encoding=encoding)
+
+
+def keep_unsaved_marks(sheet: Path, record: ClassRecord) -> list[str]:
+    """Before a sheet is written over. Returns lines to print."""
+    if not (sheet.is_file() and _holds_unsaved_marks(sheet, record)):
+        return []
+    return [f"{sheet} held marks that were never imported. It is kept as {keep_dated_copy(sheet)}."]
 
 
 def _holds_unsaved_marks(sheet: Path, record: ClassRecord) -> bool:

@@ -56,12 +56,14 @@ class Snapshot(Struct, frozen=True, array_like=True):
         return _digits(time) <= self.as_of
 
 
-def snapshot_cell(person: Person, attempt: Attempt) -> str:
+def snapshot_cell(person: Person, attempt: Attempt, only: str | None = None) -> str:
+    """`only` is the question of a row that has no other."""
     marks, history = attempt.marks, attempt.history
-    given = (history.mark(question, answer) for question, answer in attempt.answers.items())
+    answers = {only: attempt.answers[only]} if only else attempt.answers
+    given = (history.mark(question, answer) for question, answer in answers.items())
     snapshot = Snapshot(
-        {question: answer for question, answer in attempt.answers.items() if answer},
-        marks.credits,
+        {question: answer for question, answer in answers.items() if answer},
+        {question: credit for question, credit in marks.credits.items() if question in answers},
         tuple(m.question for m in given if m and m.credit is not None and m.source == "gradescope"),
         tuple(marks.carried),
         {question: _digest(comment) for question, comment in marks.comments.items()},

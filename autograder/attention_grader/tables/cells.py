@@ -28,6 +28,21 @@ class Table:
     content: bytes = field(repr=False)
     # None for delimited text.
     worksheet: str | None = None
+    encoding: str | None = None
+    is_encoding_guessed: bool = False
+
+    @property
+    def notes(self) -> list[str]:
+        """A guessed encoding, with a cell from which a person can tell whether it is right."""
+        if not self.is_encoding_guessed:
+            return []
+        cell = next((cell for row in self.rows for cell in row if not cell.isascii()), "")
+        first = next((at for at, sign in enumerate(cell) if not sign.isascii()), 0)
+        sample = quoted(cell[max(0, first - 30) :])
+        return [
+            f"{self.name} was read as {self.encoding}, which gives {sample}. "
+            "If that is garbled, state the encoding with --encoding."
+        ]
 
     @property
     def name(self) -> str:
@@ -37,6 +52,19 @@ class Table:
         """Empty where the row stops early, or the table has no such column."""
         cells = self.rows[row]
         return cells[column] if column is not None and column < len(cells) else ""
+
+
+@dataclass(frozen=True)
+class Part:
+    """Some of a table's rows and columns, counted from 0."""
+
+    rows: frozenset[int]
+    columns: frozenset[int]
+
+
+def quoted(cell: str) -> str:
+    """A cell for a message: short, and with no character that a terminal would obey."""
+    return repr(cell if len(cell) <= 60 else cell[:59] + "…")
 
 
 def used_rows(name: str, rows: Iterable[list[str]]) -> list[list[str]]:

@@ -1,25 +1,32 @@
 """CSV and its relatives, read in any dialect and changed without disturbing a byte."""
 
+import codecs
 import csv
 import io
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from bs4.dammit import UnicodeDammit
-
 from attention_grader.errors import UserError
-from attention_grader.tables.cells import Changes, Table, Value, as_text, used_rows
+from attention_grader.tables.cells import Changes, Part, Table, Value, as_text, used_rows
 
-# What Excel, WPS and the LMSs write without a byte order mark. The first that fits is taken,
-# because a sheet has too few words for statistics to tell them apart.
-ENCODINGS = ["utf-8", "gb18030", "cp1252"]
+# What Excel, WPS and the LMSs write without a byte order mark. With more to choose from, such as
+# Big5, short Chinese is misread.
+ENCODINGS = ["utf-8", "gb18030", "windows-1252"]
 SEPARATORS = ",;\t|"
 SAMPLE_ROWS = 50
 SAMPLE_CHARS = 1_000_000
 
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
+# The part of a cell around its first byte outside ASCII.
+_TELLING_TEXT = re.compile(rb"[^,;\t\r\n\x80-\xff]{0,20}[\x80-\xff][^,;\t\r\n]*")
+_TELLING_CELLS = 2000
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(\r\n|\r|\n)', re.IGNORECASE)
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _FORMULA_START = re.compile(r"'*\s*[=+\-@＝＋－＠]")
@@ -36,12 +43,16 @@ class _Document:
     preamble: str
     separator: str
     text: str
+    is_guess: bool
 
 
-def read(filename: str, content: bytes) -> Table:
-    records = _used_records(filename, _decode(filename, content))
+def read(filename: str, content: bytes, encoding: str | None = None) -> Table:
+    """`encoding` is for a file without a byte order mark."""
+    document = _decode(filename, content, encoding)
+    records = _used_records(filename, document)
     rows = ([*map(_unguarded, cells)] if any(cells) else [] for cells, _, _ in records)
-    return Table(filename, used_rows(filename, rows), content)
+    used = used_rows(filename, rows)
+    return Table(filename, used, content, None, document.encoding, document.is_guess)
 
 
 def write(rows: Iterable[Sequence[Value]]) -> bytes:
@@ -51,33 +62,57 @@ def write(rows: Iterable[Sequence[Value]]) -> bytes:
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 
-def change(table: Table, changes: Changes) -> bytes:
-    """The table's file with only these cells rewritten."""
-    document = _decode(table.filename, table.content)
+def change(table: Table, changes: Changes, part: Part | None = None) -> bytes:
+    """The table's file, or a part of it, with only these cells rewritten."""
+    document = _decode(table.filename, table.content, table.encoding)
     by_row: dict[int, dict[int, Value]] = defaultdict(dict)
     for (row, column), value in changes.items():
         by_row[row][column] = value
-    text, parts, copied = document.text, [document.preamble], 0
+    text, pieces, end = document.text, [document.preamble], 0
     for row, (_, start, end) in enumerate(_used_records(table.filename, document)):
-        if row in by_row:
-            parts += text[copied:start], _spliced(text[start:end], by_row[row], document.separator)
-            copied = end
-    return "".join([*parts, text[copied:]]).encode(document.encoding, errors="replace")
+        if row in (part.rows if part else by_row):
+            columns = part.columns if part else None
+            pieces.append(_spliced(text[start:end], by_row[row], document.separator, columns))
+        elif not part:
+            pieces.append(text[start:end])
+    # A comment is HTML, where a number can stand for a character that the encoding lacks.
+    return "".join([*pieces, "" if part else text[end:]]).encode(
+        document.encoding, errors="xmlcharrefreplace"
+    )
 
 
-def _decode(filename: str, content: bytes) -> _Document:
+def _decode(filename: str, content: bytes, stated: str | None) -> _Document:
     if not content:
         raise UserError(f"{filename} is empty. Save the sheet again.")
-    decoded = UnicodeDammit(content, user_encodings=ENCODINGS)
-    text, encoding = decoded.unicode_markup, decoded.original_encoding
-    if not text or not encoding or "\0" in text:
-        raise UserError(f"{filename} is not a table. Save it as .xlsx or as CSV UTF-8.")
-    preamble = "\ufeff" if decoded.markup != content else ""
+    marked = (name for mark, name in _BYTE_ORDER_MARKS.items() if content.startswith(mark))
+    known = next(marked, stated or ("utf-8" if content.isascii() else None))
+    encoding = known or _guessed_encoding(content)
+    try:
+        text = content.decode(encoding)
+    except UnicodeError:
+        text = ""
+    if not text or "\0" in text:
+        raise UserError(
+            f"{filename} is not a table in {encoding}. Save it as .xlsx or as CSV UTF-8, or state "
+            "its encoding with --encoding."
+        )
+    preamble, text = ("\ufeff", text[1:]) if text.startswith("\ufeff") else ("", text)
     if declared := _SEPARATOR_LINE.match(text):
         preamble, separator, text = preamble + declared[0], declared[1], text[declared.end() :]
     else:
         separator = max(SEPARATORS, key=lambda candidate: _regularity(text, candidate))
-    return _Document(encoding, preamble, separator, text)
+    return _Document(encoding, preamble, separator, text, is_guess=not known)
+
+
+def _guessed_encoding(content: bytes) -> str:
+    # Most sheets need no guess, and the import is slow.
+    import chardet
+
+    # Among thousands of ids and marks, a few Chinese words would count for nothing.
+    lines = (line[0] for line in re.finditer(rb"[^\r\n]+", content) if not line[0].isascii())
+    cells = (cell for line in lines for cell in _TELLING_TEXT.findall(line))
+    sample = b" ".join(islice(cells, _TELLING_CELLS))
+    return chardet.detect(sample, include_encodings=ENCODINGS)["encoding"] or ENCODINGS[0]
 
 
 def _used_records(filename: str, document: _Document) -> Iterator[_Record]:
@@ -121,23 +156,28 @@ def _regularity(text: str, separator: str) -> tuple[int, int]:
         records = _records(text[:SAMPLE_CHARS], separator, strict=False)
         sample = list(islice(records, SAMPLE_ROWS))
     except csv.Error:
-        return 0, 0
+        return -SAMPLE_ROWS, 0
     widths = Counter(len(cells) for cells, _, _ in sample if len(cells) > 1)
-    return widths.total() + max(widths.values(), default=0), max(widths, default=0)
+    # The wrong separator makes rows of the lines inside a quoted cell.
+    unsplit = sum(len(cells) == 1 for cells, _, _ in sample)
+    return widths.total() + max(widths.values(), default=0) - unsplit, max(widths, default=0)
 
 
-def _spliced(line: str, values: dict[int, Value], separator: str) -> str:
+def _spliced(
+    line: str, values: dict[int, Value], separator: str, columns: Collection[int] | None
+) -> str:
     body = line.rstrip("\r\n")
     mark = re.escape(separator)
     fields = re.findall(rf'( *"(?:[^"]|"")*"|[^{mark}]*){mark}', body + separator)
     all_quoted = all(field.startswith('"') for field in fields)
-    fields += [""] * (max(values) + 1 - len(fields))
+    fields += [""] * (max([*values, *(columns or ())]) + 1 - len(fields))
     for column, value in values.items():
         text = _guarded(value)
         if all_quoted or fields[column].startswith('"') or re.search(rf'["\r\n{mark}]', text):
             text = '"' + text.replace('"', '""') + '"'
         fields[column] = text
-    return separator.join(fields) + line[len(body) :]
+    kept = fields if columns is None else [fields[column] for column in sorted(columns)]
+    return separator.join(kept) + line[len(body) :]
 
 
 def _guarded(value: Value) -> str:

@@ -10,7 +10,7 @@ from attention_grader import limits
 from attention_grader.errors import UserError
 from attention_grader.files import write_atomically
 from attention_grader.tables import delimited, workbook
-from attention_grader.tables.cells import Changes, Table, Value
+from attention_grader.tables.cells import Changes, Part, Table, Value
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xls", ".xlsx")
 
@@ -18,16 +18,16 @@ _ZIP_START = b"PK\x03\x04"
 _OLD_EXCEL_START = b"\xd0\xcf\x11\xe0"
 
 
-def read_tables(path: Path) -> list[Table]:
+def read_tables(path: Path, encoding: str | None = None) -> list[Table]:
     """The tables in a CSV file, a workbook, or a folder or zip of these."""
     if not path.is_dir():
-        return _parse(str(path), _read_bytes(path))
+        return _parse(str(path), _read_bytes(path), encoding)
     files = [
         file
         for file in sorted(path.rglob("*"))
         if file.is_file() and _is_table(file.relative_to(path))
     ]
-    return [table for file in files for table in read_tables(file)]
+    return [table for file in files for table in read_tables(file, encoding)]
 
 
 def write_table(path: Path, header: Sequence[Value], rows: Iterable[Sequence[Value]]) -> None:
@@ -36,28 +36,27 @@ def write_table(path: Path, header: Sequence[Value], rows: Iterable[Sequence[Val
     if suffix not in (".csv", ".xlsx"):
         raise UserError(f"Cannot write a table to {path}. End its name in .csv or .xlsx.")
     write = workbook.write if suffix == ".xlsx" else delimited.write
-    _write_bytes(path, write([header, *rows]))
+    write_file(path, write([header, *rows]))
 
 
-def write_changed(table: Table, changes: Changes, path: Path) -> None:
-    """Write the table's file to `path` with these cells changed, and all else as it was."""
-    if (table.worksheet is not None) != (path.suffix.lower() == ".xlsx"):
-        _write_converted(table, changes, path)
-    elif table.worksheet is None:
-        _write_bytes(path, delimited.change(table, changes))
+def write_changed(table: Table, changes: Changes, path: Path, part: Part | None = None) -> None:
+    """Write the table's file, or a part of it, to `path` with only these cells changed."""
+    to_workbook = path.suffix.lower() == ".xlsx"
+    if table.worksheet is None and not to_workbook:
+        write_file(path, delimited.change(table, changes, part))
+    elif table.worksheet is not None and to_workbook and not part:
+        write_file(path, workbook.change(table, table.worksheet, changes))
     else:
-        _write_bytes(path, workbook.change(table, table.worksheet, changes))
+        rows = sorted(part.rows) if part else range(len(table.rows))
+        columns = sorted(part.columns) if part else range(max(map(len, table.rows)))
+        header, *body = (
+            [changes.get((row, column), table.cell(row, column) or None) for column in columns]
+            for row in rows
+        )
+        write_table(path, header, body)
 
 
-def _write_converted(table: Table, changes: Changes, path: Path) -> None:
-    rows: list[list[Value]] = [list(row) for row in table.rows]
-    for (row, column), value in changes.items():
-        rows[row] += [None] * (column + 1 - len(rows[row]))
-        rows[row][column] = value
-    write_table(path, rows[0], rows[1:])
-
-
-def _parse(name: str, content: bytes, *, in_zip: bool = False) -> list[Table]:
+def _parse(name: str, content: bytes, encoding: str | None, *, in_zip: bool = False) -> list[Table]:
     if content.startswith(_OLD_EXCEL_START):
         raise UserError(
             f"{name} is in the Excel 97-2003 or WPS format, or has a password. "
@@ -65,7 +64,7 @@ def _parse(name: str, content: bytes, *, in_zip: bool = False) -> list[Table]:
         )
     if not content.startswith(_ZIP_START):
         _check_size(name, len(content))
-        return [delimited.read(name, content)]
+        return [delimited.read(name, content, encoding)]
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             _check_size(name, sum(entry.file_size for entry in archive.infolist()), unpacked=True)
@@ -77,7 +76,7 @@ def _parse(name: str, content: bytes, *, in_zip: bool = False) -> list[Table]:
             return [
                 table
                 for member in members
-                for table in _parse(f"{name}/{member}", archive.read(member), in_zip=True)
+                for table in _parse(f"{name}/{member}", archive.read(member), encoding, in_zip=True)
             ]
     except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
         raise UserError(f"{name} is damaged ({error}). Save or download it again.") from None
@@ -106,7 +105,7 @@ def _read_bytes(path: Path) -> bytes:
         raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
 
 
-def _write_bytes(path: Path, content: bytes) -> None:
+def write_file(path: Path, content: bytes) -> None:
     try:
         write_atomically(path, content)
     except OSError as error:

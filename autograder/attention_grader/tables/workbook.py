@@ -49,23 +49,27 @@ def write(rows: Sequence[Sequence[Value]]) -> bytes:
     widths: dict[int, int] = {}
     for row, values in enumerate(rows, 1):
         for column, value in enumerate(values, 1):
-            _put(sheet.cell(row, column), value)
-            # A Chinese character is two columns wide, as it is two bytes long in GB18030.
-            width = len(as_text(value).encode("gb18030", errors="replace")) + 2
+            put(sheet.cell(row, column), value)
+            width = shown_width(as_text(value)) + 2
             widths[column] = max(width, widths.get(column, COLUMN_WIDTH_RANGE[0]))
     for column, width in widths.items():
         sheet.column_dimensions[get_column_letter(column)].width = min(width, COLUMN_WIDTH_RANGE[1])
         sheet.cell(1, column).font = Font(bold=True)
     sheet.freeze_panes = "B2"
-    return _saved(book)
+    return saved(book)
+
+
+def shown_width(text: str) -> int:
+    """A Chinese character is two columns wide, as it is two bytes long in GB18030."""
+    return len(text.encode("gb18030", errors="replace"))
 
 
 def change(table: Table, worksheet: str, changes: Changes) -> bytes:
     """The table's workbook with only these cells rewritten."""
     with _opened(table.filename, table.content) as book:
         for (row, column), value in changes.items():
-            _put(book[worksheet].cell(row + 1, column + 1), value)
-        return _saved(book)
+            put(book[worksheet].cell(row + 1, column + 1), value)
+        return saved(book)
 
 
 def _without_blanks(content: bytes) -> bytes:
@@ -128,7 +132,7 @@ def _put_results(rows: list[list[str]], results: Any) -> None:
                 row[column] = as_text(cell.value).strip()
 
 
-def _put(cell: Any, value: Value) -> None:
+def put(cell: Any, value: Value) -> None:
     if isinstance(value, str):
         cell.value = ILLEGAL_CHARACTERS_RE.sub("", value)
         # Or openpyxl stores text that starts with = as a formula.
@@ -138,7 +142,7 @@ def _put(cell: Any, value: Value) -> None:
         cell.value = value
 
 
-def _saved(book: openpyxl.Workbook) -> bytes:
+def saved(book: openpyxl.Workbook) -> bytes:
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()
