@@ -152,7 +152,7 @@ def test_each_attempt_has_its_highest_file_number_and_its_late_flag(tmp_path):
         "li_LATE_4101_900012_tools-1.py": b"X = 2",
     }
     found = collect([write(tmp_path, files)]).submissions
-    assert [s.handed_in.files[0][1] for s in found] == [900001, 900007, 900011]
+    assert dict(found[2].handed_in.files) == {"a-2.ipynb": 900011, "tools-1.py": 900012}
     assert [(replace(s.handed_in, files=()), read(s, HANDOUT).helpers) for s in found] == [
         (HandedIn("canvas", order=(900001,)), {"tools.py": b"X = 1"}),
         (HandedIn("canvas", order=(900007,)), {"tools.py": b"X = 1"}),

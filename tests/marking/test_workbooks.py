@@ -55,6 +55,7 @@ def test_every_answer_is_dealt_once_with_all_that_its_marker_needs(team):
     assert (first["student"].value, first["name"].value) == ("ann\nbo", "Ann Aster\n小波 李")
     assert "def probe_scores" in first["probe"].value
     assert "Missed: no scale" in first["evidence"].value
+    assert "(2, 3)" in first["printed"].value
     assert "Checkpoint of diagnosis_1" in books[0]["diagnosis_1"]["E1"].value
     guide = str([*books[0].worksheets[0].values])
     assert "中文 Checkpoint of oral_8" in guide and "Model answer of diagnosis_1" in guide

@@ -8,8 +8,11 @@ from attention_grader.feedback.content import Feedback
 from attention_grader.feedback.page import prose
 from attention_grader.feedback.results import Json, gradescope_results
 from attention_grader.intake.models import Cell, Notebook
+from attention_grader.marking.wording import MESSAGES
 from attention_grader.text import figure
 
+# HTML would run these together. A single space stays, so that a long line can wrap.
+_SPACES = re.compile(r" (?= )|(?<= ) ")
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
@@ -39,35 +42,41 @@ def notebook_with_feedback(feedback: Feedback, notebook: Notebook | None) -> byt
 
 
 def _feedback_html(feedback: Feedback) -> str:
-    """What Gradescope would show once grades are published, but for tests with nothing to say.
+    """What Gradescope would show once grades are published, with lost points first.
 
     It is one block of HTML without a blank line, so nothing in it is read as Markdown.
     """
     summary, *entries = gradescope_results(feedback)["tests"]
+    entries.sort(key=lambda entry: entry.get("score") == entry.get("max_score"))
+    details = [entry for entry in entries if _is_detail(feedback, entry)]
     title = feedback.say("page_title", assignment=feedback.rubric.title)
-    notes = [
-        *feedback.passed_over(),
-        *feedback.problem(),
-        *feedback.form_problems(),
-        *feedback.notes(),
-    ]
+    problems = [*feedback.passed_over(), *feedback.problem(), *feedback.form_problems()]
     parts = [
         f"<h1>{_text(title)}</h1>",
         _paragraphs(summary["output"]),
-        _paragraphs("\n".join(notes)),
+        _paragraphs("\n".join(problems)),
+        *(_entry(entry) for entry in entries if entry not in details),
+        f"<details><summary>{_text(feedback.say('details'))}</summary>",
+        _paragraphs("\n".join(feedback.notes())),
+        *(_entry(entry) for entry in details if entry["output"]),
+        "</details>",
+        _paragraphs(MESSAGES("returned_notebook")[feedback.language]),
     ]
-    for entry in filter(_has_news, entries):
-        points = (
-            f" ({figure(entry['score'])} / {figure(entry['max_score'])})"
-            if entry.get("max_score")
-            else ""
-        )
-        parts += f"<h3>{_text(entry['name'])}{points}</h3>", _paragraphs(entry["output"])
     return "\n".join(["<div>", *filter(None, parts), "<hr>", "</div>"])
 
 
-def _has_news(entry: Json) -> bool:
-    return bool(entry["output"]) or entry.get("score") != entry.get("max_score")
+def _is_detail(feedback: Feedback, entry: Json) -> bool:
+    """A test that was passed, or the runs of a probe."""
+    section = feedback.rubric.sections.get(entry["tags"][0])
+    if section and section.scored_by == "rubric":
+        return bool(entry["visibility"] == "visible")
+    return entry.get("status") == "passed"
+
+
+def _entry(entry: Json) -> str:
+    worth = entry.get("max_score")
+    points = f" ({figure(entry['score'])} / {figure(worth)})" if worth else ""
+    return f"<h3>{_text(entry['name'])}{points}</h3>{_paragraphs(entry['output'])}"
 
 
 def _paragraphs(text: str) -> str:
@@ -78,7 +87,7 @@ def _paragraphs(text: str) -> str:
 def _line(line: str) -> str:
     """Inputs and outputs are indented, and their columns must stay aligned."""
     if line.startswith("    "):
-        return f"<samp>{_text(line.replace(' ', chr(0xA0)))}</samp>"
+        return f"<samp>{_text(_SPACES.sub(chr(0xA0), line))}</samp>"
     return _text(line)
 
 

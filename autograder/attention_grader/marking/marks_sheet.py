@@ -15,7 +15,7 @@ from attention_grader.text import counted
 
 STUDENT, COMMENT, FINGERPRINT = "student", "comment", "fingerprint"
 # Columns that are there for the marker to read.
-NAME, ANSWER, PROBE, EVIDENCE = "name", "answer", "probe", "evidence"
+TO_READ = NAME, ANSWER, PROBE, EVIDENCE, PRINTED = "name", "answer", "probe", "evidence", "printed"
 # The first cell of a split workbook's guide. The marker's name is typed beside it.
 MARKER_LABEL = "Marker 批改人"
 # A spreadsheet saves a share such as 1/3 with fewer digits than it was given.
@@ -98,7 +98,7 @@ class MarksSheet:
                     f"the rubric has no question {quoted(heading)}. "
                     f"Its questions are {', '.join(self.rubric.manual)}.",
                 )
-            elif heading and key not in (NAME, ANSWER, PROBE, EVIDENCE):
+            elif heading and key not in TO_READ:
                 ignored.append(quoted(heading))
         if ignored:
             self.reading.notes.append(f"{self.table.name}: ignored columns {', '.join(ignored)}.")

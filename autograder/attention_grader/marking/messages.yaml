@@ -8,6 +8,9 @@ rows_disagree:
     The marks list you more than once, with different marks, so none are shown.
     Please tell your instructor.
   zh: 评分表中有多行对应你，且分数不一致，因此暂不显示。请告知老师。
+returned_notebook:
+  en: Below is the notebook that was graded, without its outputs. Cell numbers do not count this cell.
+  zh: 以下是参与评分的 notebook（不含运行输出）。文中的单元格编号不包括本单元格。
 
 # Split workbooks
 guide: {en: Guide, zh: 说明}

@@ -4,13 +4,13 @@ Below its heading, each worksheet is an ordinary marks sheet, and is imported as
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import openpyxl
-from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
@@ -25,17 +25,17 @@ from attention_grader.scoring.marks import WHOLE_SUBMISSION
 from attention_grader.tables.cells import Value
 from attention_grader.tables.io import write_file
 from attention_grader.tables.workbook import put, saved, shown_width
-from attention_grader.text import LANGUAGES, Text, counted
+from attention_grader.text import Text, counted
 
 _WRAPPED = Alignment(wrap_text=True, vertical="top")
+_RULED = Border(bottom=Side("thin", color="BBBBBB"))
 _BOLD = Font(bold=True)
 _CODE = Font(name="Consolas", size=10)
 _TO_FILL = PatternFill("solid", fgColor="FFF6D6")
 # A spreadsheet's own limits on a cell, a row and a worksheet's name.
 _CELL_CHARS, _ROW_POINTS, _TITLE_CHARS = 32_000, 409, 28
-_LINE_POINTS = 15
-# A row's height does not grow with more names than this.
-_NAMES_IN_VIEW = 4
+_LINE_POINTS = 17
+_CLIPPED_LINES = 4
 
 
 def export_workbooks(results: Path, sheet: Path, markers: int, sitting: int | None) -> list[str]:
@@ -101,10 +101,13 @@ def _write_guide(sheet: Any, title: Text, questions: Iterable[AskedQuestion]) ->
 
 
 def _write_answers(sheet: Any, question: AskedQuestion, answers: Sequence[Answer]) -> None:
-    page, name = _Page(sheet, [14, 14, 12, 24, 58, 52, 44, 12]), question.name
-    titled = (f"{question.item.title[side]}\n{_checklist(question)[side]}" for side in LANGUAGES)
-    page.add([None, None, None, None, *reversed([*titled])], bold=True)
-    read = [columns.ANSWER, columns.PROBE, columns.EVIDENCE]
+    page, name = _Page(sheet, [14, 14, 12, 24, 54, 54, 40, 54, 12]), question.name
+    en, zh = map(
+        "\n".join, zip(_sides(question.item.title), _sides(_checklist(question)), strict=True)
+    )
+    # The checklist stays in view, so it is set wide and low.
+    page.add([zh, None, None, None, en, None], spans={0: 4, 4: 2})
+    read = [columns.ANSWER, columns.PROBE, columns.EVIDENCE, columns.PRINTED]
     header = [columns.STUDENT, columns.NAME, name, columns.comment_column(name), *read]
     page.add([*header, columns.FINGERPRINT], bold=True)
     for answer in answers:
@@ -112,8 +115,8 @@ def _write_answers(sheet: Any, question: AskedQuestion, answers: Sequence[Answer
         row: list[Value] = ["\n".join(p.id for p in people), "\n".join(p.name for p in people)]
         absent = (answer.problem or MESSAGES("no_answer"))[answer.language]
         row += [None, answer.comment, answer.text or f"({absent})"]
-        row += [answer.probe.code if answer.probe else None, _evidence(answer)]
-        page.add([*row, "\n".join(cell for _, cell in answer.people)], lists=(0, 1, 7))
+        row += [answer.probe.code if answer.probe else None, *_evidence(answer)]
+        page.add([*row, "\n".join(cell for _, cell in answer.people)], clipped=(0, 1, 7, 8))
         sheet.cell(page.row, 6).font = _CODE
     page.finish({3: question}, comments=[4], frozen="E3")
 
@@ -130,7 +133,7 @@ def _write_hearings(
     for each in hearings:
         row: list[Value] = [each.person.id, each.person.name, *map(each.marks.credits.get, names)]
         row += map(each.marks.comments.get, commented)
-        page.add([*row, each.fingerprint], lists=[len(row)])
+        page.add([*row, each.fingerprint], clipped=[len(row)])
     first_comment = 3 + len(names)
     comments = range(first_comment, first_comment + len(commented))
     page.finish(dict(enumerate(questions, start=3)), comments, frozen="C3")
@@ -146,23 +149,30 @@ class _Page:
             sheet.column_dimensions[get_column_letter(column)].width = width
 
     def add(
-        self, values: Sequence[Value], *, bold: bool = False, lists: Sequence[int] = ()
+        self,
+        values: Sequence[Value],
+        *,
+        bold: bool = False,
+        clipped: Sequence[int] = (),
+        spans: Mapping[int, int] = {},
     ) -> None:
-        """The cells at `lists` have a line for each student, and need not be seen whole."""
+        """The cells at `clipped` need not be seen whole. Those in `spans` take several columns."""
         self.row += 1
         lines = 1
         for at, value in enumerate(values):
             cell = self._sheet.cell(self.row, at + 1)
-            cell.alignment = _WRAPPED
+            cell.alignment, cell.border = _WRAPPED, _RULED
             if bold:
                 cell.font = _BOLD
             if isinstance(value, str):
                 value = value if len(value) <= _CELL_CHARS else f"{value[:_CELL_CHARS]} […]"
                 own = value.split("\n")
-                width = 0.9 * self._widths[at]
+                width = sum(self._widths[at : at + spans.get(at, 1)]) - 1
                 needed = sum(max(1, math.ceil(shown_width(line) / width)) for line in own)
-                lines = max(lines, min(len(own), _NAMES_IN_VIEW) if at in lists else needed)
+                lines = max(lines, min(len(own), _CLIPPED_LINES) if at in clipped else needed)
             put(cell, value if value != "" else None)
+        for at, count in spans.items():
+            self._sheet.merge_cells(None, self.row, at + 1, self.row, at + count)
         self._sheet.row_dimensions[self.row].height = min(_ROW_POINTS, lines * _LINE_POINTS + 4)
 
     def finish(self, marks: dict[int, AskedQuestion], comments: Iterable[int], frozen: str) -> None:
@@ -185,6 +195,7 @@ class _Page:
             )
             rule.add(f"{cell}:{get_column_letter(column)}{rows[-1]}")
             sheet.add_data_validation(rule)
+        sheet.column_dimensions[get_column_letter(len(self._widths))].hidden = True
         sheet.freeze_panes = frozen
 
 
@@ -198,11 +209,13 @@ def _checklist(question: AskedQuestion) -> Text:
     return Text(en=en, zh=zh)
 
 
-def _evidence(answer: Answer) -> str:
+def _evidence(answer: Answer) -> tuple[str, str]:
+    """How each run of the probe ended, and what it printed."""
     if not answer.probe:
-        return ""
-    runs = (f"{probe_run(run)[answer.language]}\n{probe_output(run)}" for run in answer.probe.runs)
-    return "\n".join([answer.probe.summary[answer.language], *map(str.rstrip, runs)])
+        return "", ""
+    runs = [(probe_run(run)[answer.language], probe_output(run)) for run in answer.probe.runs]
+    endings = [answer.probe.summary[answer.language], *(ending for ending, _ in runs)]
+    return "\n".join(endings), "\n\n".join(f"{ending}\n{text}" for ending, text in runs if text)
 
 
 def _sides(text: Text) -> tuple[str, str]:
