@@ -5,9 +5,9 @@ import json
 
 import pytest
 
-from tests.gradebook import exports
 from tests.intake import downloads
 from tests.intake.uploads import write, zipped
+from tests.lms import exports
 from tests.records import DIAGNOSIS, ORAL
 from tests.submitting import (
     PROGRAM,
