@@ -3,6 +3,8 @@ format: 1
 
 # To link a route to its lesson, add a line under it, such as
 #   link: https://example.edu/attention/qkv
+# or, for a lesson in each language,
+#   link: {en: "https://example.edu/en/qkv", zh: "https://example.edu/zh/qkv"}
 # Students see the advice before grades are published: keep answers and code out of it.
 routes:
   qkv:

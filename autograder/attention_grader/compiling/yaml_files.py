@@ -101,8 +101,8 @@ def _syntax_message(name: str, error: Exception) -> str:
 def _type_at(path: str, kind: types.Type) -> types.Type:
     for attribute, _ in _STEP.findall(path):
         if isinstance(kind, types.UnionType):
-            # An optional part, such as `late`.
-            kind = kind.types[0]
+            # The form that has parts, of an optional `late` or a `link` in two languages.
+            kind = next((k for k in kind.types if isinstance(k, types.StructType)), kind.types[0])
         match kind:
             case types.StructType():
                 kind = next(field.type for field in kind.fields if field.name == attribute)

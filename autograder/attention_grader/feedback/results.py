@@ -168,7 +168,8 @@ class _Results:
             for exhibit in item.mistake.exhibits
         ]
         route = self.rubric.routes[item.route]
-        lines.append(self.say("go_back_to", title=route.title, link=route.link or "").rstrip())
+        link = route.link_in(self.feedback.language)
+        lines.append(self.say("go_back_to", title=route.title, link=link).rstrip())
         return "\n".join(lines)
 
     def _marked_section(self, key: str) -> Iterator[Json]:
@@ -228,7 +229,8 @@ class _Results:
         lines = []
         for route in (self.rubric.routes[key] for key in dict.fromkeys(keys)):
             line = self.say("labelled", label=route.title, value=route.advice)
-            lines.append(f"{line}\n{route.link}" if route.link else line)
+            link = route.link_in(self.feedback.language)
+            lines.append(f"{line}\n{link}" if link else line)
         return _bullets(self.say("routes"), lines)
 
     def _where_each_mistake_is_explained(self) -> dict[RoutedMistake, ScoredTest]:

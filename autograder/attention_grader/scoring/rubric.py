@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from attention_grader.text import Text
+from attention_grader.text import Language, Text
 
 Visibility = Literal["visible", "after_published"]
 Scorer = Literal["autograder", "rubric"]
@@ -42,8 +42,13 @@ class ManualItem(Struct, frozen=True, forbid_unknown_fields=True):
 class Route(Struct, frozen=True, forbid_unknown_fields=True):
     title: Text
     advice: Text
-    link: str | None = None
+    # One address, or one for each language.
+    link: str | Text | None = None
     always: bool = False
+
+    def link_in(self, language: Language) -> str:
+        """Empty if there is none."""
+        return self.link[language] if isinstance(self.link, Text) else self.link or ""
 
 
 class Family(Struct, frozen=True, forbid_unknown_fields=True):
