@@ -38,6 +38,7 @@ from tests.records import (
     text,
     with_section,
 )
+from tests.report.classes import ids, items_of, open_report
 
 UNCLEAR = Mistake("unknown", text("Something is off."), rank=2)
 
@@ -85,60 +86,56 @@ def report(results):
     return out
 
 
-def ids(people):
-    return {person.id for person in people}
-
-
-def open_report_of(page, path, records, rubric=RUBRIC):
-    results_folder(path, records, rubric)
-    write_report(path, path / "report.html")
-    page.goto((path / "report.html").as_uri())
-
-
 def test_verdicts_count_everyone(figures):
-    assert (figures.students, figures.graded) == (11, 7)
+    assert (figures.students, figures.misconceptions.graded) == (11, 7)
     assert ids(figures.verdicts["pass"]) == {"perfect", "edge"}
     assert ids(figures.verdicts["fail"]) == {"scale", "overflow", "low"}
     assert len(figures.verdicts["pending"]) == 6
 
 
-def test_distributions_leave_out_ungraded_notebooks_and_unfinished_marking(figures):
-    def counts(scores):
-        return {float(points): count for points, count in scores.bins().items()}
+def test_distributions_hold_the_gradebooks_zeros_and_name_whom_they_leave_out(figures):
+    def counts(column):
+        (scores,) = column.scales.values()
+        return {float(points): count for points, count in scores.bins().items()}, scores.met
 
-    assert {key: (counts(s), s.met) for key, s in figures.sections.items()} == {
-        "quiz": ({1.8: 1, 2.4: 2, 3: 4}, 6),
+    columns = figures.columns
+    assert {key: counts(column) for key, column in columns.sections.items()} == {
+        "quiz": ({0: 2, 1.8: 1, 2.4: 2, 3: 4}, 6),
         "diagnosis": ({1.6: 2, 2: 3}, 5),
         "oral": ({1: 1, 1.25: 1, 1.5: 1, 2: 4}, 5),
-        "derivation": ({1.875: 1, 2: 6}, 6),
-        "lab": ({0.6: 1, 0.8: 2, 1: 4}, 4),
+        "derivation": ({0: 2, 1.875: 1, 2: 6}, 6),
+        "lab": ({0: 2, 0.6: 1, 0.8: 2, 1: 4}, 4),
     }
-    assert counts(figures.total) == {7.5: 1, 8: 1, 9: 1, 9.5: 1, 10: 1}
-    assert (figures.total.mean, figures.total.median) == (Fraction("8.89"), 9)
+    assert ids(columns.sections["quiz"].left_out["untried"]) == {"variant", "fault"}
+    assert counts(columns.total) == ({7.5: 1, 8: 1, 9: 1, 9.5: 1, 10: 1}, 0)
+    (total,) = columns.total.scales.values()
+    assert (total.mean, total.median) == (Fraction("8.89"), 9)
 
 
 def test_misconceptions_are_ranked_by_students_and_not_by_questions(figures):
-    assert [(family.title.en, ids(family.students)) for family in figures.misconceptions()] == [
+    assert [
+        (family.title.en, ids(family.students)) for family in figures.misconceptions.ranked()
+    ] == [
         ("Roles of Q, K and V", {"edge", "scale", "low"}),
         ("Scaling", {"scale", "unmarked"}),
         ("Unstable softmax", {"overflow"}),
     ]
-    assert ids(figures.unexplained().students) == {"changed"}
+    assert ids(figures.misconceptions.unexplained().students) == {"changed"}
 
 
 def test_an_items_choices_difficulty_and_discrimination(figures):
-    item = figures.items["item_quiz_2"]
+    item = items_of(figures)["item_quiz_2"]
     assert [option.chosen for option in item.options.values()] == [4, 3, 0, 0]
     assert item.difficulty == Fraction(4, 7)
     right, other_points = [1, 0, 0, 1, 0, 1, 1], [5.4, 5.4, 5, 5.2, 4.8, 5.2, 5.275]
     assert item.discrimination == pytest.approx(np.corrcoef(right, other_points)[0, 1])
-    assert figures.items["item_quiz_3"].discrimination is None
+    assert items_of(figures)["item_quiz_3"].discrimination is None
 
 
 def test_discrimination_is_undefined_when_the_other_points_are_all_equal(tmp_path):
     wrong = findings(wrong={"quiz_1": ROLES})
     results_folder(tmp_path, [record("a"), record("b"), record("c", wrong)])
-    assert class_figures(tmp_path).items["item_quiz_1"].discrimination is None
+    assert items_of(class_figures(tmp_path))["item_quiz_1"].discrimination is None
 
 
 def test_items_are_matched_by_id_and_options_by_text_across_variants(tmp_path):
@@ -151,7 +148,7 @@ def test_items_are_matched_by_id_and_options_by_text_across_variants(tmp_path):
         "other": choice("another_item", "A"),
     }
     records = [record(s, findings(outcomes={"quiz_1": {"choice": c}})) for s, c in asked.items()]
-    items = class_figures(results_folder(tmp_path, records).path).items
+    items = items_of(class_figures(results_folder(tmp_path, records).path))
     item = items["item_quiz_1"]
     assert item.options[plain.options["B"]].chosen == 2
     assert (item.asked, item.unanswered, item.difficulty, item.shuffled) == (3, 1, 0, True)
@@ -159,9 +156,12 @@ def test_items_are_matched_by_id_and_options_by_text_across_variants(tmp_path):
 
 
 def test_students_are_grouped_by_the_routes_that_they_have_a_reason_to_take(figures):
-    assert {route: ids(people) for route, people in figures.routes.items() if people} == {
+    nothing = {"unreadable", "absent"}
+    assert {route: ids(group.sent) for route, group in figures.groups.items() if group.sent} == {
         "qkv": {"edge", "scale", "low"},
-        "pipeline": {"edge", "scale", "overflow", "low", "unmarked", "changed"},
+        "pipeline": {"edge", "scale", "overflow", "low", "unmarked", "changed"} | nothing,
+        "lab": nothing,
+        "cheat-sheet": nothing,
     }
 
 
@@ -210,6 +210,7 @@ def test_the_same_class_gives_the_same_file_and_a_short_summary(results, report)
     again = report.with_name("again.html")
     assert write_report(results, again) == [
         f"Wrote {again}: 2 pass, 3 fail, 6 pending.",
+        "Failing with a total at or above the pass mark: 2.",
         "Reteach first: Roles of Q, K and V (3 of 7).",
         "Submissions that need a person's look: 5.",
     ]
@@ -221,7 +222,7 @@ def test_an_instructor_clicks_from_a_misconception_to_a_students_feedback(page, 
     page.on("request", lambda request: requests.append(request.url))
     page.goto(report.as_uri())
     assert requests == [page.url]
-    assert "“Roles of Q, K and V”: it shows in 3 of 7" in page.inner_text(".lead")
+    assert "“Roles of Q, K and V”: it shows in 3 of 7" in page.inner_text("#reteach .lead")
     labels = page.locator(".ranking svg:visible text").all_text_contents()
     assert labels[:4] == ["3 (43%)", "2 (29%)", "1 (14%)", "Roles of Q, K and V"]
     page.locator("#families summary").nth(1).click()
@@ -232,7 +233,7 @@ def test_an_instructor_clicks_from_a_misconception_to_a_students_feedback(page, 
 def test_the_page_shows_the_figures(page, report):
     page.goto(report.as_uri())
     assert page.locator(".verdict b").all_inner_texts() == ["2", "3", "6"]
-    assert page.locator("#scores-quiz dd").all_inner_texts() == ["7", "2.66", "3", "6"]
+    assert page.locator("#scores-quiz dd").all_inner_texts() == ["9", "2.07", "2.4", "6"]
     assert page.locator("#scores-quiz svg text").all_text_contents()[-3:] == ["1", "2", "4"]
     assert page.locator(".item").first.locator("dd").all_inner_texts() == ["7", "0.57", "0.50"]
     assert page.locator("[data-item=item_quiz_3] dd").all_inner_texts() == ["7", "1.00", "n/a"]
@@ -254,17 +255,17 @@ def test_the_switch_turns_text_and_charts_to_chinese_on_a_phone(page, report):
 
 
 def test_a_class_of_one_without_marks(page, tmp_path):
-    open_report_of(page, tmp_path, [record("only")])
+    open_report(page, results_folder(tmp_path, [record("only")]))
     assert page.locator(".verdict b").all_inner_texts() == ["0", "0", "1"]
-    assert page.locator("#scores-automatic dd").all_inner_texts() == ["1", "6.00", "6"]
+    assert page.locator("#automatic dd").all_inner_texts() == ["1", "6.00", "6"]
     assert "Nobody has a full set of scores" in page.inner_text("#scores-oral")
     assert "named no misconception" in page.inner_text("#reteach")
 
 
 def test_a_class_in_which_nothing_could_be_graded(page, tmp_path):
-    open_report_of(page, tmp_path, [record("only", refused("unreadable"))])
+    open_report(page, results_folder(tmp_path, [record("only", refused("unreadable"))]))
     assert "No notebook has been graded." in page.inner_text("#reteach")
-    assert page.locator("svg").count() == 0
+    assert page.locator("#reteach svg, .item").count() == 0
 
 
 @pytest.mark.filterwarnings("error")
@@ -272,7 +273,7 @@ def test_markup_and_dollars_stay_text_in_lists_and_charts(page, tmp_path):
     words = r"<img src=x> $\oops{$ 缩放"
     rubric = replace(RUBRIC, families={"scale": Family(Text(words, words))})
     found = findings(lab=Mistake("scale", Text(words, words)))
-    open_report_of(page, tmp_path, [record("a", found, name=words)], rubric)
+    open_report(page, results_folder(tmp_path, [record("a", found, name=words)], rubric))
     assert page.locator("img").count() == 0
     assert words in page.locator(".ranking svg:visible text").all_text_contents()
     assert f"{words} · a" in page.text_content("#verdicts")

@@ -7,14 +7,13 @@ import io
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from decimal import Decimal
 
 import matplotlib.style
 from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from attention_grader.report.tallies import Distribution
+from attention_grader.report.columns import Distribution
 from attention_grader.text import figure
 
 _BLUE, _GREY = "#3d6db5", "#5b6775"
@@ -52,7 +51,7 @@ def ranking_chart(labels: Sequence[str], counts: Sequence[int], out_of: int) -> 
         return _svg(axes)
 
 
-def histogram(scores: Distribution, pass_mark: Decimal | None = None) -> Markup:
+def histogram(scores: Distribution) -> Markup:
     bins, step = scores.bins(), float(scores.step)
     steps = int(scores.max_score / scores.step)
     every = next(n for n in range(1, steps + 1) if steps % n == 0 and steps // n < _MOST_TICKS)
@@ -61,8 +60,9 @@ def histogram(scores: Distribution, pass_mark: Decimal | None = None) -> Markup:
         axes = Figure(figsize=(3.1, 1.45)).add_axes((0.02, 0.15, 0.96, 0.85))
         bars = axes.bar(list(map(float, bins)), list(bins.values()), step * 0.82, color=_BLUE)
         axes.bar_label(bars, fontsize=8 if steps < 10 else 6.5, padding=1)
-        if pass_mark is not None:
-            axes.axvline(float(pass_mark) - step / 2, color=_GREY, linewidth=0.8, linestyle="--")
+        if scores.pass_mark is not None:
+            left_edge = float(scores.pass_mark) - step / 2
+            axes.axvline(left_edge, color=_GREY, linewidth=0.8, linestyle="--")
         axes.set_xticks(list(map(float, ticks)), list(map(figure, ticks)))
         axes.set(xlim=(-step, float(scores.max_score) + step), ylim=(0, max(bins.values()) * 1.18))
         axes.set_yticks([])

@@ -29,7 +29,8 @@ def deciding_items(attempt: Attempt) -> dict[str, list[Text]]:
     Missing marks are taken to come out full, so a pending student has such items only when
     marking alone cannot bring them to a pass.
     """
-    rubric, now = attempt.rubric, attempt.best_case
+    rubric = attempt.rubric
+    now = attempt.best_case if attempt.score.verdict == "pending" else attempt.score
     if now.verdict != "fail":
         return {}
     gap = Fraction(rubric.pass_mark) - now.uncapped

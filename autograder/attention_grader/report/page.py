@@ -1,13 +1,15 @@
-"""`attention-grader report`: one self-contained page that tells an instructor what to reteach."""
+"""`attention-grader report`: one self-contained page on who fails, why, and what to reteach."""
 
 import os
+from collections.abc import Callable, Iterator
 from fractions import Fraction
-from functools import partial
+from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
 from markupsafe import Markup
 
+from attention_grader.classroom.record import ClassRecord
 from attention_grader.errors import UserError
 from attention_grader.feedback.display import printable
 from attention_grader.feedback.folder import ResultsFolder
@@ -16,10 +18,12 @@ from attention_grader.feedback.student_files import PAGE_FILE
 from attention_grader.files import named_in, write_atomically
 from attention_grader.intake.models import Person
 from attention_grader.report.charts import histogram, ranking_chart
-from attention_grader.report.figures import MESSAGES, ClassFigures
+from attention_grader.report.concerns import Concern, passed_over
+from attention_grader.report.figures import ClassFigures
+from attention_grader.report.wording import MESSAGES, numbered
 from attention_grader.text import LANGUAGES, Text
 
-TEMPLATE = Path(__file__).with_name("report.html")
+TEMPLATE = Path(__file__).with_name("templates") / "report.html"
 MISCONCEPTIONS_CHARTED = 10
 
 
@@ -30,7 +34,7 @@ def write_report(results: Path, out: Path) -> list[str]:
     figures = class_figures(results)
     if not figures.students:
         raise UserError(f"{results} holds no students yet. Run `attention-grader grade` first.")
-    write_atomically(out, _render(figures, results, out).encode("utf-8"))
+    write_atomically(out, report_page(figures, results, out).encode("utf-8"))
     return _summary(figures, out)
 
 
@@ -40,29 +44,43 @@ def class_figures(results: Path) -> ClassFigures:
         record = folder.record
         figures = ClassFigures(record.rubric(), record.rubrics.values())
         for student in record.entries.students():
-            figures.add(record.entries.person(student), record.standing(student))
+            person, standing = record.entries.person(student), record.standing(student)
+            figures.add(person, standing)
+            figures.concerns += _ungradable_retakes(record, person, standing.latest.sitting)
     return figures
 
 
-def _render(figures: ClassFigures, results: Path, out: Path) -> str:
-    way_to_results = Path(os.path.relpath(results.resolve(), out.resolve().parent))
+def report_page(figures: ClassFigures, results: Path, out: Path) -> str:
+    # A large class has the same few phrases in thousands of rows.
+    both = cache(_both)
     return load_template(TEMPLATE).render(
         figures=figures,
-        rubric=figures.rubric,
-        both=_both,
-        say=lambda key, **values: _both(MESSAGES(key, **values)),
-        student=partial(_student, results, way_to_results),
+        both=both,
+        say=cache(lambda key, **values: both(MESSAGES(key, **values))),
+        words=MESSAGES,
+        numbered=numbered,
+        student=_student_linker(results, out),
         percent=_percent,
         histogram=histogram,
         rankings=_rankings(figures),
     )
 
 
+def _ungradable_retakes(record: ClassRecord, person: Person, latest: int) -> Iterator[Concern]:
+    """Such an upload makes no attempt, so the student's standing does not show it."""
+    for sitting in sorted(record.entries.builds):
+        if sitting > latest:
+            uploads = map(record.work, record.submissions(person.id, sitting))
+            # Another variant's notebook is the exam's, graded again with the retake's zip.
+            own = [upload for upload in uploads if upload.findings.status != "wrong-variant"]
+            yield from (passed_over(person, sitting, upload) for upload in own[-1:])
+
+
 def _rankings(figures: ClassFigures) -> dict[str, Markup]:
-    top = figures.misconceptions()[:MISCONCEPTIONS_CHARTED]
-    counts = [len(family.students) for family in top]
+    top = figures.misconceptions.ranked()[:MISCONCEPTIONS_CHARTED]
+    counts, graded = [len(family.students) for family in top], figures.misconceptions.graded
     return {
-        language: ranking_chart([printable(f.title[language]) for f in top], counts, figures.graded)
+        language: ranking_chart([printable(f.title[language]) for f in top], counts, graded)
         for language in LANGUAGES
         if top
     }
@@ -73,6 +91,19 @@ def _both(text: Text) -> Markup:
     return Markup('<span lang="en">{}</span><span lang="zh">{}</span>').format(
         prose(text.en), prose(text.zh)
     )
+
+
+def _student_linker(results: Path, out: Path) -> Callable[[Person], Markup]:
+    """A student is in many lists, and their page is looked for once."""
+    way_to_results = Path(os.path.relpath(results.resolve(), out.resolve().parent))
+    links: dict[str, Markup] = {}
+
+    def link(person: Person) -> Markup:
+        if person.id not in links:
+            links[person.id] = _student(results, way_to_results, person)
+        return links[person.id]
+
+    return link
 
 
 def _student(results: Path, way_to_results: Path, person: Person) -> Markup:
@@ -92,8 +123,13 @@ def _percent(part: int | Fraction, whole: int = 1) -> str:
 def _summary(figures: ClassFigures, out: Path) -> list[str]:
     verdicts = ", ".join(f"{len(people)} {name}" for name, people in figures.verdicts.items())
     lines = [f"Wrote {out}: {verdicts}."]
-    for top in figures.misconceptions()[:1]:
-        lines.append(f"Reteach first: {top.title.en} ({len(top.students)} of {figures.graded}).")
+    if figures.fail_at_pass_mark:
+        lines.append(
+            f"Failing with a total at or above the pass mark: {figures.fail_at_pass_mark}."
+        )
+    graded = figures.misconceptions.graded
+    for top in figures.misconceptions.ranked()[:1]:
+        lines.append(f"Reteach first: {top.title.en} ({len(top.students)} of {graded}).")
     if people := {concern.person.id for concern in figures.concerns}:
         lines.append(f"Submissions that need a person's look: {len(people)}.")
     return lines
