@@ -70,7 +70,7 @@ rule_late:
 rule_cap:
   en: A retake's total is capped at {cap}, after the verdict.
   zh: 补考总分最高记 {cap} 分，封顶不影响结论。
-why_fail: {en: Why those who fail do, zh: 未合格的原因}
+why_fail: {en: Why students fail, zh: 未合格的原因}
 fail_at_pass_mark:
   en: "Failing with a total at or above the pass mark: {count} of {failed}."
   zh: 未合格的 {failed} 人中，有 {count} 人总分已达到合格线。
