@@ -15,7 +15,7 @@ from attention_grader.grading.carried import identify
 from attention_grader.grading.engine import Engine
 from attention_grader.grading.recording import record_upload
 from attention_grader.grading.sittings import admit
-from attention_grader.grading.tasks import Result
+from attention_grader.grading.tasks import TaskResult
 from attention_grader.intake.collect import single
 from attention_grader.intake.read import read
 from attention_grader.sandbox.host import Sandbox
@@ -64,7 +64,9 @@ def profile(work: Path) -> dict[str, float]:
             with stage("Record it, in a commit of its own"), folder.record.writing():
                 stored, found = pack(notebook), pack(findings)
                 graded = Graded(stored.digest, bundle.build.id, found.digest)
-                result = Result(stored.digest, True, identify(notebook), graded, [stored, found])
+                result = TaskResult(
+                    stored.digest, True, identify(notebook), graded, [stored, found]
+                )
                 people = {person.id: person for person in submission.people}
                 sitting = admit(folder.record, bundle)
                 record_upload(folder.record, sitting, submission, people, result, None)

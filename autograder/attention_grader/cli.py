@@ -40,9 +40,9 @@ def _grade(arguments: argparse.Namespace) -> Iterable[str]:
     # For one notebook it is started before the slow imports, so that its own run beside them.
     alone = [path.suffix for path in arguments.paths] == [".ipynb"]
     zygote = ZygoteProcess() if alone else None
-    from attention_grader.grading.command import Request, grade
+    from attention_grader.grading.command import GradeRequest, grade
 
-    request = Request(
+    request = GradeRequest(
         arguments.paths,
         arguments.out,
         arguments.autograder,

@@ -138,7 +138,7 @@ def match(
     matches: Matches[_Who] = Matches()
     for line, names in claimants.items():
         if sittings:
-            rivals = [_Claim(students[s], found[s].evidence, sittings[s]) for s in names]
+            rivals = [_Rival(students[s], found[s].evidence, sittings[s]) for s in names]
             pairs = zip(names, rivals, strict=True)
             kept = [s for s, claim in pairs if _can_join(claim, rivals, listed.aliases[line])]
         else:
@@ -171,13 +171,13 @@ def holds_name(file_name: Person, aliases: Sequence[Person]) -> bool:
     return any(name in stem for alias in aliases for name in spellings(alias.name))
 
 
-class _Claim(NamedTuple):
+class _Rival(NamedTuple):
     aliases: Sequence[Person]
     evidence: Evidence
     sittings: set[int]
 
 
-def _can_join(own: _Claim, rivals: Sequence[_Claim], line: Sequence[Person]) -> bool:
+def _can_join(own: _Rival, rivals: Sequence[_Rival], line: Sequence[Person]) -> bool:
     """Among several who fit one line of a roster, each needs evidence that chance cannot give."""
     others, first = [rival for rival in rivals if rival is not own], own.aliases[0]
     beside = [other for other in others if own.sittings & other.sittings]

@@ -17,14 +17,14 @@ from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.engine import fault
 from attention_grader.grading.recording import record_findings, record_upload
 from attention_grader.grading.sittings import admit, builds_with, place
-from attention_grader.grading.tasks import Grader, Result, Setting, findings_alone
+from attention_grader.grading.tasks import Grader, Setting, TaskResult, findings_alone
 from attention_grader.grading.workers import run_tasks
 from attention_grader.intake.models import Person
 from attention_grader.intake.upload import Submission
 from attention_grader.sandbox.launch import ZygoteProcess
 
 # Each task's number with its results, or None if its worker died.
-_Done = Iterable[tuple[int, list[Result] | None]]
+_Done = Iterable[tuple[int, list[TaskResult] | None]]
 # Shows progress under a title, over so many tasks.
 Track = Callable[[_Done, str, int], _Done]
 
@@ -51,7 +51,7 @@ class Upload:
 
 
 @dataclass
-class Outcome:
+class BatchOutcome:
     """What the console reports."""
 
     sitting: int
@@ -91,13 +91,13 @@ class Batch:
             for submission, people in zip(submissions, arrivals.people, strict=True)
         ]
         remarks = [*filter(None, [placement.remark]), *arrivals.warnings]
-        self.outcome = Outcome(placement.sitting, builds.present.build.id, remarks=remarks)
-        self._waiting: list[tuple[Upload | None, Result]] = []
+        self.outcome = BatchOutcome(placement.sitting, builds.present.build.id, remarks=remarks)
+        self._waiting: list[tuple[Upload | None, TaskResult]] = []
         self._next_commit = 0.0
         # Until a notebook has a result, nothing is written: a refusal leaves the folder as it was.
         self._is_under_way = False
 
-    def run(self, zygote: ZygoteProcess | None, track: Track) -> Outcome:
+    def run(self, zygote: ZygoteProcess | None, track: Track) -> BatchOutcome:
         """`zygote` serves a run without workers."""
         self._grade_uploads(zygote, track)
         self._regrade(track)
@@ -118,7 +118,7 @@ class Batch:
             by_student[tuple(upload.people)].append(upload)
         tasks = list(by_student.values())
 
-        def do(grader: Grader, task: int) -> list[Result]:
+        def do(grader: Grader, task: int) -> list[TaskResult]:
             return [grader.upload(each.submission, list(each.people)) for each in tasks[task]]
 
         bundle = self._setting.builds.present
@@ -141,7 +141,7 @@ class Batch:
             - done
         )
 
-        def do(grader: Grader, task: int) -> list[Result]:
+        def do(grader: Grader, task: int) -> list[TaskResult]:
             return [grader.stored(contents[task])]
 
         for _, results in self._each(do, len(contents), "Regrading", track, None):
@@ -150,14 +150,16 @@ class Batch:
 
     def _each(
         self,
-        do: Callable[[Grader, int], list[Result]],
+        do: Callable[[Grader, int], list[TaskResult]],
         count: int,
         title: str,
         track: Track,
         zygote: ZygoteProcess | None,
     ) -> _Done:
         @contextlib.contextmanager
-        def worker(zygote: ZygoteProcess | None = None) -> Iterator[Callable[[int], list[Result]]]:
+        def worker(
+            zygote: ZygoteProcess | None = None,
+        ) -> Iterator[Callable[[int], list[TaskResult]]]:
             with Grader(self._setting, zygote) as grader:
                 yield lambda task: do(grader, task)
 
@@ -170,7 +172,7 @@ class Batch:
         gc.freeze()
         return track(run_tasks(worker, count, self._options.jobs), title, count)
 
-    def _take(self, results: Iterable[tuple[Upload | None, Result]]) -> None:
+    def _take(self, results: Iterable[tuple[Upload | None, TaskResult]]) -> None:
         for upload, result in results:
             self._waiting.append((upload, result))
             self.outcome.no_sandbox = self.outcome.no_sandbox or result.no_sandbox

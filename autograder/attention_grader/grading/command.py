@@ -20,7 +20,7 @@ from attention_grader.sandbox.launch import ZygoteProcess
 
 
 @dataclass(frozen=True)
-class Request:
+class GradeRequest:
     # Without any, the stored notebooks are regraded.
     paths: Sequence[Path]
     out: Path
@@ -34,7 +34,7 @@ class Request:
     encoding: str | None = None
 
 
-def grade(request: Request, zygote: ZygoteProcess | None = None) -> None:
+def grade(request: GradeRequest, zygote: ZygoteProcess | None = None) -> None:
     out, paths = request.out, request.paths
     if out.exists() and not out.is_dir():
         raise UserError(f"{out} is a file. Give --out a folder for the results.")

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from attention_grader.grading.summary import Line, Summary
+from attention_grader.grading.summary import Summary, TableRow
 from attention_grader.text import for_terminal
 
 _Item = TypeVar("_Item")
@@ -56,7 +56,7 @@ def _console() -> Console:
     return console
 
 
-def _table(sections: list[str], lines: list[Line]) -> Table:
+def _table(sections: list[str], lines: list[TableRow]) -> Table:
     table = Table("student", *sections, "total", "verdict", "first mistake", box=box.SIMPLE_HEAD)
     for line in lines if len(lines) <= _LISTED else ():
         scores = map(_number, (*map(line.sections.get, sections), line.total))

@@ -6,13 +6,13 @@ from msgspec.structs import replace
 
 from attention_grader.classroom.facts import Identified, Submitted
 from attention_grader.classroom.record import ClassRecord, login_name
-from attention_grader.grading.tasks import Result
+from attention_grader.grading.tasks import TaskResult
 from attention_grader.intake.models import Person
 from attention_grader.intake.upload import Submission
 from attention_grader.scoring.facts import Work
 
 
-def record_findings(record: ClassRecord, sitting: int, result: Result) -> None:
+def record_findings(record: ClassRecord, sitting: int, result: TaskResult) -> None:
     for packed in result.packed:
         record.store.put(packed)
     if (new := result.graded) and not record.entries.is_graded(new.content, sitting, new.build):
@@ -26,7 +26,7 @@ def record_upload(
     sitting: int,
     submission: Submission,
     people: dict[str, Person],
-    result: Result,
+    result: TaskResult,
     given_at: datetime | None,
 ) -> None:
     """`people` are the submitters, by entry."""

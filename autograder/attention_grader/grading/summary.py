@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from attention_grader.classroom.facts import Submitted
 from attention_grader.classroom.record import ClassRecord
-from attention_grader.grading.batch import Outcome
+from attention_grader.grading.batch import BatchOutcome
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.facts import Work
 from attention_grader.scoring.findings import Status
@@ -16,7 +16,7 @@ from attention_grader.text import counted, figure, moment
 
 
 @dataclass(frozen=True)
-class Line:
+class TableRow:
     student: str
     status: Status
     sections: dict[str, Fraction | None]
@@ -28,7 +28,7 @@ class Line:
 @dataclass
 class Summary:
     sections: list[str]
-    lines: list[Line] = field(default_factory=list)
+    lines: list[TableRow] = field(default_factory=list)
     # How many students brought nothing gradable, and have their attempt in another sitting.
     elsewhere: int = 0
     notes: list[str] = field(default_factory=list)
@@ -36,7 +36,7 @@ class Summary:
     has_faults: bool = False
 
 
-def summarise(record: ClassRecord, outcome: Outcome) -> Summary:
+def summarise(record: ClassRecord, outcome: BatchOutcome) -> Summary:
     summary = Summary(list(record.rubric(outcome.sitting).sections))
     # By student, the origin of each content that came in this run.
     arrived: dict[str, dict[str, str]] = defaultdict(dict)
@@ -129,9 +129,9 @@ def _submission_of(work: Work, own: list[Submitted]) -> Submitted:
     return next(s for s in reversed(own) if (s.digest, s.origin, s.handed_in.time) == key)
 
 
-def _line(student: str, attempt: Attempt) -> Line:
+def _line(student: str, attempt: Attempt) -> TableRow:
     result = attempt.score
-    return Line(
+    return TableRow(
         student,
         attempt.findings.status if attempt.findings else "unreadable",
         {key: part.score for key, part in result.sections.items()},

@@ -23,7 +23,7 @@ from attention_grader.scoring.findings import Findings
 
 
 @dataclass
-class Result:
+class TaskResult:
     """What the record is to know of one notebook, or of an upload that holds none."""
 
     content: str
@@ -36,7 +36,7 @@ class Result:
     no_sandbox: str = ""
     was_carried: bool = False
     # Earlier submissions on Gradescope, with their times.
-    earlier: list[tuple[datetime, "Result"]] = field(default_factory=list)
+    earlier: list[tuple[datetime, "TaskResult"]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Grader(contextlib.ExitStack):
         if zygote:
             self.callback(zygote.abandon)
 
-    def upload(self, submission: Submission, entries: Sequence[str]) -> Result:
+    def upload(self, submission: Submission, entries: Sequence[str]) -> TaskResult:
         builds = self._setting.builds
         bundle = builds.present
         notebook = notebook_or_findings(submission, bundle)
@@ -88,7 +88,7 @@ class Grader(contextlib.ExitStack):
                 result = self.stored(known, submission.carried, identity)
             else:
                 packed = pack(notebook)
-                result = Result(packed.digest, True, identity, packed=[packed])
+                result = TaskResult(packed.digest, True, identity, packed=[packed])
                 self._grade(result, notebook, submission.carried)
         result.earlier = [
             (time, findings_alone(carried.findings, bundle, carried.notebook))
@@ -96,8 +96,8 @@ class Grader(contextlib.ExitStack):
         ]
         return result
 
-    def stored(self, content: str, token: str = "", identity: Identity | None = None) -> Result:
-        result = Result(content, True, identity or Identity())
+    def stored(self, content: str, token: str = "", identity: Identity | None = None) -> TaskResult:
+        result = TaskResult(content, True, identity or Identity())
         setting = self._setting
         if not setting.is_settled(content):
             self._grade(result, self._store.content(content, Notebook), token)
@@ -111,7 +111,7 @@ class Grader(contextlib.ExitStack):
                 return old.content
         return None
 
-    def _grade(self, result: Result, notebook: Notebook, token: str) -> None:
+    def _grade(self, result: TaskResult, notebook: Notebook, token: str) -> None:
         bundle = self._setting.builds.to_grade(notebook)
         if self._setting.entries.is_graded(result.content, self._setting.sitting, bundle.build.id):
             return
@@ -141,9 +141,11 @@ class Grader(contextlib.ExitStack):
         return self._engines.get(bundle.build.id)
 
 
-def findings_alone(findings: Findings, bundle: Bundle, notebook: Identity | None = None) -> Result:
+def findings_alone(
+    findings: Findings, bundle: Bundle, notebook: Identity | None = None
+) -> TaskResult:
     packed = pack(findings)
     graded = Graded(
         packed.digest, bundle.build.id, packed.digest, findings.status == "grader-fault"
     )
-    return Result(packed.digest, False, notebook or Identity(), graded, [packed])
+    return TaskResult(packed.digest, False, notebook or Identity(), graded, [packed])

@@ -24,7 +24,7 @@ class Candidate(NamedTuple):
     recognition: Recognition
 
 
-class Choice(NamedTuple):
+class ChosenNotebook(NamedTuple):
     notebook: Candidate
     note: Text | None = None
     # Another file may hold the answers that the student meant.
@@ -42,14 +42,14 @@ class _Rank(NamedTuple):
     exported_at: str
 
 
-def choose(contents: Contents, handout: Handout) -> Choice:
+def choose(contents: Contents, handout: Handout) -> ChosenNotebook:
     files = _notebook_files(contents.files)
     candidates, failures = _read_all(files, handout)
     problems = [*failures, *contents.problems]
     if not candidates:
         raise problems[0] if problems else _nothing_to_grade(contents.files)
     if len(files) == 1 and not problems:
-        return Choice(candidates[0])
+        return ChosenNotebook(candidates[0])
 
     ranked = [(_rank(candidate, handout), candidate) for candidate in candidates]
     top, best = max(ranked, key=lambda pair: (pair[0], -len(pair[1].file.name)))
@@ -66,7 +66,7 @@ def choose(contents: Contents, handout: Handout) -> Choice:
         or any(rank.saved_by_student for rank, _ in rivals)
         or any(failure.status == "unreadable" for failure in failures)
     )
-    return Choice(best, _note(best.file, files), debatable)
+    return ChosenNotebook(best, _note(best.file, files), debatable)
 
 
 def _notebook_files(files: Sequence[File]) -> list[File]:

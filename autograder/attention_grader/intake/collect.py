@@ -15,8 +15,8 @@ from attention_grader.errors import UserError
 from attention_grader.intake import filenames
 from attention_grader.intake.downloads import find_downloads
 from attention_grader.intake.layout import (
-    Entry,
     Expected,
+    TopEntry,
     expected_of,
     is_class,
     is_results_folder,
@@ -87,7 +87,7 @@ class _Place:
     in_class: bool = False
     depth: int = 0
 
-    def below(self, entry: Entry, expected: Expected, in_class: bool) -> "_Place":
+    def below(self, entry: TopEntry, expected: Expected, in_class: bool) -> "_Place":
         origin, label = f"{self.origin}/{entry.name}", f"{self.label}/{entry.name}"
         return _Place(origin, label, expected, in_class, self.depth + 1)
 
@@ -122,9 +122,9 @@ class _Search:
             files = list(list_folder(path, self.skip, self.passed_over))
             if is_results_folder(files):
                 raise UserError(f"{origin} holds results, not submissions. Name it with --out.")
-            place, entry = _Place(origin, name, Expected.CLASS), Entry(name, files, True)
+            place, entry = _Place(origin, name, Expected.CLASS), TopEntry(name, files, True)
         else:
-            files, entry = self._members(path), Entry(name, [given_file(path)], False)
+            files, entry = self._members(path), TopEntry(name, [given_file(path)], False)
             place = _Place(origin, name, expected_of(entry.stem, Expected.EITHER))
         if self._is_one_upload(path, files, place):
             return False
@@ -207,7 +207,7 @@ class _Search:
             self.layouts.insert(position, f"{place.label}: a class of plain files, {count}.")
         return True
 
-    def _add_only_entry(self, entry: Entry, place: _Place) -> bool:
+    def _add_only_entry(self, entry: TopEntry, place: _Place) -> bool:
         """An outer folder does not make a class of what a student put in it."""
         expected = place.expected
         if expected is not Expected.STUDENT:
@@ -215,7 +215,7 @@ class _Search:
         inside = entry.inside(self.passed_over)
         return self._open(entry, inside, place.below(entry, expected, place.in_class))
 
-    def _open(self, entry: Entry, inside: list[File], place: _Place) -> bool:
+    def _open(self, entry: TopEntry, inside: list[File], place: _Place) -> bool:
         opened = self._add_many(inside, place)
         if opened and not entry.is_folder:
             beside = [file.name for file in entry.files[1:]]
@@ -244,7 +244,7 @@ class _Search:
         lms, count = submissions[0].handed_in.source.title(), _count(len(submissions), "upload")
         self.layouts.append(f"{place.label}: a {lms} download, {count}.")
 
-    def _add_class(self, entries: Sequence[Entry], place: _Place) -> list[str]:
+    def _add_class(self, entries: Sequence[TopEntry], place: _Place) -> list[str]:
         """Returns the origins of the entries that are one student's each."""
         students, left_out = [], defaultdict(list)
         for entry in entries:
@@ -261,7 +261,7 @@ class _Search:
             self._leave_out(place.origin, reason, _names(own))
         return students
 
-    def _add_student(self, entry: Entry, origin: str, inside: list[File]) -> None:
+    def _add_student(self, entry: TopEntry, origin: str, inside: list[File]) -> None:
         self.found.append(Submission((Person(entry.stem),), origin, capped(entry.files)))
         if rivals := rival_notebooks(inside or entry.files):
             self.warnings.append(
@@ -275,13 +275,13 @@ class _Search:
             self.warnings.append(f"Left out of {origin} ({reason}): {', '.join(sorted(names))}")
 
 
-def _why_no_upload(entry: Entry) -> str:
+def _why_no_upload(entry: TopEntry) -> str:
     if entry.name == filenames.CHECKPOINTS:
         return "Jupyter's own copies"
     return "the results of an earlier run" if is_results_folder(entry.files) else ""
 
 
-def _names(entries: Iterable[Entry]) -> list[str]:
+def _names(entries: Iterable[TopEntry]) -> list[str]:
     """Every file, but a results folder as a whole."""
     names = []
     for entry in entries:

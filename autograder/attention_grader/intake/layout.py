@@ -24,7 +24,7 @@ class Expected(Enum):
     STUDENT = auto()
 
 
-class Entry(NamedTuple):
+class TopEntry(NamedTuple):
     """A top-level file or folder. A folder's files are named from inside it."""
 
     name: str
@@ -53,13 +53,13 @@ class Entry(NamedTuple):
         return self.files if self.is_folder else look_into_zip(self.files[0], passed_over)
 
 
-def top_entries(files: Sequence[File]) -> list[Entry]:
+def top_entries(files: Sequence[File]) -> list[TopEntry]:
     """A PDF or web page joins the notebook, zip or folder of the same name."""
     grouped: dict[tuple[str, bool], list[File]] = defaultdict(list)
     for file in files:
         top, slash, rest = file.name.partition("/")
         grouped[top, bool(slash)].extend([file.named(rest or top)] if rest or not slash else [])
-    entries = [Entry(name, own, is_folder) for (name, is_folder), own in sorted(grouped.items())]
+    entries = [TopEntry(name, own, is_folder) for (name, is_folder), own in sorted(grouped.items())]
     owners = {entry.stem: entry for entry in entries if entry.may_hold_notebook}
     kept = []
     for entry in entries:
@@ -85,7 +85,7 @@ def expected_of(name: str, otherwise: Expected) -> Expected:
     return Expected.EITHER if naming.personal_part(name) else Expected.CLASS
 
 
-def is_class(entries: Sequence[Entry], expected: Expected) -> bool:
+def is_class(entries: Sequence[TopEntry], expected: Expected) -> bool:
     work = [entry for entry in entries if entry.is_work]
     notebooks = [entry for entry in work if entry.may_hold_notebook]
     main = [entry for entry in notebooks if not naming.is_side_work(entry.stem)]
@@ -117,7 +117,7 @@ def rival_notebooks(files: Sequence[File]) -> list[str]:
     return next((rivals for rivals in (main, exports) if len(rivals) > 1), [])
 
 
-def _has_personal_names(entries: Sequence[Entry], count: int) -> bool:
+def _has_personal_names(entries: Sequence[TopEntry], count: int) -> bool:
     """Whether handouts lie here under so many different names. Reads as few as it can."""
     personal = [entry for entry in entries if naming.personal_part(entry.stem)]
     names: set[str] = set()
@@ -130,7 +130,7 @@ def _has_personal_names(entries: Sequence[Entry], count: int) -> bool:
     return False
 
 
-def _assignment(entry: Entry) -> str | None:
+def _assignment(entry: TopEntry) -> str | None:
     """The name in its stamp, or "" if it cannot be read.
 
     None if it is no handout, like the notes of a lecture or a zip of figures.

@@ -65,7 +65,7 @@ def _recognise_by_names(name: str, cells: Sequence[Cell], handout: Handout) -> R
     if set(_WORD.findall(code)).isdisjoint(handout.answer_names):
         message = say("other_assignment", file=name, name=handout.name)
         raise RefusalError("wrong-variant", message, language)
-    # Variant 0 has the chapter's own numbers, which a notebook made from scratch would use too.
+    # A student who retypes the notebook from the lesson has no stamp, and the numbers of variant 0.
     doubt = say("unstamped", expected=handout.variant) if handout.variant else None
     return Recognition(language, doubt)
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 
 from attention_grader.errors import UserError
-from attention_grader.lms.models import Column, LmsFile
+from attention_grader.lms.models import GradeColumn, LmsFile
 from attention_grader.tables.cells import fold
 
 _LISTED = 12
 
 
-def find_column(file: LmsFile, names: Sequence[str], option: str = "--column") -> Column:
+def find_column(file: LmsFile, names: Sequence[str], option: str = "--column") -> GradeColumn:
     """The one column with any of `names`: the assignment's titles, or what `option` gave."""
     wanted = " or ".join(f'"{name}"' for name in names)
     exact = [column for column in file.columns if _is_named(column, names)]
@@ -38,14 +38,14 @@ def find_column(file: LmsFile, names: Sequence[str], option: str = "--column") -
     return column
 
 
-def _is_named(column: Column, names: Sequence[str]) -> bool:
+def _is_named(column: GradeColumn, names: Sequence[str]) -> bool:
     if column.title is None:
         return True
     own = (_unspaced(column.title), _unspaced(column.header))
     return any(_unspaced(name) in own for name in names)
 
 
-def _mentions(column: Column, names: Sequence[str]) -> bool:
+def _mentions(column: GradeColumn, names: Sequence[str]) -> bool:
     """Whole words only: "Chapter 3" is not in "Chapter 30", "Chapter 3.1" or "Chapter 3b"."""
     phrases = "|".join(" ?".join(map(re.escape, fold(name).split())) for name in names)
     pattern = rf"(?<![a-z0-9])(?:{phrases})(?![a-z0-9]|[.-]\d)"
@@ -56,6 +56,6 @@ def _unspaced(text: str) -> str:
     return fold(text).replace(" ", "")
 
 
-def _headers(columns: Sequence[Column]) -> str:
+def _headers(columns: Sequence[GradeColumn]) -> str:
     more = f" and {len(columns) - _LISTED} more" if len(columns) > _LISTED else ""
     return ", ".join(f'"{column.header}"' for column in columns[:_LISTED]) + more

@@ -9,7 +9,7 @@ from attention_grader.errors import UserError
 from attention_grader.intake.models import Person
 from attention_grader.lms.header import FULL_NAME, ID_NUMBER, STUDENT_ID, Header
 from attention_grader.lms.layouts import LMS_READERS
-from attention_grader.lms.models import Column, LmsFile
+from attention_grader.lms.models import GradeColumn, LmsFile
 from attention_grader.tables.cells import Table
 from attention_grader.tables.io import read_tables
 
@@ -108,5 +108,5 @@ def _list(header: Header) -> LmsFile | None:
                 f"{row.student_id!r}. Format the column as text and enter the ids again."
             )
     headings, identity = enumerate(header.table.rows[header.row]), {*keys.values(), *name}
-    columns = [Column(at, cell, cell) for at, cell in headings if cell and at not in identity]
+    columns = [GradeColumn(at, cell, cell) for at, cell in headings if cell and at not in identity]
     return LmsFile(header.table, "", students, columns)

@@ -10,7 +10,7 @@ from attention_grader.feedback.display import printable
 from attention_grader.lms.comment import comment_html, without_ours
 from attention_grader.lms.grade_cells import GradeCells
 from attention_grader.lms.line import Line, label
-from attention_grader.lms.models import Column, LmsFile, Student
+from attention_grader.lms.models import GradeColumn, ListedStudent, LmsFile
 from attention_grader.tables.cells import Changes, Part, as_text, fold, quoted
 
 _EXCUSED = ("ex", "excused", "exempt", "exempted", "excluded", "n/a")
@@ -68,7 +68,7 @@ class Filling:
                 lines += [f"{heading}: {len(entries)}", *(f"  {entry}" for entry in entries)]
         return [printable(line) for line in lines]
 
-    def _place(self, line: Line, matches: Matches[Student]) -> None:
+    def _place(self, line: Line, matches: Matches[ListedStudent]) -> None:
         who = line.person.id
         if who in matches.sure:
             self._fill(matches.sure[who], line)
@@ -81,7 +81,7 @@ class Filling:
         else:
             self._listed[_UNMATCHED].append(result)
 
-    def _fill(self, student: Student, line: Line) -> None:
+    def _fill(self, student: ListedStudent, line: Line) -> None:
         who = _row_label(student)
         cells = [self._file.table.cell(student.row, each.column.index) for each in self._targets]
         if student.locked or any(fold(cell) in _EXCUSED for cell in cells):
@@ -100,7 +100,7 @@ class Filling:
             if line.status == "unreadable":
                 self._listed[_UNREADABLE].append(f"{who}: {as_text(self._targets[0].cell(line))}")
 
-    def _comment(self, student: Student, line: Line, column: Column) -> None:
+    def _comment(self, student: ListedStudent, line: Line, column: GradeColumn) -> None:
         """What a teacher wrote in the LMS stays, and ours follows it."""
         if column.comment is None:
             return
@@ -120,6 +120,6 @@ def _is_final(line: Line) -> bool:
     return line.verdict != "pending" and line.total is not None
 
 
-def _row_label(student: Student) -> str:
+def _row_label(student: ListedStudent) -> str:
     key = student.student_id or student.email or student.login or student.lms_id
     return f"{student.name} ({key}, row {student.row + 1})".strip()

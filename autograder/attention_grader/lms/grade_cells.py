@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from attention_grader.errors import UserError
 from attention_grader.lms.line import Line, as_decimal
-from attention_grader.lms.models import Column, LmsFile
+from attention_grader.lms.models import GradeColumn, LmsFile
 from attention_grader.tables.cells import Value, as_text, fold, number, quoted
 
 # For a fail, and for a pass.
@@ -31,7 +31,7 @@ _ROUNDING = Fraction(1, 200)
 
 @dataclass(frozen=True)
 class GradeCells:
-    column: Column
+    column: GradeColumn
     # What a full total, or a pass, is worth there.
     most: Decimal
     is_verdict: bool
@@ -60,7 +60,7 @@ class GradeCells:
         return (line.total or Fraction()) * Fraction(self.most) / Fraction(line.points)
 
 
-def total_cells(file: LmsFile, column: Column, points: Decimal) -> GradeCells:
+def total_cells(file: LmsFile, column: GradeColumn, points: Decimal) -> GradeCells:
     """The total, unless the column knows only pass and fail."""
     if column.holds == "verdict" or _own_words(file, column):
         return verdict_cells(file, column)
@@ -85,7 +85,7 @@ def total_cells(file: LmsFile, column: Column, points: Decimal) -> GradeCells:
     return GradeCells(column, most, False, (), _uses_decimal_commas(file), tuple(notes))
 
 
-def verdict_cells(file: LmsFile, column: Column) -> GradeCells:
+def verdict_cells(file: LmsFile, column: GradeColumn) -> GradeCells:
     """In the words that the column has, or else as its full points and 0."""
     if not (words := _own_words(file, column)):
         _refuse_letters(file, column)
@@ -106,7 +106,7 @@ def verdict_cells(file: LmsFile, column: Column) -> GradeCells:
     return GradeCells(column, most, True, words, _uses_decimal_commas(file), tuple(notes))
 
 
-def _own_words(file: LmsFile, column: Column) -> tuple[str, ...]:
+def _own_words(file: LmsFile, column: GradeColumn) -> tuple[str, ...]:
     if column.holds == "verdict" and column.scale:
         # A scale lists its lowest grade first, but "Pass, Fail" is easily set up the other way.
         turned = tuple(map(fold, reversed(column.scale))) in _VERDICT_WORDS
@@ -121,7 +121,7 @@ def _own_words(file: LmsFile, column: Column) -> tuple[str, ...]:
     return tuple(spelled.get(word, case(word)) for word in pair)
 
 
-def _usual_words(file: LmsFile, column: Column) -> tuple[str, ...]:
+def _usual_words(file: LmsFile, column: GradeColumn) -> tuple[str, ...]:
     """For a column without words of its own. Empty where it takes numbers."""
     if file.lms == "blackboard" and column.holds == "verdict":
         return tuple(map(str.title, _COMPLETE))
@@ -131,7 +131,7 @@ def _usual_words(file: LmsFile, column: Column) -> tuple[str, ...]:
     return _COMPLETE if file.lms == "canvas" and not column.points else ()
 
 
-def _refuse_letters(file: LmsFile, column: Column) -> None:
+def _refuse_letters(file: LmsFile, column: GradeColumn) -> None:
     if letter := next((cell for cell in file.grades(column) if _LETTER.fullmatch(fold(cell))), ""):
         raise UserError(
             f'"{column.header}" in {file.table.name} holds letter grades, such as '

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from attention_grader.classroom.keys import typed_key
-from attention_grader.lms.models import Student
-from attention_grader.tables.cells import Part, Table, fold
-from attention_grader.tables.headings import column_key
+from attention_grader.lms.models import ListedStudent
+from attention_grader.tables.cells import Part, Table, column_key, fold
 
 # Moodle and Blackboard write headings in the teacher's language.
 _FIRST_NAME = ("first name", "名", "名字")
@@ -62,15 +61,15 @@ class Header:
 
     def students(
         self, name: Iterable[int | None], lock: int | None = None, **keys: int | None
-    ) -> Iterator[Student]:
-        """`keys` gives the column of each key of a `Student`."""
+    ) -> Iterator[ListedStudent]:
+        """`keys` gives the column of each key of a `ListedStudent`."""
         cell, name = self.table.cell, list(name)
         for row in self.below():
             found = {key: typed_key(cell(row, column)) for key, column in keys.items()}
             full_name = " ".join(filter(None, (cell(row, column) for column in name)))
             if full_name or any(found.values()):
                 locked = fold(cell(row, lock)) in ("no", "否")
-                yield Student(row, full_name, locked=locked, **found)
+                yield ListedStudent(row, full_name, locked=locked, **found)
 
     def frame(self, columns: Iterable[int | None], rows: Iterable[int] = ()) -> Part:
         return Part(frozenset([self.row, *rows]), frozenset(c for c in columns if c is not None))
@@ -79,7 +78,7 @@ class Header:
         return self.find(*_FIRST_NAME), self.find(*_LAST_NAME)
 
     def key_columns(self) -> dict[str, int | None]:
-        """The columns of a `Student`'s keys, under the headings that Moodle gives them."""
+        """The columns of a `ListedStudent`'s keys, under the headings that Moodle gives them."""
         return {
             "student_id": self.find(*ID_NUMBER),
             "login": self.find(*USERNAME),

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from attention_grader.lms.header import EMAIL, USERNAME, Header
-from attention_grader.lms.models import Column, Holds, LmsFile
+from attention_grader.lms.models import GradeColumn, Holds, LmsFile
 from attention_grader.tables.cells import fold, number
 
 _CANVAS_IDENTITY = (
@@ -56,7 +56,7 @@ def _canvas(header: Header) -> LmsFile | None:
         elif fold(student.name) not in ("student, test", "test student") or student.student_id:
             enrolled.append(student)
     columns = [
-        Column(at, item[0], item["title"], number(table.cell(extra[0], at)) if extra else None)
+        GradeColumn(at, item[0], item["title"], number(table.cell(extra[0], at)) if extra else None)
         for at, item in header.items(_CANVAS_ITEM)
     ]
     # The importer counts its way along these, so none may be left out.
@@ -73,7 +73,7 @@ def _brightspace(header: Header) -> LmsFile | None:
     )
     kinds: dict[str, Holds] = {"passfail": "verdict", "text": "text"}
     columns = [
-        Column(
+        GradeColumn(
             index,
             item[0],
             item["title"],
@@ -106,7 +106,7 @@ def _blackboard(header: Header) -> LmsFile | None:
         if stated or item["points"] is None:
             points = number(stated["points"]) if stated else None
             holds = _BLACKBOARD_DISPLAYS.get(fold(stated["display"]) if stated else "", "points")
-            column = Column(index, item[0], item["title"], points, holds)
+            column = GradeColumn(index, item[0], item["title"], points, holds)
             if index == commented:
                 comment_format = header.find("feedback format", "反馈格式")
                 column = replace(column, comment=comment, comment_format=comment_format)
@@ -130,7 +130,7 @@ def _moodle_worksheet(header: Header) -> LmsFile | None:
     numbered = [replace(s, lms_id=re.sub(r"^\D+", "", s.lms_id)) for s in students]
     maximum = header.find("maximum grade", "最高成绩", "最高分")
     points = number(table.cell(numbered[0].row, maximum)) if numbered else None
-    column = Column(grade, table.cell(header.row, grade), None, points)
+    column = GradeColumn(grade, table.cell(header.row, grade), None, points)
     column = replace(column, comment=header.find("feedback comments", "反馈评语", "评语反馈"))
     if (at := header.find("scale", "等级")) is not None and numbered:
         scale = tuple(name.strip() for name in table.cell(numbered[0].row, at).splitlines())
@@ -147,7 +147,7 @@ def _moodle_gradebook(header: Header) -> LmsFile | None:
     identified = any(column is not None for column in keys.values())
     if not (identified and (items or header.has("last downloaded from this course"))):
         return None
-    columns = [Column(index, item[0], item["title"].strip()) for index, item in items]
+    columns = [GradeColumn(index, item[0], item["title"].strip()) for index, item in items]
     students = header.students(header.split_name(), lock=None, **keys)
     # By this time, Moodle refuses to undo a grade that was changed after the export.
     exported = header.find("last downloaded from this course", "最后从此课程下载")

@@ -13,7 +13,7 @@ Holds = Literal["points", "verdict", "text", "other"]
 
 
 @dataclass(frozen=True)
-class Student:
+class ListedStudent:
     """One row of the export. A key that the export does not have is empty."""
 
     row: int
@@ -33,7 +33,7 @@ class Student:
 
 
 @dataclass(frozen=True)
-class Column:
+class GradeColumn:
     index: int
     header: str
     # The assignment's name. None in a file that is about one assignment only.
@@ -52,11 +52,11 @@ class LmsFile:
     table: Table
     # The key of this LMS in `Person.lms_ids`.
     lms: str
-    students: list[Student]
-    columns: list[Column]
+    students: list[ListedStudent]
+    columns: list[GradeColumn]
     # What the importer needs besides the filled cells. None for a sheet that is to stay whole.
     frame: Part | None = None
 
-    def grades(self, column: Column) -> list[str]:
+    def grades(self, column: GradeColumn) -> list[str]:
         """The column's cells that hold something."""
         return [cell for s in self.students if (cell := self.table.cell(s.row, column.index))]

@@ -8,8 +8,7 @@ from attention_grader.classroom.keys import SUBMISSION_PREFIX, lost_digits, type
 from attention_grader.intake.models import Person
 from attention_grader.marking.rows import Reading, Row
 from attention_grader.scoring.rubric import Rubric
-from attention_grader.tables.cells import Table, fold, number, quoted
-from attention_grader.tables.headings import column_key
+from attention_grader.tables.cells import Table, column_key, fold, number, quoted
 from attention_grader.text import LANGUAGES
 
 AUTOGRADER = "autograder"

@@ -9,8 +9,7 @@ from attention_grader.marking.rows import Reading, Row
 from attention_grader.marking.snapshot import read_snapshot
 from attention_grader.scoring.marks import WHOLE_SUBMISSION
 from attention_grader.scoring.rubric import Rubric
-from attention_grader.tables.cells import Table, fold, number, quoted
-from attention_grader.tables.headings import column_key
+from attention_grader.tables.cells import Table, column_key, fold, number, quoted
 from attention_grader.text import counted
 
 STUDENT, COMMENT, FINGERPRINT = "student", "comment", "fingerprint"

@@ -13,8 +13,7 @@ from attention_grader.marking.marks_sheet import (
 )
 from attention_grader.marking.rows import Reading
 from attention_grader.scoring.rubric import Rubric
-from attention_grader.tables.cells import Table
-from attention_grader.tables.headings import column_key
+from attention_grader.tables.cells import Table, column_key
 from attention_grader.tables.io import read_tables
 
 

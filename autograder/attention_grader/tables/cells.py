@@ -105,3 +105,8 @@ def as_text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return format(value, "f") if isinstance(value, Decimal) else str(value)
+
+
+def column_key(heading: str) -> str:
+    """The same for `oral_1`, `Oral 1` and `ORAL1`."""
+    return re.sub(r"[\W_]+", "", fold(heading))

@@ -77,7 +77,8 @@ class Server:
             if returned.exception:
                 raise getattr(builtins, returned.exception)(returned.node)
             if returned.overflowed:
-                # Again here, for a check that watches with `np.errstate` or a warnings filter.
+                # The function ran in the judge, so a student's `with np.errstate(over="raise")`
+                # did not see its overflow. Overflow once more, here.
                 np.exp(_OVERFLOWING_LOGIT)
             return unpacker.unpack(returned.node)
 
