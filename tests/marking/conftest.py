@@ -5,6 +5,8 @@ import sys
 import pytest
 
 from tests.marking.classes import Course
+from tests.marking.client import Client
+from tests.marking.marker import STUDENTS, Marker
 
 SERVE = """
 import sys
@@ -45,3 +47,32 @@ def start_server(course):
     yield start
     for server in servers:
         server.kill()
+
+
+@pytest.fixture
+def client(course):
+    client = Client(course.results)
+    yield client
+    client.state.close()
+
+
+@pytest.fixture
+def new_marker(browser, course):
+    """Each has a browser of their own, unless `context` makes them a tab of another's."""
+    for student in STUDENTS:
+        course.folder.hand_in(student)
+    markers = []
+
+    def new(context=None):
+        markers.append(Marker((context or browser.new_context()).new_page()))
+        return markers[-1]
+
+    yield new
+    for marker in markers:
+        marker.page.context.close()
+    assert [error for marker in markers for error in marker.errors] == []
+
+
+@pytest.fixture
+def marker(new_marker):
+    return new_marker()

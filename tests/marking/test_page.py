@@ -1,61 +1,10 @@
 """The marking page in chromium, against a real server."""
 
-import pytest
 from playwright.sync_api import expect
 
 from attention_grader.marking.adjust import adjust_student
 from tests import records
 from tests.marking.classes import ALL_RIGHT, ANN, answering
-
-WAIT_MS = 30_000
-
-
-class Marker:
-    """Someone at the page. A script error or a broken content policy fails the test."""
-
-    def __init__(self, page):
-        self.page = page
-        self.errors, self.requests = [], []
-        page.on("pageerror", lambda error: self.errors.append(error))
-        page.on("console", self._note_violation)
-        page.on("request", lambda request: self.requests.append(request.url))
-        page.on("dialog", lambda dialog: dialog.accept())
-
-    def _note_violation(self, message):
-        if "Content Security Policy" in message.text:
-            self.errors.append(message.text)
-
-    def open(self, server):
-        self.page.goto(server.address)
-        self.page.locator("#verdict").wait_for()
-
-    def sees(self, selector, text):
-        expect(self.page.locator(selector)).to_contain_text(text, timeout=WAIT_MS)
-
-    def press(self, *keys):
-        for key in keys:
-            self.page.keyboard.press(key)
-
-    def mark(self, keys):
-        """Like a person, wait for each written answer before marking it."""
-        for key in keys:
-            self.page.locator("#answer .prose").wait_for()
-            self.press(key)
-
-    def find(self, text):
-        self.press("/")
-        self.page.keyboard.type(text)
-        self.press("Enter")
-
-    def saved(self):
-        self.sees("#save-state", "All saved")
-
-
-@pytest.fixture
-def marker(page):
-    marker = Marker(page)
-    yield marker
-    assert marker.errors == []
 
 
 def test_a_class_is_marked_by_keyboard_and_survives_a_reload(marker, course, start_server):
@@ -89,12 +38,13 @@ def test_undo_clear_comments_and_next_unmarked(marker, course, start_server):
     marker.sees("#answer", "diagnosis_4")
     marker.press("c")
     marker.page.keyboard.type("Only 1 check")
-    marker.press("Enter", "h")
+    marker.press("Escape", "h")
     marker.mark(["Backspace"])
+    marker.click("Use mine")
     marker.saved()
     assert course.credits() == {"ann": {"diagnosis_1": 1, "diagnosis_2": 1}}
     assert course.marks("ann").comments == {"diagnosis_4": "Only 1 check"}
-    marker.press("u", "u")
+    marker.press("u", "u", "u")
     marker.saved()
     assert (len(course.marks("ann").credits), course.marks("ann").comments) == (3, {})
 
@@ -137,7 +87,7 @@ def test_a_disagreement_with_another_marker_is_put_to_the_marker(marker, course,
     marker.sees("#save-state", "Not connected")
     course.give("ann", oral_1=1)
     marker.press("t", "0")
-    marker.sees("#alerts", "tester (given.csv) has just marked this “Complete”")
+    marker.sees("#alerts", "tester (given.csv) has marked this “Complete”")
     assert course.credits() == {"ann": {"oral_1": 1}}
     marker.page.unroute("**/api/students?*")
     marker.page.get_by_role("button", name="Use mine").click()
@@ -170,7 +120,7 @@ def test_a_student_who_submitted_nothing_is_marked_on_a_phone(marker, course, st
     page.get_by_role("button", name="添加").click()
     page.get_by_label("学号或邮箱").fill("20260104")
     marker.press("Enter")
-    page.get_by_role("button", name="记 0 分").click()
+    page.get_by_role("button", name="未作答的题记 0 分").click()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     page.get_by_role("button", name="中文 Oral").click()
     for _ in records.ORAL:

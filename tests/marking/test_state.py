@@ -8,56 +8,19 @@ import pytest
 from attention_grader.errors import UserError
 from attention_grader.marking.adjust import adjust_student
 from attention_grader.marking.page import state as state_module
-from attention_grader.marking.page.app import create_app
-from attention_grader.marking.page.state import Edit, MarkingState
+from attention_grader.marking.page.edits import Edit
+from attention_grader.marking.page.state import MarkingState
 from attention_grader.marking.server import serve
 from tests import records
 from tests.marking.classes import ANN, answering
-
-
-class Client:
-    def __init__(self, results, sitting=None):
-        self.state = MarkingState(results, "tester", sitting)
-        self.http = create_app(self.state, "secret").test_client()
-
-    def save(self, student="ann", question="oral_1", **fields):
-        edit = {"student": student, "question": question, **fields}
-        return self.http.post("/secret/api/edits", json=edit)
-
-    def students(self):
-        feed, students = {"next": 0, "more": True}, {}
-        while feed["more"]:
-            feed = self.http.get(f"/secret/api/students?since={feed['next']}").json
-            students |= feed["students"]
-        return {key: student for key, student in students.items() if student}
-
-
-@pytest.fixture
-def client(course):
-    client = Client(course.results)
-    yield client
-    client.state.close()
-
-
-def test_a_mark_that_its_marker_has_not_seen_is_not_replaced(client, course):
-    assert client.save(credit=1, marker="First").json["saved"]
-    reply = client.save(credit=0).json
-    assert (reply["saved"], reply["student"]["marks"]["oral_1"]["marker"]) == (False, "First")
-    assert client.save(credit=0, previous=1).json["saved"]
-    assert course.credits() == {"ann": {"oral_1": 0}}
-
-
-def test_two_markers_comments_are_both_kept(client, course):
-    client.save(question="", comment="Flu")
-    client.save(question="", comment="Late.")
-    client.save(question="", comment="Fluent.", previous="Flu")
-    assert course.marks("ann").comments == {"": "Fluent.\nLate."}
+from tests.marking.client import Client
 
 
 @pytest.mark.parametrize(
     "edit",
     [
         {"credit": 2},
+        {"credit": 0.5},
         {"question": "oral_9", "credit": 1},
         {"question": "diagnosis_1", "credit": 1},
         {"student": "../结果 folder/ann", "credit": 1},

@@ -10,6 +10,7 @@ from attention_grader.classroom.facts import (
     Graded,
     Identified,
     Joined,
+    Removed,
     Submitted,
 )
 from attention_grader.intake.models import Person
@@ -118,6 +119,9 @@ class Entries:
         if isinstance(fact, Graded):
             self.graded[fact.content].append(fact)
             return [self.by_id[self.student_of(e.id)] for e in self._submitters[fact.content]]
+        if isinstance(fact, Removed):
+            del self.by_id[fact.student]
+            return []
         entry = self.by_id.get(fact.student) or Entry(fact.student)
         self.by_id[entry.id] = entry
         if isinstance(fact, Announced):

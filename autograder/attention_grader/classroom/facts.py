@@ -47,6 +47,14 @@ class Added(Fact, frozen=True, tag="added"):
     named: bool = False
 
 
+class Removed(Fact, frozen=True, tag="removal"):
+    """The entry was added by mistake. Its facts so far no longer count, and its id is free."""
+
+    student: str
+    # The entry that those facts were copied to, if any.
+    renamed_to: str = ""
+
+
 class Joined(Fact, frozen=True, tag="join"):
     """The entry is the same person as `into`. Empty sets it apart again."""
 
@@ -91,4 +99,4 @@ class Announced(Fact, frozen=True, tag="announcement"):
 
 
 Decision = Adjustment | Extension | Joined
-AnyFact = Build | Identified | Added | Submitted | Graded | Announced | Change | Decision
+AnyFact = Build | Identified | Added | Removed | Submitted | Graded | Announced | Change | Decision

@@ -30,6 +30,11 @@ class Change(Fact, frozen=True, tag="mark"):
     # The fingerprint of the answer that the marker saw; empty for an oral question.
     answer: str = ""
     source: MarkSource = "page"
+    # From the page: a random id of the marker's browser, and one of this change.
+    browser: str = ""
+    edit: str = ""
+    # For an undo, which restates the mark that then stands: the `edit` that it takes back.
+    takes_back: str = ""
 
 
 class Adjustment(Fact, frozen=True, tag="adjustment"):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from difflib import SequenceMatcher
 
 from attention_grader.scoring.facts import Change
 from attention_grader.scoring.marks import Marks
@@ -64,12 +65,21 @@ class History:
 
 
 def merged_comment(current: str, new: str, previous: str = "") -> str:
-    """Replace `previous`, which the writer saw, and keep whatever others have added since."""
-    if previous and _has_lines(current, previous):
-        return f"\n{current}\n".replace(f"\n{previous}\n", f"\n{new}\n", 1).strip()
-    if not new or _has_lines(current, new):
-        return current
-    return new if not current or _has_lines(new, current) else f"{current}\n{new}"
+    """Make the writer's changes to `previous` line by line, and keep those of others since."""
+    if current == previous or (not previous and _has_lines(new, current)):
+        return new
+    lines, seen, written = current.splitlines(), previous.splitlines(), new.splitlines()
+    for kind, start, end, new_start, new_end in SequenceMatcher(None, seen, written).get_opcodes():
+        if kind == "equal":
+            continue
+        added = [line for line in written[new_start:new_end] if not line or line not in lines]
+        at = len(lines)
+        for line in seen[start:end]:
+            if line in lines:
+                at = min(at, lines.index(line))
+                lines.remove(line)
+        lines[at:at] = added if any(added) else []
+    return "\n".join(lines).strip()
 
 
 def _has_lines(text: str, lines: str) -> bool:

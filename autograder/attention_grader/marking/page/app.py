@@ -12,7 +12,8 @@ from attention_grader import limits
 from attention_grader.classroom.adjusting import Request
 from attention_grader.classroom.store import StoreError
 from attention_grader.errors import UserError
-from attention_grader.marking.page.state import Edit, MarkingState
+from attention_grader.marking.page.edits import Edit
+from attention_grader.marking.page.state import MarkingState
 from attention_grader.marking.wording import PAGE_WORDS
 
 HOST_NAMES = ("127.0.0.1", "localhost")
@@ -31,6 +32,16 @@ SECURITY_HEADERS = {
 class _NewStudent(msgspec.Struct):
     identifier: str
     name: str = ""
+    marker: str = ""
+
+
+class _Renaming(_NewStudent, kw_only=True):
+    student: str
+
+
+class _Removal(msgspec.Struct):
+    student: str
+    marker: str = ""
 
 
 def create_app(state: MarkingState, token: str) -> Flask:
@@ -62,7 +73,18 @@ def create_app(state: MarkingState, token: str) -> Flask:
     @app.post(f"/{token}/api/students")
     def add_student() -> Response:
         new = msgspec.json.decode(request.data, type=_NewStudent)
-        return _json(state.add(new.identifier, new.name))
+        return _json(state.add(new.identifier, new.name, new.marker))
+
+    @app.post(f"/{token}/api/renamings")
+    def rename_student() -> Response:
+        new = msgspec.json.decode(request.data, type=_Renaming)
+        return _json(state.rename(new.student, new.identifier, new.name, new.marker))
+
+    @app.post(f"/{token}/api/removals")
+    def remove_student() -> Response:
+        removal = msgspec.json.decode(request.data, type=_Removal)
+        state.remove(removal.student, removal.marker)
+        return _json({})
 
     @app.get(f"/{token}/api/answer")
     def answer() -> Response:

@@ -5,6 +5,7 @@ hide_names: {en: Hide names, zh: 隐藏姓名}
 anonymous: {en: "Student {number}", zh: "学生 {number}"}
 keys: {en: Keys, zh: 快捷键}
 close: {en: Close, zh: 关闭}
+save: {en: Save, zh: 保存}
 
 saved: {en: All saved, zh: 已全部保存}
 saving: {en: Saving…, zh: 正在保存…}
@@ -13,15 +14,23 @@ offline: {en: Not connected, zh: 连接已断开}
 server_gone:
   en: >-
     The server does not answer. Run “attention-grader mark DIR --port {port}”, then open
-    its new address in this tab.
-  zh: 服务器没有响应。请运行“attention-grader mark DIR --port {port}”，并在本标签页打开新地址。
+    its new address in this browser.
+  zh: 服务器没有响应。请运行“attention-grader mark DIR --port {port}”，并在本浏览器打开新地址。
+server_restarted:
+  en: >-
+    The server was restarted, and this address has expired. Open the new one that it printed, in
+    any tab of this browser.
+  zh: 服务器已重启，当前地址已失效。请在本浏览器的任一标签页打开它打印的新地址。
 waiting_edits:
-  en: "These changes are NOT saved. This tab keeps them and will try again:"
-  zh: 以下修改尚未保存。本标签页会保留它们并自动重试：
+  en: "These changes are NOT saved. This browser keeps them until they are:"
+  zh: 以下修改尚未保存。本浏览器会一直保留，直到保存成功：
 refused: {en: "Not saved: {edit}. {reason}", zh: "未保存：{edit}。{reason}"}
 conflict:
-  en: "Not saved: {edit}. {marker} has just marked this “{theirs}”."
-  zh: "未保存：{edit}。{marker} 刚刚把这题评为“{theirs}”。"
+  en: "Not saved: {edit}. {marker} has marked this “{theirs}”."
+  zh: "未保存：{edit}。{marker} 已把这题评为“{theirs}”。"
+replaced:
+  en: "{marker} has replaced your mark ({edit}) with “{theirs}”."
+  zh: "{marker} 已把你的评分（{edit}）改为“{theirs}”。"
 keep_theirs: {en: Keep theirs, zh: 保留对方的}
 use_mine: {en: Use mine, zh: 改用我的}
 
@@ -31,6 +40,9 @@ nobody: {en: No student matches., zh: 没有匹配的学生。}
 empty_class:
   en: There are no students yet. Grade the submissions, or add a student.
   zh: 还没有学生。请先批改提交，或添加学生。
+place_gone:
+  en: The student or question that was here has been renamed or removed. Choose a student to go on.
+  zh: 刚才的学生或题目已被改名或移除。请选择一位学生继续。
 more_students: {en: "{count} more. Search to find them.", zh: "另有 {count} 人，可搜索查找。"}
 add: {en: Add, zh: 添加}
 add_title: {en: Add a student who submitted nothing, zh: 添加未提交作业的学生}
@@ -40,6 +52,27 @@ add_explained:
 add_identifier: {en: Student id or email, zh: 学号或邮箱}
 add_name: {en: Name (optional), zh: 姓名（选填）}
 add_invalid: {en: That is not a student id or an email., zh: 这不是有效的学号或邮箱。}
+add_unclear:
+  en: "That fits several students: {students}."
+  zh: 有多位学生与之相符：{students}。
+correct: {en: Rename or remove, zh: 更正或移除}
+correct_title: {en: Correct a student who was added by hand, zh: 更正手动添加的学生}
+correct_explained:
+  en: Their marks move to the id that you give, also if that student is in the class already.
+  zh: 已有评分会转到新填的学号或邮箱下，即使该学生已在名单中。
+remove: {en: Remove, zh: 移除}
+remove_sure:
+  en: "Remove {who} from the class? Marks that will no longer count: {count}."
+  zh: 确定把 {who} 移出名单？其 {count} 项评分将不再计入。
+has_handed_in:
+  en: "{student} has handed something in, and cannot be renamed or removed."
+  zh: "{student} 已有提交，不能更正或移除。"
+is_joined:
+  en: "{student} is joined with another entry. Take that back under Adjust first."
+  zh: "{student} 已与另一条记录合并，请先在“调整”中撤销合并。"
+rename_clash:
+  en: "{student} already has something else for: {questions}. Clear one of the two first."
+  zh: "{student} 在这些项目上已有不同的记录：{questions}。请先清除其中一方。"
 
 verdict_pass: {en: Pass, zh: 合格}
 verdict_fail: {en: Fail, zh: 不合格}
@@ -57,6 +90,13 @@ sitting: {en: "Sitting {sitting}", zh: "第 {sitting} 场"}
 other_counts:
   en: "Sitting {sitting} counts: {total}, {verdict}"
   zh: 以第 {sitting} 场为准：{total} 分，{verdict}
+other_attempt:
+  en: This student's attempt in sitting {sitting} has just taken the place of the one you were marking.
+  zh: 该学生第 {sitting} 场的作答刚刚取代了你正在评的那一场。
+other_attempt_refused:
+  en: Not marked, because the attempt on screen has changed.
+  zh: 屏幕上的场次已变化，这次按键没有记分。
+mark_that_one: {en: Mark this attempt, zh: 改评这一场}
 carried: {en: "Carried from sitting {sitting}", zh: "沿用第 {sitting} 场的评分"}
 late_flagged: {en: Late, zh: 迟交}
 late_days: {en: "Days late: {days}", zh: "迟交 {days} 天"}
@@ -71,7 +111,6 @@ adjust_reason: {en: "Reason (logged; the student reads it)", zh: 理由（会记
 adjust_nothing:
   en: Give new points, a due time or another student.
   zh: 请填写新的分数、截止时间或另一位学生。
-adjust_save: {en: Save, zh: 保存}
 adjust_log: {en: Log, zh: 调整记录}
 adjusted_flash: {en: "Saved the adjustment for {who}.", zh: "已保存对 {who} 的调整。"}
 take_back: {en: Take back, zh: 撤销}
@@ -93,6 +132,18 @@ not_loaded:
   en: Not marked, because the answer has not loaded yet.
   zh: 回答尚未加载，这次按键没有记分。
 zero_the_rest: {en: Give 0 to this student's unanswered questions, zh: 给该学生未作答的题记 0 分}
+zero_all:
+  en: "Give 0 to all {count} blank answers in the class (students: {students})"
+  zh: 给全班 {count} 份空白回答记 0 分（涉及 {students} 人）
+identical_follow:
+  en: "Your mark also goes to the identical answers of ({count}): {names}"
+  zh: 另有 {count} 人的回答完全相同，将一并记分：{names}
+identical_others:
+  en: "Identical, and not changed by a key here ({count}): {names}"
+  zh: 以下 {count} 人的回答完全相同，但不受此处按键影响：{names}
+mark_alike:
+  en: "Give this mark to those who lack it ({count})"
+  zh: 把其中评分不同的 {count} 份改成与此相同
 answer_changed:
   en: A regrade has just changed this answer. A mark given to the version below will be stale.
   zh: 重新批改后这份回答已有变化。给下面这个旧版本打的分会失效。
@@ -113,6 +164,10 @@ model_answer: {en: Model answer, zh: 参考答案}
 
 complete: {en: Complete, zh: 完整}
 incomplete: {en: Incomplete, zh: 不完整}
+half: {en: Half, zh: 半分}
+no_half_marks:
+  en: Not marked, because the rubric allows no half marks here.
+  zh: 评分标准不允许本题给半分，这次按键没有记分。
 partial: {en: "{percent}% of the points", zh: "得 {percent}% 的分"}
 unmarked: {en: Unmarked, zh: 未评}
 stale: {en: Stale, zh: 已失效}
@@ -121,16 +176,28 @@ undo: {en: Undo, zh: 撤销}
 next_unmarked: {en: Next unmarked, zh: 下一个未评}
 hint: {en: "A mark is saved at once, and moves you on.", zh: 评分会立即保存，并自动进入下一项。}
 all_marked: {en: Everything in this section is marked., zh: 这一部分已全部评完。}
+finished: {en: That was the last one., zh: 这是最后一项。}
+oral_finished:
+  en: That was the last question. Find the next student, or choose a question to change its mark.
+  zh: 最后一题已评完。请查找下一位学生，或点选某题修改评分。
+finished_refused:
+  en: Not marked, because the last one has been marked already.
+  zh: 最后一项已经评完，这次按键没有记分。
+change_this: {en: Change this mark, zh: 修改这项评分}
+more_edits: {en: "{count} more", zh: "另 {count} 项"}
 undone: {en: "Undone: {edit}", zh: "已撤销：{edit}"}
 comment: {en: comment, zh: 评语}
-comment_question: {en: "Comment for the student (C)", zh: 本题评语，学生可见（C）}
-comment_whole: {en: "Overall comment (C)", zh: 总评语，学生可见（C）}
+comment_question: {en: "Comment for the student (C, then Esc)", zh: 本题评语，学生可见（C 进入，Esc 离开）}
+comment_whole: {en: "Overall comment (C, then Esc)", zh: 总评语，学生可见（C 进入，Esc 离开）}
 
 sheet: {en: Oral sheet, zh: 口答记录表}
 print: {en: Print, zh: 打印}
 sheet_explained:
   en: Write 1 for a complete answer and 0 otherwise. Enter the marks on this page afterwards.
   zh: 回答完整记 1，否则记 0。结束后请录入评分页面。
+sheet_with_halves:
+  en: Write 1 for a complete answer, 0.5 for half, or 0. Enter the marks on this page afterwards.
+  zh: 回答完整记 1，半对记 0.5，否则记 0。结束后请录入评分页面。
 sheet_signature: {en: "Marker ______________  Date __________", zh: "评分人 ______________  日期 __________"}
 sheet_id: {en: Id, zh: 学号}
 sheet_name: {en: Name, zh: 姓名}
@@ -138,6 +205,7 @@ sheet_comment: {en: Comment, zh: 评语}
 
 keys_title: {en: Keyboard, zh: 键盘操作}
 key_markComplete: {en: "Complete, and move on", zh: 记为完整，并进入下一项}
+key_markHalf: {en: "Half, where the rubric allows it", zh: 记半分（须评分标准允许）}
 key_markIncomplete: {en: "Incomplete, and move on", zh: 记为不完整，并进入下一项}
 key_clearMark: {en: Clear the mark, zh: 清除评分}
 key_undo: {en: Undo (also Ctrl+Z), zh: 撤销（也可用 Ctrl+Z）}
@@ -148,7 +216,7 @@ key_nextQuestion: {en: Next question, zh: 下一题}
 key_previousQuestion: {en: Previous question, zh: 上一题}
 key_down: {en: "Scroll down; in an oral, the next question", zh: 向下滚动；口答时为下一题}
 key_up: {en: "Scroll up; in an oral, the previous question", zh: 向上滚动；口答时为上一题}
-key_editComment: {en: "Comment; Enter saves, Shift+Enter starts a line", zh: 写评语；Enter 保存，Shift+Enter 换行}
+key_editComment: {en: "Comment; Esc or Ctrl+Enter leaves the box", zh: 写评语；Esc 或 Ctrl+Enter 离开输入框}
 key_findStudent: {en: Find a student; Enter opens, zh: 查找学生；Enter 打开}
 key_zeroUnanswered: {en: Give 0 to the student's unanswered questions, zh: 给该学生未作答的题记 0 分}
 key_showAdjust: {en: "Adjust: points, an extension, joining two entries", zh: 调整：改分、延期、合并两条记录}

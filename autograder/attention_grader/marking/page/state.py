@@ -5,46 +5,32 @@ A request touches one student, or one slice of the feed, so its cost does not gr
 
 import threading
 from pathlib import Path
-from typing import Annotated
 
 import msgspec
-from msgspec import Meta, Struct
 
-from attention_grader import limits
 from attention_grader.classroom.adjusting import Request, adjust, decisions
-from attention_grader.classroom.facts import Added, Identified
-from attention_grader.classroom.keys import new_person
+from attention_grader.classroom.facts import Added
 from attention_grader.errors import UserError
 from attention_grader.feedback.folder import ResultsFolder
+from attention_grader.feedback.student_files import StudentFiles
+from attention_grader.files import named_in
+from attention_grader.marking.page import added
+from attention_grader.marking.page.edits import Edit, change_for, mark_in_the_way, taking_back
 from attention_grader.marking.page.markup import Markup
 from attention_grader.marking.page.views import (
     Json,
     adjusting_view,
     answer_view,
+    given_view,
     rubric_view,
     student_view,
 )
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.facts import Change
-from attention_grader.scoring.history import merged_comment
-from attention_grader.scoring.marks import WHOLE_SUBMISSION
 from attention_grader.scoring.standing import Standing
+from attention_grader.text import for_terminal
 
 FEED_SLICE = 100
-
-
-class Edit(Struct, frozen=True, forbid_unknown_fields=True):
-    """A `Change` as the browser asks for it, with what its marker saw in that place before."""
-
-    student: str
-    question: str
-    credit: Annotated[float, Meta(ge=0, le=1)] | None = None
-    comment: Annotated[str, Meta(max_length=limits.COMMENT_CHARS)] | None = None
-    answer: Annotated[str, Meta(pattern="^[0-9a-f]{0,64}$")] = ""
-    previous: float | str | None = None
-    marker: Annotated[str, Meta(max_length=100)] = ""
-    # That of the attempt on screen, which a retake may have overtaken since.
-    sitting: int | None = None
 
 
 class MarkingState:
@@ -59,6 +45,7 @@ class MarkingState:
         self._record = ResultsFolder(results).record
         self._markup = Markup()
         self._lock = threading.RLock()
+        self._publishing = threading.Lock()
         # Each student's view as JSON, the order in which these changed, and what they show.
         self._views: dict[str, msgspec.Raw] = {}
         self._feed: list[str] = []
@@ -74,7 +61,8 @@ class MarkingState:
     def refresh(self) -> None:
         """Take in other processes' facts, and write the files of whoever has changed."""
         self._update_views()
-        self._publisher.publish()
+        with self._publishing:
+            self._publisher.publish()
 
     def feed(self, since: int) -> Json:
         """The students who changed after `since`. A view of null means that one is gone."""
@@ -89,39 +77,48 @@ class MarkingState:
 
     def answer(self, student: str, question: str) -> Json:
         with self._lock:
-            findings = self._attempt(self._student(student))[1].findings
-        return answer_view(findings, question, self._markup)
+            attempt = self._attempt(self._student(student))[1]
+        return answer_view(attempt, question, self._markup)
 
     def save(self, edit: Edit) -> Json:
-        """Commit the edit, unless it would replace a mark that its marker has not seen."""
+        """Commit the edit, unless a mark is in the way. The reply then names it as `theirs`."""
         with self._lock:
             with self._record.writing():
                 student = self._student(edit.student)
-                attempt = self._attempt(student, edit.sitting)[1]
-                if change := self._change(edit, student, attempt):
-                    self._record.add(change)
-            return {"saved": change is not None, **self._reply(student)}
+                theirs = None if self._is_saved(edit, student) else self._apply(edit, student)
+            return {"theirs": theirs and given_view(theirs), **self._reply(student)}
 
-    def add(self, identifier: str, name: str) -> Json:
+    def add(self, identifier: str, name: str, marker: str = "") -> Json:
         """Add a student who submitted nothing, or find the one whom the identifier names."""
-        record, sitting = self._record, self._sitting
+        record, sitting, by = self._record, self._sitting, marker.strip() or self.marker
         with self._lock:
             with record.writing():
-                found = record.directory().find_typed(identifier)
-                if found.who and found.evidence != "name":
-                    student = found.who[0]
-                    if sitting and not self._is_listed(student):
-                        record.add(Added(student, sitting, named=True, by=self.marker))
-                else:
-                    person = new_person([identifier], name)
-                    student = person.id
-                    record.add(
-                        Identified(student, person, "typed", by=self.marker),
-                        Added(
-                            student, sitting or record.last_sitting, bool(sitting), by=self.marker
-                        ),
-                    )
+                student = added.known_as(record, identifier)
+                if student is None:
+                    student = added.add(record, identifier, name, sitting, by)
+                elif sitting and not self._is_listed(student):
+                    record.add(Added(student, sitting, named=True, by=by))
             return self._reply(student)
+
+    def rename(self, student: str, identifier: str, name: str, marker: str = "") -> Json:
+        with self._publishing, self._lock:
+            with self._record.writing():
+                student, by = self._student(student), marker.strip() or self.marker
+                grade = self._record.standing(student).in_words
+                target = added.rename(self._record, student, identifier, name, by)
+                if target != student:
+                    self._unpublish(student, f"from {grade} to renamed as {target}")
+            self._update_views()
+            return self._reply(target)
+
+    def remove(self, student: str, marker: str = "") -> None:
+        with self._publishing, self._lock:
+            with self._record.writing():
+                student = self._student(student)
+                grade = self._record.standing(student).in_words
+                added.remove(self._record, student, marker.strip() or self.marker)
+                self._unpublish(student, f"from {grade} to removed")
+            self._update_views()
 
     def adjusting(self, student: str) -> Json:
         with self._lock:
@@ -137,21 +134,28 @@ class MarkingState:
             self._update_views()
             return self._reply(self._student(request.student))
 
-    def _change(self, edit: Edit, student: str, attempt: Attempt) -> Change | None:
-        item, history = attempt.rubric.manual.get(edit.question), attempt.history
-        change = Change(
-            student, attempt.sitting, edit.question, by=edit.marker.strip() or self.marker
-        )
-        if edit.comment is not None and (item or edit.question == WHOLE_SUBMISSION):
-            current = history.comments.get(edit.question, "")
-            comment = merged_comment(current, edit.comment.strip(), str(edit.previous or ""))
-            return msgspec.structs.replace(change, comment=comment)
-        if item is None or item.written != bool(edit.answer):
-            raise UserError(f"{edit.question} is not a question of this kind.")
-        mark = history.mark(edit.question, edit.answer)
-        if mark and mark.credit not in (None, edit.previous, edit.credit):
+    def _is_saved(self, edit: Edit, student: str) -> bool:
+        """A browser sends an edit again when the reply was lost."""
+        facts = self._record.entries.facts_of(student) if edit.id else []
+        return any(isinstance(fact, Change) and fact.edit == edit.id for fact in facts)
+
+    def _apply(self, edit: Edit, student: str) -> Change | None:
+        """Returns the mark that is in the way, if there is one."""
+        standing, attempt = self._attempt(student, edit.sitting)
+        if edit.takes_back:
+            if restored := taking_back(edit, standing.attempts):
+                self._record.add(restored)
             return None
-        return msgspec.structs.replace(change, credit=edit.credit, answer=edit.answer)
+        change = change_for(edit, student, attempt, self.marker)
+        theirs = mark_in_the_way(edit, change, attempt.history, self.marker)
+        if theirs is None:
+            self._record.add(change)
+        return theirs
+
+    def _unpublish(self, student: str, change: str) -> None:
+        """Before the removal is committed: after it, no command knows of the student."""
+        print(for_terminal(f"Changed: {student}: {change}."), flush=True)
+        StudentFiles(named_in(self.results, student), 0, "").remove()
 
     def _update_views(self) -> None:
         with self._lock:
@@ -159,6 +163,7 @@ class MarkingState:
             self._read_rubric()
             entries = self._record.entries.by_id
             behind = [k for k, entry in entries.items() if self._revisions.get(k) != entry.revision]
+            behind += self._views.keys() - entries.keys()
         for entry in sorted(behind):
             with self._lock:
                 self._show(entry)
@@ -175,11 +180,13 @@ class MarkingState:
 
     def _show(self, entry: str) -> None:
         entries, view = self._record.entries, None
-        self._revisions[entry] = entries.by_id[entry].revision
-        if entries.student_of(entry) == entry and self._is_listed(entry):
+        if known := entries.by_id.get(entry):
+            self._revisions[entry] = known.revision
+        if known and entries.student_of(entry) == entry and self._is_listed(entry):
             former = [part.id for part in entries.parts_of(entry)[1:]]
             rubric = self._record.rubrics[self._rubric_key]
             shown = student_view(entries.person(entry), former, *self._attempt(entry), rubric)
+            shown["handedIn"] = entries.has_submitted(entry)
             view = msgspec.Raw(msgspec.json.encode(shown))
         if self._views.get(entry) != view:
             self._feed.append(entry)

@@ -4,14 +4,18 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+import msgspec
+
 from attention_grader.classroom.facts import Decision
 from attention_grader.intake.models import Person
+from attention_grader.marking.page.edits import replacements
 from attention_grader.marking.page.markup import Markup
 from attention_grader.scoring.attempt import Attempt
-from attention_grader.scoring.findings import Findings
+from attention_grader.scoring.facts import Change
 from attention_grader.scoring.marks import fingerprint
 from attention_grader.scoring.rubric import ManualItem, Rubric
 from attention_grader.scoring.standing import Standing
+from attention_grader.scoring.stored import digest
 from attention_grader.text import Text, moment
 
 Json = dict[str, Any]
@@ -57,6 +61,13 @@ def student_view(
         "answers": {question: answer for question, answer in answers.items() if answer},
         "unanswered": [name for name, answer in answers.items() if answer == _NO_ANSWER],
         "marks": {question: mark for question, mark in marks.items() if mark},
+        "likeness": {name: _likeness(attempt, name) for name, answer in answers.items() if answer},
+        "halves": [name for name in answers if 0.5 in attempt.rubric.marks_allowed(name)],
+        "replaced": [
+            {"question": question, "was": given_view(was), "now": given_view(now)}
+            for question, answer in answers.items()
+            for was, now in replacements(attempt.history, question, answer)
+        ],
         "comments": attempt.marks.comments,
         "sections": dict.fromkeys(rubric.sections, 0.0)
         | {key: float(part.score or 0) for key, part in result.sections.items()},
@@ -120,8 +131,26 @@ def _mark(attempt: Attempt, question: str) -> Json | None:
     return {"credit": mark.credit, "stale": stale, "marker": mark.by, "time": mark.time}
 
 
-def answer_view(findings: Findings | None, question: str, markup: Markup) -> Json:
+def given_view(mark: Change) -> Json:
+    return {"credit": mark.credit, "marker": mark.by, "browser": mark.browser, "time": mark.time}
+
+
+def _likeness(attempt: Attempt, question: str) -> str:
+    """Equal where all that a marker judges is: the question, the words, the probe and its runs.
+
+    Stricter than a fingerprint, which outlives a regrade. Empty if there is no answer to compare.
+    """
+    findings = attempt.findings
+    if not findings or findings.status != "graded" or fingerprint(findings, question) == _NO_ANSWER:
+        return ""
+    item, words = attempt.rubric.manual.get(question), findings.written.get(question, "").strip()
+    return digest(msgspec.json.encode([item, words, findings.probes.get(question)]))
+
+
+def answer_view(attempt: Attempt, question: str, markup: Markup) -> Json:
+    findings = attempt.findings
     return {
+        "likeness": _likeness(attempt, question),
         "fingerprint": fingerprint(findings, question),
         "html": markup.render(findings.written.get(question, "")) if findings else "",
         "probe": findings.probes.get(question) if findings else None,

@@ -1,10 +1,13 @@
 // Everything that a key or a button can do. Each action takes the session.
 
+import { showAdded } from "./added.js";
 import { showAdjust } from "./adjust.js";
 import { byId, element, fill } from "./dom.js";
+import { give, isRepeat, undo, zeroUnanswered } from "./marks.js";
 
 export const KEYS = {
   markComplete: ["1", "y"],
+  markHalf: ["5"],
   markIncomplete: ["0", "2", "x"],
   clearMark: ["Backspace", "Delete"],
   undo: ["u"],
@@ -34,51 +37,31 @@ const KEY_CAPS = {
 };
 const SCROLL_PX = 120;
 
-/** Save edits of the current student as one step that can be undone. */
-function record(session, edits) {
-  const place = { ...session.place, student: session.student.id };
-  session.undoStack.push({ place, edits });
-  session.flash = edits.map((edit) => session.describe(edit)).join("; ");
-  session.submit(...edits);
-}
-
-function markEdit(session, question, credit, answer) {
-  const { student } = session;
-  const mark = session.mark(student, question);
-  // A stale mark belongs to the answer on screen only if a regrade came while that was open.
-  const onScreenIsOld = answer !== (student.answers[question] ?? "");
-  // A carried mark is no mark of this sitting: undoing its replacement brings it back by itself.
-  const previous = mark?.stale === onScreenIsOld && !mark.carriedFrom ? mark.credit : null;
-  return { student: student.id, sitting: student.sitting, question, credit, answer, previous };
-}
-
-/** Returns whether the mark was taken. */
-function give(session, credit) {
-  const answer = session.section.written ? session.answer?.fingerprint : "";
-  if (answer === undefined) {
-    session.flash = session.say("not_loaded");
-    session.render();
-    return false;
-  }
-  record(session, [markEdit(session, session.question.key, credit, answer)]);
-  return true;
-}
-
 export function giveAndMoveOn(session, credit) {
   if (!give(session, credit)) return;
-  // An oral ends at its last question: who comes in next is not known.
-  if (!session.section.written) return moveQuestion(session, 1);
+  const next = nextToMark(session);
+  if (!next) session.flash += ` — ${session.say("finished")}`;
+  session.go(next ?? { finished: true });
+}
+
+function nextToMark(session) {
   const { current, count, at } = session.steps;
-  session.go(at(Math.min(current + 1, count - 1)));
+  for (let step = current + 1; step < count; step++) {
+    const place = at(step);
+    const student = session.classroom.student(place.student);
+    // An oral ends at its last question: who comes in next is not known.
+    if (!session.section.written) return student === session.student ? place : undefined;
+    if (!isRepeat(session, student, place.question)) return place;
+  }
 }
 
-function clamped(index, list) {
-  return Math.max(0, Math.min(index, list.length - 1));
-}
-
+/** From past the last question, the first move is back onto it. */
 function moveQuestion(session, distance) {
   const { questions } = session.section;
-  session.go({ question: clamped(questions.indexOf(session.question) + distance, questions) });
+  const index = questions.indexOf(session.question);
+  const isPastTheEnd = session.place.finished && index === questions.length - 1;
+  const question = questions[index + distance + Number(Boolean(isPastTheEnd))];
+  if (question) session.go({ question: question.key });
 }
 
 function moveVertically(session, distance) {
@@ -87,30 +70,35 @@ function moveVertically(session, distance) {
 }
 
 function moveStudent(session, distance) {
-  const { students } = session.classroom;
-  const position = session.classroom.position(session.student.id);
-  openStudent(session, students[clamped(position + distance, students)]);
+  const { classroom } = session;
+  const student = classroom.students[classroom.position(session.student.id) + distance];
+  if (student) openStudent(session, student);
 }
 
 /** Stay on the question when marking by question; otherwise start at the first that is unmarked. */
 export function openStudent(session, student) {
-  const { written, questions } = session.section;
-  const unmarked = questions.findIndex(({ key }) => session.credit(student, key) === null);
-  const stay = written && session.settings.byQuestion;
+  const { key: tab, written, questions } = session.section;
+  const unmarked = questions.find(({ key }) => session.credit(student, key) === null);
+  const present = written && session.settings.byQuestion && session.question;
   session.query = byId("search").value = "";
-  session.go({ student: student.id, ...(stay ? {} : { question: Math.max(0, unmarked) }) });
+  session.go({ tab, student: student.id, question: (present || unmarked || questions[0]).key });
 }
 
 export function openTab(session, tab) {
-  session.go({ tab, question: 0 });
+  session.go(session.startOf(tab));
+}
+
+function nextSection(session) {
+  const { sections } = session.rubric;
+  const index = sections.findIndex(({ key }) => key === session.place.tab);
+  openTab(session, sections[(index + 1) % sections.length].key);
 }
 
 function nextUnmarked(session) {
   const { current, count, at } = session.steps;
   for (let distance = 1; distance <= count; distance++) {
     const place = at((current + distance) % count);
-    const question = session.section.questions[place.question].key;
-    if (session.credit(session.classroom.student(place.student), question) === null) {
+    if (session.credit(session.classroom.student(place.student), place.question) === null) {
       return session.go(place);
     }
   }
@@ -118,30 +106,16 @@ function nextUnmarked(session) {
   session.render();
 }
 
-/** The current student's written questions that have neither an answer nor a mark. */
-export function unanswered(session) {
-  const { student, section } = session;
-  return section.questions
-    .map(({ key }) => key)
-    .filter((key) => student.unanswered.includes(key) && session.credit(student, key) === null);
+function zeroOwnUnanswered(session) {
+  if (!session.hasOtherAttempt) zeroUnanswered(session, [session.student]);
 }
 
-function zeroUnanswered(session) {
-  const { answers } = session.student;
-  const edits = unanswered(session).map((key) => markEdit(session, key, 0, answers[key]));
-  if (edits.length) record(session, edits);
+function clearMark(session) {
+  if (give(session, null) && session.place.finished) session.go({});
 }
 
-function undo(session) {
-  const step = session.undoStack.pop();
-  if (!step) return;
-  const reversed = step.edits.map((edit) => {
-    const field = "comment" in edit ? "comment" : "credit";
-    return { ...edit, [field]: edit.previous, previous: edit[field] };
-  });
-  session.flash = session.say("undone", { edit: session.describe(step.edits[0]) });
-  session.submit(...reversed);
-  session.go(step.place);
+function showAddedFor(session, student) {
+  showAdded(session, student, (saved) => openStudent(session, saved));
 }
 
 function showHelp(session) {
@@ -157,11 +131,10 @@ function showHelp(session) {
 /** These work with nobody on screen too. */
 export const GENERAL_ACTIONS = {
   showHelp,
-  showAdd: () => byId("add").showModal(),
+  showAdd: (session) => showAddedFor(session, null),
   closeDialog: () => document.querySelector("dialog[open]").close(),
   findStudent: () => byId("search").select(),
-  nextSection: (session) =>
-    openTab(session, (session.place.tab + 1) % session.rubric.sections.length),
+  nextSection,
   toggleNames: (session) => {
     session.flash = "";
     session.prefer({ hideNames: !session.settings.hideNames });
@@ -175,11 +148,13 @@ export const GENERAL_ACTIONS = {
 export const MARKING_ACTIONS = {
   undo,
   nextUnmarked,
-  zeroUnanswered,
+  clearMark,
   showAdjust,
+  zeroUnanswered: zeroOwnUnanswered,
+  showCorrect: (session) => showAddedFor(session, session.student),
   markComplete: (session) => giveAndMoveOn(session, 1),
+  markHalf: (session) => giveAndMoveOn(session, 0.5),
   markIncomplete: (session) => giveAndMoveOn(session, 0),
-  clearMark: (session) => give(session, null),
   nextStudent: (session) => moveStudent(session, 1),
   previousStudent: (session) => moveStudent(session, -1),
   nextQuestion: (session) => moveQuestion(session, 1),

@@ -4,23 +4,32 @@ import { get, post } from "./api.js";
 import { button, byId, element, fill } from "./dom.js";
 import { points, when } from "./parts.js";
 
+// So that a slow reply is not drawn into the dialog of the next student.
+let openings = 0;
+
 /** It stays with the student that it was opened for, whatever the page behind it does. */
 export async function showAdjust(session) {
   const { student } = session;
+  // At once: while it loads, what is typed must already be the dialog's, and no marking key.
+  byId("adjust-form").reset();
+  byId("adjust-form").onsubmit = (event) => event.preventDefault();
+  for (const part of ["who", "standing", "question", "times", "problem", "log"]) {
+    byId(`adjust-${part}`).replaceChildren();
+  }
+  byId("adjust-save").disabled = true;
+  byId("adjust").showModal();
+  const opening = ++openings;
   try {
     const view = await get("adjustments", { student: student.id });
-    draw(session, student, view);
-    byId("adjust").showModal();
+    if (opening === openings) draw(session, student, view);
   } catch (error) {
-    session.flash = error.message || session.say("offline");
-    session.render();
+    complain(error.message || session.say("offline"));
   }
 }
 
 function draw(session, student, view) {
   const form = byId("adjust-form");
-  form.reset();
-  byId("adjust-problem").textContent = "";
+  byId("adjust-save").disabled = false;
   const who = [session.nameOf(student), session.idOf(student)];
   fill(byId("adjust-who"), [...who, session.say("sitting", view)].filter(Boolean).join(" · "));
   fill(
@@ -47,7 +56,10 @@ function draw(session, student, view) {
 
   const send = (change) => submit(session, student, { sitting: view.sitting, ...change });
   fill(byId("adjust-standing"), inForce(session, student, view, send));
-  fill(byId("adjust-log"), view.log.toReversed().map((entry) => logEntry(session, entry)));
+  fill(
+    byId("adjust-log"),
+    view.log.toReversed().map((entry) => logEntry(session, entry)),
+  );
   byId("adjust-history").hidden = !view.log.length;
   form.onsubmit = (event) => {
     event.preventDefault();

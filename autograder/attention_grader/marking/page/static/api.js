@@ -2,6 +2,8 @@
 
 const API = new URL("../api/", import.meta.url);
 const TIMEOUT_MS = 8000;
+/** The status of every request once another server, with another token, has the port. */
+export const ADDRESS_EXPIRED = 403;
 
 /** `status` is 0 when the server did not answer. */
 export class RequestError extends Error {

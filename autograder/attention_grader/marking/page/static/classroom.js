@@ -45,7 +45,8 @@ export class Classroom {
 
   /** The student's current answer, or undefined while it is fetched; then `onLoad` is called. */
   answer(student, question, onLoad) {
-    const key = [student.answers[question], question, student.sitting, student.id].join("/");
+    const { id, sitting, answers, likeness } = student;
+    const key = [answers[question], likeness[question], question, sitting, id].join("/");
     if (!this.#answers.has(key) && !this.#requested.has(key)) {
       this.#requested.add(key);
       get("answer", { student: student.id, question })

@@ -1,4 +1,5 @@
 // The comment box. It belongs to the answer on screen, or in an oral to the whole submission.
+// Enter starts a line, as in any text box. If it left the box, the words typed next would mark.
 
 const PAUSE_MS = 800;
 
@@ -6,21 +7,24 @@ export class CommentBox {
   // Whose comment is in the box, and its text when last saved or loaded.
   #target = null;
   #timer = null;
+  // While an input method composes a word: the text without that word's half-typed letters.
+  #beforeComposing = null;
 
   constructor(session, textarea) {
     Object.assign(this, { session, textarea });
     textarea.maxLength = session.commentChars;
-    textarea.oninput = () => {
+    const typed = () => {
       clearTimeout(this.#timer);
       this.#timer = setTimeout(() => this.save(), PAUSE_MS);
       session.render();
     };
+    textarea.oninput = typed;
     textarea.onblur = () => this.save();
-    textarea.onkeydown = (event) => {
-      if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-      event.preventDefault();
-      textarea.blur();
-    };
+    textarea.addEventListener("compositionstart", () => (this.#beforeComposing = textarea.value));
+    textarea.addEventListener("compositionend", () => {
+      this.#beforeComposing = null;
+      typed();
+    });
   }
 
   get isDirty() {
@@ -28,27 +32,28 @@ export class CommentBox {
   }
 
   save() {
-    if (!this.isDirty) return;
-    const { student, sitting, question, text: previous, place } = this.#target;
-    const edit = { student, sitting, question, previous, comment: this.textarea.value.trim() };
-    this.#target.text = edit.comment;
+    const target = this.#target;
+    const comment = (this.#beforeComposing ?? this.textarea.value).trim();
+    if (!target || comment === target.text) return;
+    const { student, sitting, question, text: previous, place } = target;
+    const edit = { student, sitting, question, previous, comment };
+    target.text = comment;
     // The pauses of one stretch of typing are undone together.
-    if (this.#target.step) this.#target.step.edits[0].comment = edit.comment;
-    else this.session.undoStack.push((this.#target.step = { place, edits: [{ ...edit }] }));
-    this.session.submit(edit);
+    if (target.step) target.step.edits[0].comment = comment;
+    else this.session.undoStack.push((target.step = { place, edits: [{ ...edit }] }));
+    this.session.submit([edit]);
   }
 
   draw() {
     const { session, textarea } = this;
-    const { student, section } = session;
+    const { student, section, place } = session;
     const question = section.written ? session.question.key : "";
     textarea.placeholder = session.say(section.written ? "comment_question" : "comment_whole");
     textarea.ariaLabel = textarea.placeholder;
-    const moved = this.#target?.student !== student.id || this.#target?.question !== question;
-    if (!moved && document.activeElement === textarea) return;
+    const isSame = session.classroom.student(this.#target?.student) === student;
+    if (isSame && this.#target.question === question && document.activeElement === textarea) return;
     this.save();
     const text = session.comment(student, question);
-    const place = { ...session.place, student: student.id };
     this.#target = { student: student.id, sitting: student.sitting, question, text, place };
     textarea.value = text;
   }

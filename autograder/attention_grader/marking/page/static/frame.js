@@ -1,4 +1,4 @@
-// What surrounds the work: tabs, the state of saving, alerts, the class list, the student's score.
+// What surrounds the work: tabs, the class list, the student's score, the bar of buttons.
 
 import { MARKING_ACTIONS, openStudent, openTab } from "./actions.js";
 import { button, byId, element, redraw } from "./dom.js";
@@ -7,13 +7,12 @@ import { SHEET_TAB } from "./session.js";
 
 // A longer list is drawn only around the current student.
 const LISTED_STUDENTS = 120;
-const LISTED_EDITS = 8;
 
 export function drawTop(session) {
   const { settings, rubric, place } = session;
   document.documentElement.lang = settings.language === "zh" ? "zh-CN" : "en";
   document.title = `${session.local(rubric.title)} · Attention Grader`;
-  redraw(byId("title"), settings.language, () => {
+  redraw(byId("title"), [settings.language, rubric.version], () => {
     for (const node of document.querySelectorAll("[data-word]")) {
       node.textContent = session.say(node.dataset.word);
     }
@@ -22,66 +21,12 @@ export function drawTop(session) {
   });
   byId("hide-names").ariaPressed = settings.hideNames;
 
-  const tabs = rubric.sections.map((section, index) => [index, session.local(section.title)]);
+  const tabs = rubric.sections.map((section) => [section.key, session.local(section.title)]);
   if (rubric.sections.some(({ written }) => !written)) tabs.push([SHEET_TAB, session.say("sheet")]);
   redraw(byId("tabs"), [tabs, place.tab], () =>
     tabs.map(([tab, title]) =>
       button(tab === place.tab ? ".current" : "", () => openTab(session, tab), title),
     ),
-  );
-}
-
-export function drawSaveState(session, isTyping) {
-  const { waiting, refused, failure } = session.outbox;
-  const count = refused.length + (failure ? waiting.length : 0);
-  let [state, word] = ["saved", "saved"];
-  if (count) [state, word] = ["failed", "not_saved"];
-  else if (session.connectionFailure) [state, word] = ["failed", "offline"];
-  else if (waiting.length || isTyping) [state, word] = ["saving", "saving"];
-  byId("save-state").className = state;
-  redraw(byId("save-state"), [word, count, session.settings], () => session.say(word, { count }));
-
-  const outage = failure ?? session.connectionFailure;
-  redraw(byId("alerts"), [outage, outage && waiting, refused, session.settings], () => [
-    outage && outageAlert(session, outage),
-    ...refused.map((refusal) => refusalAlert(session, refusal)),
-  ]);
-}
-
-function outageAlert(session, outage) {
-  const { waiting } = session.outbox;
-  const listed = waiting.slice(0, LISTED_EDITS).map((edit) => session.describe(edit));
-  if (waiting.length > listed.length) listed.push("…");
-  const cause =
-    outage.status === 503 ? outage.message : session.say("server_gone", { port: location.port });
-  return element(
-    "div.alert",
-    {},
-    element("p", {}, cause),
-    listed.length > 0 &&
-      element("p", {}, element("b", {}, session.say("waiting_edits")), " ", listed.join("; ")),
-  );
-}
-
-function refusalAlert(session, refusal) {
-  const { edit, theirs, reason = "" } = refusal;
-  const values = { edit: session.describe(edit), reason };
-  const dismiss = () => session.outbox.dismiss(refusal);
-  if (!theirs) {
-    const message = element("p", {}, session.say("refused", values));
-    return element("div.alert", {}, message, button("", dismiss, session.say("close")));
-  }
-  const insist = () => {
-    session.submit({ ...edit, previous: theirs.credit });
-    dismiss();
-  };
-  Object.assign(values, { marker: theirs.marker, theirs: session.creditLabel(theirs.credit) });
-  return element(
-    "div.alert",
-    {},
-    element("p", {}, session.say("conflict", values)),
-    button("", dismiss, session.say("keep_theirs")),
-    button("", insist, session.say("use_mine")),
   );
 }
 
@@ -157,6 +102,8 @@ function identity(session, position) {
     element("span.muted", {}, session.idOf(student)),
     element("span.muted.position", {}, session.say("position", position)),
     button(".adjust", () => MARKING_ACTIONS.showAdjust(session), session.say("adjust")),
+    !student.handedIn &&
+      button(".adjust", () => MARKING_ACTIONS.showCorrect(session), session.say("correct")),
     flags.map((flag) => element("span.badge.no", {}, flag)),
     circumstances(session).map((text) => element("span.badge.part", {}, text)),
   );
@@ -191,10 +138,23 @@ function standing(session) {
   ];
 }
 
+/** Why the keys do not mark just now. */
+export function drawPause(session) {
+  const { student, hasOtherAttempt } = session;
+  const text = hasOtherAttempt && session.say("other_attempt", student);
+  redraw(byId("pause"), text, () => [
+    text && element("p", {}, text),
+    text && button("", () => openStudent(session, session.student), session.say("mark_that_one")),
+  ]);
+}
+
 export function drawBar(session) {
-  const credit = session.credit(session.student, session.question.key);
-  byId("give-1").ariaPressed = credit === 1;
-  byId("give-0").ariaPressed = credit === 0;
+  const { student, question, place } = session;
+  const credit = session.credit(student, question.key);
+  for (const [id, own] of Object.entries({ "give-1": 1, "give-half": 0.5, "give-0": 0 })) {
+    byId(id).ariaPressed = credit === own && !place.finished;
+  }
+  byId("give-half").hidden = !student.halves.includes(question.key);
   byId("undo").disabled = !session.undoStack.length;
   const flash = session.flash || session.say("hint");
   redraw(byId("flash"), flash, () => flash);

@@ -1,12 +1,11 @@
 // From keys, clicks and forms to actions.
 
 import { GENERAL_ACTIONS, KEYS, MARKING_ACTIONS, openStudent } from "./actions.js";
-import { post } from "./api.js";
 import { byId } from "./dom.js";
-import { SHEET_TAB } from "./session.js";
 
 // A key that is held down may move, but never marks.
 const REPEATABLE = /^(next|previous)(Student|Question)$|^(up|down)$/;
+const INPUT_METHOD_KEY_CODE = 229;
 
 export function listen(session) {
   document.addEventListener("keydown", (event) => onKey(session, event));
@@ -17,26 +16,29 @@ export function listen(session) {
     available(session, control?.dataset.action)?.(session);
   });
   listenToSearch(session, byId("search"));
-  byId("add-form").onsubmit = (event) => {
-    event.preventDefault();
-    addStudent(session);
-  };
   const marker = byId("marker");
   Object.assign(marker, { value: session.settings.marker, placeholder: session.marker });
   marker.oninput = () => session.prefer({ marker: marker.value });
-  marker.onchange = () => marker.blur();
+  marker.onkeydown = (event) => {
+    if (event.key === "Enter" && !isForInputMethod(event)) marker.blur();
+  };
 }
 
 /** Undefined for a marking action while nobody is on screen. */
 function available(session, name) {
-  const isMarking = session.student && session.place.tab !== SHEET_TAB;
-  return GENERAL_ACTIONS[name] ?? (isMarking ? MARKING_ACTIONS[name] : undefined);
+  return GENERAL_ACTIONS[name] ?? (session.isMarking ? MARKING_ACTIONS[name] : undefined);
+}
+
+/** Safari ends the composition before the key that ended it, which only its key code then shows. */
+function isForInputMethod(event) {
+  return event.isComposing || event.keyCode === INPUT_METHOD_KEY_CODE;
 }
 
 function onKey(session, event) {
-  if (event.isComposing || document.querySelector("dialog[open]")) return;
+  if (isForInputMethod(event) || document.querySelector("dialog[open]")) return;
   if (event.target.matches("input, textarea")) {
-    if (event.key === "Escape") event.target.blur();
+    const isDone = event.key === "Enter" && (event.ctrlKey || event.metaKey);
+    if (event.key === "Escape" || isDone) event.target.blur();
     return;
   }
   const name = actionFor(event);
@@ -60,7 +62,7 @@ function listenToSearch(session, search) {
   search.onkeydown = (event) => {
     const { matches, highlighted } = session;
     const distance = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (event.isComposing) return;
+    if (isForInputMethod(event)) return;
     if (distance && matches[highlighted + distance]) {
       event.preventDefault();
       session.highlighted += distance;
@@ -73,19 +75,4 @@ function listenToSearch(session, search) {
       search.oninput();
     }
   };
-}
-
-async function addStudent(session) {
-  const [identifier, name] = [byId("add-identifier").value, byId("add-name").value];
-  try {
-    const reply = await post("students", { identifier, name });
-    session.classroom.accept(reply);
-    byId("add-form").reset();
-    byId("add-problem").textContent = "";
-    byId("add").close();
-    openStudent(session, reply.student);
-  } catch (error) {
-    byId("add-problem").textContent =
-      error.status === 400 ? session.say("add_invalid") : error.message || session.say("offline");
-  }
 }

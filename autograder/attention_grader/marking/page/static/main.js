@@ -1,11 +1,12 @@
 // Start the page, draw it whenever anything changes, and keep up with the server.
 
-import { get } from "./api.js";
+import { drawSaveState } from "./alerts.js";
+import { ADDRESS_EXPIRED, get } from "./api.js";
 import { CommentBox } from "./comment.js";
 import { byId, element, redraw } from "./dom.js";
-import { drawBar, drawClassList, drawSaveState, drawStudent, drawTop } from "./frame.js";
+import { drawBar, drawClassList, drawPause, drawStudent, drawTop } from "./frame.js";
 import { listen } from "./input.js";
-import { drawOral, drawSheet } from "./oral.js";
+import { drawOral, drawSheet, revealQuestion } from "./oral.js";
 import { Session, SHEET_TAB } from "./session.js";
 import { drawWritten } from "./written.js";
 
@@ -13,12 +14,14 @@ const POLL_MS = 1000;
 
 const session = new Session(await get("setup"), render);
 const commentBox = new CommentBox(session, byId("comment"));
+const addressKey = `address/${session.folder}`;
 
 function render() {
   const onSheet = session.place.tab === SHEET_TAB;
   byId("workspace").hidden = onSheet;
   byId("sheet").hidden = !onSheet;
-  document.body.classList.toggle("empty", !session.student);
+  session.place.student ??= session.classroom.students[0]?.id;
+  document.body.classList.toggle("empty", !session.isMarking);
   drawTop(session);
   if (onSheet) drawSheet(session);
   else drawWorkspace();
@@ -27,36 +30,52 @@ function render() {
 
 function drawWorkspace() {
   drawClassList(session);
-  if (!session.student) {
-    const message = session.say("empty_class");
-    return redraw(byId("work"), message, () => element("p.muted", {}, message));
+  if (!session.isMarking) {
+    const message = session.say(session.classroom.students.length ? "place_gone" : "empty_class");
+    return redraw(byId("work"), message, () => element("p.muted.nobody", {}, message));
   }
-  // Or a newcomer who sorts first would take the screen from the student being marked.
-  session.place.student = session.student.id;
   drawStudent(session);
+  drawPause(session);
   (session.section.written ? drawWritten : drawOral)(session);
   commentBox.draw();
   drawBar(session);
 }
 
-function hasUnsavedWork() {
-  commentBox.save();
-  return session.outbox.waiting.length > 0;
-}
-
 async function poll() {
-  try {
-    const rubricVersion = await session.classroom.catchUp();
-    session.connectionFailure = null;
-    if (rubricVersion !== session.rubric.version && !hasUnsavedWork()) location.reload();
-  } catch (error) {
-    session.connectionFailure = error;
-  }
+  if (session.connectionFailure?.status === ADDRESS_EXPIRED) followNewAddress();
+  else await catchUp();
   setTimeout(poll, POLL_MS);
   render();
 }
 
+async function catchUp() {
+  try {
+    const rubricVersion = await session.classroom.catchUp();
+    // In place, since a reload would drop keys, and take the focus from a comment being typed.
+    if (rubricVersion !== session.rubric.version) session.rubric = (await get("setup")).rubric;
+    session.connectionFailure = null;
+  } catch (error) {
+    session.connectionFailure = error;
+  }
+}
+
+/** Once another tab has opened the restarted server's address. Unsaved edits are in storage. */
+function followNewAddress() {
+  const address = localStorage.getItem(addressKey);
+  if (!address || address === location.search) return;
+  commentBox.save();
+  removeEventListener("beforeunload", warnOfUnsavedWork);
+  location.replace(address);
+}
+
+function warnOfUnsavedWork(event) {
+  commentBox.save();
+  if (session.outbox.waiting.length) event.preventDefault();
+}
+
+localStorage.setItem(addressKey, location.search);
 await poll();
 listen(session);
+new ResizeObserver(revealQuestion).observe(byId("work"));
 session.outbox.send();
-addEventListener("beforeunload", (event) => hasUnsavedWork() && event.preventDefault());
+addEventListener("beforeunload", warnOfUnsavedWork);

@@ -8,29 +8,44 @@ import { checklist, markBadge, points, tone } from "./parts.js";
 const SPARE_ROWS = 4;
 
 export function drawOral(session) {
-  const { student, section, question, settings } = session;
+  const { student, section, settings, place, rubric } = session;
   const marks = section.questions.map(({ key }) => session.mark(student, key));
-  redraw(byId("work"), [student.id, student.comments, question.key, marks, settings], () => {
+  const inputs = [student.id, student.comments, student.halves, place, marks, settings];
+  redraw(byId("work"), [inputs, rubric.version], () => {
     const rows = section.questions.map((_, index) => oralRow(session, index, marks[index]));
-    const current = rows[section.questions.indexOf(question)];
-    requestAnimationFrame(() => current.scrollIntoView({ block: "nearest" }));
-    return element("ol.oral.card", {}, rows);
+    requestAnimationFrame(revealQuestion);
+    return [
+      element("ol.oral.card", {}, rows),
+      place.finished && element("p.notice.finished", {}, session.say("oral_finished")),
+    ];
   });
+}
+
+/** Also whenever the room for it changes, as when a phone's keyboard closes or an alert opens. */
+export function revealQuestion() {
+  const work = byId("work");
+  const current = work.querySelector(".oral > .current, .finished");
+  if (!current) return;
+  // Of a question that is taller than the room, the wording matters more than the model answer.
+  current.scrollIntoView({ block: "nearest" });
+  const hidden = work.getBoundingClientRect().top - current.getBoundingClientRect().top;
+  if (hidden > 0) work.scrollBy(0, -hidden);
 }
 
 function oralRow(session, index, mark) {
   const question = session.section.questions[index];
-  const select = () => session.go({ question: index });
+  const select = () => session.go({ question: question.key });
   const choice = (credit, selector, sign) => {
     const give = (event) => {
       event.stopPropagation();
-      select();
+      if (!session.hasOtherAttempt) select();
       giveAndMoveOn(session, credit);
     };
     const state = { ariaPressed: mark?.credit === credit, ariaLabel: session.creditLabel(credit) };
     return Object.assign(button(selector, give, sign), state);
   };
-  const isCurrent = question === session.question;
+  const half = session.student.halves.includes(question.key) && choice(0.5, ".part", "½");
+  const isCurrent = question === session.question && !session.place.finished;
   const comment = session.student.comments[question.key];
   const model = isCurrent && question.modelHtml && prose(session.local(question.modelHtml));
   const extras = [
@@ -43,7 +58,7 @@ function oralRow(session, index, mark) {
     element(`span.number.${tone(mark)}`, {}, index + 1),
     element("div.asked", {}, asked(session, question), extras),
     mark && markBadge(session, mark),
-    element("div.choice", {}, choice(1, ".yes", "✓"), choice(0, ".no", "✗")),
+    element("div.choice", {}, choice(1, ".yes", "✓"), half, choice(0, ".no", "✗")),
   );
 }
 
@@ -77,8 +92,11 @@ export function drawSheet(session) {
       {},
       cells.map((cell) => element(tag, {}, cell)),
     );
+  const hasHalves = session.classroom.students.some(({ halves }) =>
+    questions.some(({ key }) => halves.includes(key)),
+  );
   const spare = Array(SPARE_ROWS).fill(header.map(() => ""));
-  redraw(byId("sheet"), [header, rows], () => [
+  redraw(byId("sheet"), [header, rows, session.rubric.version], () => [
     element(
       "header",
       {},
@@ -91,7 +109,7 @@ export function drawSheet(session) {
       {},
       questions.map((question) => element("li", {}, asked(session, question))),
     ),
-    element("p.muted", {}, session.say("sheet_explained")),
+    element("p.muted", {}, session.say(hasHalves ? "sheet_with_halves" : "sheet_explained")),
     element(
       "table",
       {},

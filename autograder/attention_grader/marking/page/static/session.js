@@ -2,8 +2,12 @@
 
 import { Classroom } from "./classroom.js";
 import { Outbox } from "./outbox.js";
+import { randomId, recall, remember } from "./remembered.js";
+import { search } from "./search.js";
 
-export const SHEET_TAB = -1;
+// No section has this key.
+export const SHEET_TAB = "";
+const DESCRIBED_EDITS = 3;
 
 export class Session {
   classroom = new Classroom();
@@ -14,51 +18,84 @@ export class Session {
   /** The failure of the last attempt to hear from the server. */
   connectionFailure = null;
   undoStack = [];
-  // The answer on screen. It stays there through a regrade, until the marker moves or asks.
-  #shown = null;
+  // The sitting and the answer that the marker came to. A regrade or a join swaps neither.
+  #shown = {};
+  #lastStepMs = 0;
 
   constructor(setup, render) {
     Object.assign(this, setup, { render });
     const language = navigator.language.startsWith("zh") ? "zh" : "en";
     this.settings = { language, hideNames: false, byQuestion: true, marker: "" };
-    Object.assign(this.settings, JSON.parse(localStorage.getItem("settings")));
-    this.place = { tab: 0, question: 0, student: null };
-    Object.assign(this.place, JSON.parse(sessionStorage.getItem(`place/${this.folder}`)));
+    Object.assign(this.settings, recall("settings"));
+    /** Tells apart markers who have typed no name. */
+    this.browser = recall("browser") ?? randomId();
+    remember("browser", this.browser);
+    /** By keys, never by position, so that only the marker changes it. */
+    this.place = JSON.parse(sessionStorage.getItem(`where/${this.folder}`)) ?? {
+      ...this.startOf(this.rubric.sections[0].key),
+      student: null,
+    };
     const accept = (reply) => this.classroom.accept(reply);
-    this.outbox = new Outbox(`outbox/${this.folder}`, accept, render);
+    this.outbox = new Outbox(`outbox/${this.folder}/`, accept, render);
   }
 
   get section() {
-    return this.rubric.sections[this.place.tab] ?? this.rubric.sections[0];
+    const { sections } = this.rubric;
+    return sections.find(({ key }) => key === this.place.tab) ?? sections[0];
   }
 
+  /** Undefined if a new rubric has dropped it. */
   get question() {
-    return this.section.questions[this.place.question] ?? this.section.questions[0];
+    return this.section.questions.find(({ key }) => key === this.place.question);
   }
 
+  /** Undefined if they have left the class. Nobody takes their place unasked. */
   get student() {
-    return this.classroom.student(this.place.student) ?? this.classroom.students[0];
+    return this.classroom.student(this.place.student);
+  }
+
+  get isMarking() {
+    return Boolean(this.student && this.question) && this.place.tab !== SHEET_TAB;
+  }
+
+  /** Whether a retake has taken the place of the attempt that the marker came to. */
+  get hasOtherAttempt() {
+    this.#shown.sitting ??= this.student.sitting;
+    return this.#shown.sitting !== this.student.sitting;
   }
 
   /** The written answer on screen, or undefined while it loads. */
   get answer() {
-    const key = `${this.question.key}/${this.student.sitting}/${this.student.id}`;
-    if (this.#shown?.key !== key || !this.#shown.answer) {
-      const answer = this.classroom.answer(this.student, this.question.key, this.render);
-      this.#shown = { key, answer };
-    }
+    this.#shown.answer ??= this.classroom.answer(this.student, this.question.key, this.render);
     return this.#shown.answer;
   }
 
+  /** Whether the student's answer is no longer the one on screen. */
+  get isOutdated() {
+    const { answer, student, question } = this;
+    return Boolean(answer) && answer.fingerprint !== student.answers[question.key];
+  }
+
+  startOf(tab) {
+    const section = this.rubric.sections.find(({ key }) => key === tab) ?? this.section;
+    return { tab, question: section.questions[0].key };
+  }
+
+  placeOf({ student, question }) {
+    const holdsIt = ({ questions }) => questions.some(({ key }) => key === question);
+    return { tab: (this.rubric.sections.find(holdsIt) ?? this.section).key, student, question };
+  }
+
+  /** With `finished`, the last mark has been given, and no key marks until the marker moves. */
   go(place) {
-    Object.assign(this.place, { student: this.student?.id }, place);
-    sessionStorage.setItem(`place/${this.folder}`, JSON.stringify(this.place));
-    this.#shown = null;
+    this.place = { ...this.place, finished: false, ...place };
+    sessionStorage.setItem(`where/${this.folder}`, JSON.stringify(this.place));
+    this.#shown = {};
     this.render();
   }
 
   prefer(settings) {
-    localStorage.setItem("settings", JSON.stringify(Object.assign(this.settings, settings)));
+    remember("settings", Object.assign(this.settings, settings));
     this.render();
   }
 
@@ -73,7 +110,7 @@ export class Session {
       const [student, question] = byQuestion
         ? [step % students.length, Math.floor(step / students.length)]
         : [Math.floor(step / width), step % width];
-      return { student: students[student].id, question };
+      return { student: students[student].id, question: this.section.questions[question].key };
     };
     const current = byQuestion ? column * students.length + row : row * width + column;
     return { current, count: students.length * width, at };
@@ -81,7 +118,7 @@ export class Session {
 
   /** The mark with this tab's unsaved edits laid over it, or undefined. */
   mark(student, question) {
-    const edit = this.outbox.newest(student.id, question, false);
+    const edit = this.#waiting(student, question, false);
     if (!edit) return student.marks[question];
     const stale = edit.answer !== (student.answers[question] ?? "");
     return edit.credit === null ? undefined : { credit: edit.credit, stale, unsaved: true };
@@ -94,28 +131,33 @@ export class Session {
   }
 
   comment(student, question) {
-    const edit = this.outbox.newest(student.id, question, true);
+    const edit = this.#waiting(student, question, true);
     return edit?.comment ?? student.comments[question] ?? "";
   }
 
-  submit(...edits) {
-    this.outbox.add(...edits.map((edit) => ({ ...edit, marker: this.settings.marker })));
+  #waiting(student, question, isComment) {
+    if (!this.outbox.waiting.length) return undefined;
+    return [student.id, ...student.formerIds]
+      .map((id) => this.outbox.newest(id, question, isComment))
+      .find((edit) => edit?.sitting === student.sitting);
   }
 
-  /** The students whom the search finds, exact ids first. */
+  /** Sign and send the edits of one step, and return them with their ids: `step.number`. */
+  submit(edits) {
+    this.#lastStepMs = Math.max(Date.now(), this.#lastStepMs + 1);
+    const step = `${this.#lastStepMs}-${randomId()}`;
+    const signature = { marker: this.settings.marker, browser: this.browser };
+    const signed = edits.map((edit, number) => ({
+      ...edit,
+      ...signature,
+      id: `${step}.${number}`,
+    }));
+    this.outbox.add(signed);
+    return signed;
+  }
+
   get matches() {
-    const words = folded(this.query).split(" ").filter(Boolean);
-    if (!words.length) return this.classroom.students;
-    const names = (one) => [one.id, one.studentId, one.email, one.name, ...one.formerIds].map(folded);
-    // A Chinese name may be stored given name first, and is typed family name first.
-    const text = (one) => {
-      const parts = folded(one.name).split(/[ ,]+/);
-      return [...names(one), parts.join(""), parts.reverse().join("")].join(" ");
-    };
-    const isExact = (one) => names(one).includes(words.join(" "));
-    return this.classroom.students
-      .filter((one) => words.every((word) => text(one).includes(word)))
-      .sort((a, b) => isExact(b) - isExact(a));
+    return search(this.classroom.students, this.query);
   }
 
   local(text) {
@@ -139,6 +181,7 @@ export class Session {
   creditLabel(credit) {
     if (credit === null || credit === undefined) return this.say("unmarked");
     if (credit === 0 || credit === 1) return this.say(credit ? "complete" : "incomplete");
+    if (credit === 0.5) return this.say("half");
     return this.say("partial", { percent: Math.round(credit * 100) });
   }
 
@@ -152,9 +195,10 @@ export class Session {
     const who = student ? this.nameOf(student) : edit.student;
     return [who, new Map(places).get(edit.question), what].filter(Boolean).join(" · ");
   }
-}
 
-/** Without case, accents or full-width forms. */
-function folded(text) {
-  return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  describeAll(edits) {
+    const described = edits.slice(0, DESCRIBED_EDITS).map((edit) => this.describe(edit));
+    const count = edits.length - described.length;
+    return [...described, count && this.say("more_edits", { count })].filter(Boolean).join("; ");
+  }
 }

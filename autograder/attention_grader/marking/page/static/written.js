@@ -1,19 +1,30 @@
 // Marking a written answer: the student's words and probe beside the rubric.
 
-import { MARKING_ACTIONS, unanswered } from "./actions.js";
+import { MARKING_ACTIONS } from "./actions.js";
 import { button, byId, element, prose, redraw } from "./dom.js";
 import { markedCount } from "./frame.js";
+import {
+  followers,
+  identical,
+  markedOtherwise,
+  markIdenticalAlike,
+  unanswered,
+  withBlanks,
+  zeroUnanswered,
+} from "./marks.js";
 import { checklist, dot, markBadge } from "./parts.js";
 
 const PREFETCHED_ANSWERS = 3;
+const NAMED_STUDENTS = 5;
 
 export function drawWritten(session) {
   const { student, question, answer, settings } = session;
   const mark = session.mark(student, question.key);
   const counts = session.section.questions.map(({ key }) => markedCount(session, key));
   const marks = session.section.questions.map(({ key }) => session.mark(student, key));
-  const isOutdated = answer && answer.fingerprint !== student.answers[question.key];
-  const common = [question.key, settings];
+  const common = [question.key, settings, session.rubric.version];
+  const blanks = withBlanks(session).flatMap((one) => unanswered(session, one)).length;
+  const alike = identical(session).map((one) => [one.id, session.credit(one, question.key)]);
 
   redraw(byId("work"), "written", skeleton);
   redraw(byId("questions"), [common, counts, marks, session.classroom.students.length], () =>
@@ -23,9 +34,8 @@ export function drawWritten(session) {
     element("h3", {}, session.say("answer")),
     markBadge(session, mark),
   ]);
-  redraw(byId("answer-notices"), [common, student, marks, isOutdated], () =>
-    notices(session, mark, isOutdated),
-  );
+  const inputs = [common, student, marks, session.isOutdated, session.place, blanks, alike];
+  redraw(byId("answer-notices"), inputs, () => notices(session, mark, blanks));
   redraw(byId("answer"), [common, student.id, answer], () => {
     byId("work").scrollTop = 0;
     if (answer?.html) return prose(answer.html);
@@ -59,7 +69,7 @@ function questionStrip(session, counts) {
   const chips = section.questions.map((question, index) => {
     const chip = button(
       question === session.question ? ".current" : "",
-      () => session.go({ question: index }),
+      () => session.go({ question: question.key }),
       dot(session.mark(student, question.key)),
       element("b", {}, index + 1),
       element("small", {}, `${counts[index]}/${session.classroom.students.length}`),
@@ -80,22 +90,53 @@ function questionStrip(session, counts) {
   ];
 }
 
-function notices(session, mark, isOutdated) {
-  const { student, question } = session;
+function notices(session, mark, blanks) {
+  const { student, question, place } = session;
   const notice = (...children) => element("div.notice", {}, ...children);
-  if (isOutdated) {
-    const showNew = button("", () => session.go({}), session.say("show_new"));
-    return notice(element("p", {}, session.say("answer_changed")), showNew);
-  }
+  const outdated =
+    session.isOutdated &&
+    notice(
+      element("p", {}, session.say("answer_changed")),
+      button("", () => session.go({}), session.say("show_new")),
+    );
+  if (outdated) return [outdated, identicalNotice(session)];
   const was = { marker: mark?.marker ?? "", mark: session.creditLabel(mark?.credit) };
-  const zero = () => MARKING_ACTIONS.zeroUnanswered(session);
+  const zeroOwn = () => MARKING_ACTIONS.zeroUnanswered(session);
+  const zeroAll = () => zeroUnanswered(session, withBlanks(session));
+  const isBlank = unanswered(session, student).includes(question.key);
+  const all = { count: blanks, students: withBlanks(session).length };
+  const changeLast = button("", () => session.go({}), session.say("change_this"));
   return [
+    place.finished && notice(element("p", {}, session.say("finished")), changeLast),
     mark?.stale && notice(session.say("stale_explained", was)),
     // The reason may quote a file name, which is often the student's own.
     student.problem && !session.settings.hideNames && notice(session.local(student.problem)),
-    unanswered(session).includes(question.key) &&
-      button(".zero", zero, session.say("zero_the_rest"), element("kbd", {}, "Z")),
+    identicalNotice(session),
+    isBlank && button(".zero", zeroOwn, session.say("zero_the_rest"), element("kbd", {}, "Z")),
+    isBlank && blanks > 0 && button(".zero", zeroAll, session.say("zero_all", all)),
   ];
+}
+
+/** Names everyone else whom the next key would mark, or whose identical answer has another mark. */
+function identicalNotice(session) {
+  const sentence = (word, students, label = (one) => session.nameOf(one)) => {
+    const names = students.slice(0, NAMED_STUDENTS).map(label);
+    if (students.length > names.length) names.push("…");
+    const text = session.say(word, { count: students.length, names: names.join(", ") });
+    return students.length > 0 && element("p", {}, text);
+  };
+  const withMark = (one) =>
+    `${session.nameOf(one)} (${session.creditLabel(session.credit(one, session.question.key))})`;
+  const following = followers(session);
+  const others = identical(session).filter((one) => !following.includes(one));
+  const count = markedOtherwise(session).length;
+  const parts = [
+    sentence("identical_follow", following),
+    sentence("identical_others", others, withMark),
+    count > 0 &&
+      button("", () => markIdenticalAlike(session), session.say("mark_alike", { count })),
+  ];
+  return parts.some(Boolean) && element("div.notice.identical", {}, parts);
 }
 
 function probeCard(session, probe) {
@@ -148,7 +189,6 @@ function prefetch(session) {
   const { current, count, at } = session.steps;
   for (let step = current + 1; step <= current + PREFETCHED_ANSWERS && step < count; step++) {
     const { student, question } = at(step);
-    const { key } = session.section.questions[question];
-    session.classroom.answer(session.classroom.student(student), key, session.render);
+    session.classroom.answer(session.classroom.student(student), question, session.render);
   }
 }
