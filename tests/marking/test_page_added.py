@@ -57,6 +57,19 @@ def test_a_rename_to_a_classmates_id_never_replaces_their_marks(client, course):
     assert course.credits() == {"cy": {"oral_1": 0, "oral_2": 1}}
 
 
+def test_a_rename_finds_the_attempt_of_a_classmate_who_sat_no_retake(client, course):
+    course.give("cy", oral_1=0)
+    course.folder.start(2)
+    client.post("students", identifier="20260130")
+    client.save("20260130", credit=1)
+    assert client.post("renamings", student="20260130", identifier="cy").status_code == 400
+    client.save("20260130", credit=0, previous=1)
+    client.save("20260130", "oral_2", credit=1)
+    client.post("renamings", student="20260130", identifier="cy")
+    [attempt] = course.folder.standings()["cy"].attempts
+    assert (attempt.sitting, attempt.marks.credits) == (1, {"oral_1": 0, "oral_2": 1})
+
+
 @pytest.mark.parametrize(
     ("path", "fields", "reason"),
     [

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests import records
+from tests.marking.marker import WAIT_MS
 
 
 def test_a_student_is_found_without_punctuation_and_by_pinyin(marker, course, start_server):
@@ -20,7 +21,7 @@ def test_a_student_is_found_without_punctuation_and_by_pinyin(marker, course, st
     for name, queries in typed.items():
         for query in queries:
             marker.page.locator("#search").fill(query)
-            expect(marker.page.locator("#students .who")).to_have_count(1)
+            expect(marker.page.locator("#students .who")).to_have_count(1, timeout=WAIT_MS)
             marker.sees("#students", name)
 
 
@@ -35,13 +36,13 @@ def test_the_question_being_marked_is_in_view_on_a_phone(marker, course, start_s
     marker.open(start_server())
     prompt = marker.page.locator(".oral > .current .prompt > .prose")
     marker.press("t", *"1111111")
-    expect(prompt).to_have_text("Prompt of oral_8")
-    expect(prompt).to_be_in_viewport(ratio=0.9)
+    marker.sees(".oral > .current", "Prompt of oral_8")
+    expect(prompt).to_be_in_viewport(ratio=0.9, timeout=WAIT_MS)
     marker.press("1")
     marker.page.locator("#search").fill("cedar")
     marker.page.locator("#students button").click()
-    expect(prompt).to_have_text("Prompt of oral_1")
-    expect(prompt).to_be_in_viewport(ratio=0.9)
+    marker.sees(".oral > .current", "Prompt of oral_1")
+    expect(prompt).to_be_in_viewport(ratio=0.9, timeout=WAIT_MS)
 
 
 def test_a_long_email_does_not_widen_the_printed_sheet(marker, course, start_server):

@@ -27,8 +27,10 @@ COMPOSE = """(box) => {
 def test_enter_and_an_input_method_stay_in_a_text_box(marker, course, start_server, order):
     course.folder.hand_in(records.record("dee", name="你好"))
     page = marker.page
-    page.clock.install()
+    page.clock.install(time=0)
     marker.open(start_server())
+    # So that the comment is saved only when the test lets time pass.
+    page.clock.pause_at(3600)
     marker.press("c")
     page.keyboard.type("Only 1\nTry x")
     comment = page.locator("#comment")
@@ -40,6 +42,7 @@ def test_enter_and_an_input_method_stay_in_a_text_box(marker, course, start_serv
         comment.evaluate(CONFIRM, [key, order])
         page.keyboard.type("10")
     marker.press("Control+Enter")
+    page.clock.resume()
     for box in (page.locator("#marker"), page.locator("#search")):
         box.focus()
         box.evaluate(COMPOSE)

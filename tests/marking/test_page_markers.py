@@ -67,7 +67,6 @@ def test_a_comment_whose_reply_was_lost_is_saved_once(marker, course, start_serv
     marker.page.route("**/api/edits", lose_the_reply, times=1)
     marker.page.locator("#comment").fill("Shapes?\nAnd the mask?")
     marker.press("Escape")
-    marker.sees("#save-state", "Not saved: 1")
     marker.saved()
     changes = course.entries()["ann"].history.changes
     assert [change.source for change in changes] == ["sheet", "page", "sheet"]

@@ -1,21 +1,22 @@
 """Adding, renaming and removing a student who submitted nothing. All inside `record.writing`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from attention_grader.classroom.facts import Added, AnyFact, Identified, Removed
+from attention_grader.classroom.facts import Added, Identified, Removed
 from attention_grader.classroom.keys import new_person
 from attention_grader.classroom.matching import Directory
 from attention_grader.classroom.record import ClassRecord
 from attention_grader.errors import UserError
 from attention_grader.intake.models import Person
 from attention_grader.marking.wording import PAGE_WORDS
+from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.facts import Adjustment, Change, Extension
 
 _Given = Change | Adjustment | Extension
-# A sitting, what kind of thing was given, and the question.
-_Place = tuple[int, str, str]
+# What kind of thing was given, and for which question.
+_Place = tuple[str, str]
 
 
 def known_as(record: ClassRecord, identifier: str, apart_from: str = "") -> str | None:
@@ -70,32 +71,42 @@ def _check_only_added(record: ClassRecord, student: str) -> None:
         raise _refusal("is_joined", student=student)
 
 
-def _facts_to_move(record: ClassRecord, student: str, target: str) -> list[Added | _Given]:
-    facts = record.entries.facts_of(student)
-    ours, theirs = _in_force(facts), _in_force(record.entries.facts_of(target))
+def _facts_to_move(record: ClassRecord, student: str, target: str) -> Iterator[Added | _Given]:
+    """Where the sitting was just the last one, they go to the attempt that the target has."""
+    facts, attempts = record.entries.facts_of(student), record.standing(target).attempts
+    for own in record.sittings(student):
+        earlier = [each.sitting for each in attempts if each.sitting <= own.sitting]
+        sitting = own.sitting if own.added or not earlier else earlier[-1]
+        given: list[_Given] = [*own.changes, *own.adjustments, *own.extensions]
+        ours = _in_force(given)
+        if attempt := record.standing(target).in_sitting(sitting):
+            _check_no_clash(ours, attempt, target)
+        if sitting == own.sitting:
+            yield from (f for f in facts if isinstance(f, Added) and f.sitting == sitting)
+        yield from (replace(f, sitting=sitting) for f in given if _placed(f)[0] in ours)
+
+
+def _check_no_clash(ours: dict[_Place, object], attempt: Attempt, target: str) -> None:
+    extensions = [attempt.extension] if attempt.extension else []
+    theirs = _in_force([*attempt.history.changes, *attempt.adjustments.values(), *extensions])
     if clashes := [place for place, value in ours.items() if theirs.get(place, value) != value]:
-        questions = ", ".join(question or kind for _, kind, question in clashes)
+        questions = ", ".join(question or kind for kind, question in clashes)
         raise _refusal("rename_clash", student=target, questions=questions)
-    return [
-        fact
-        for fact in facts
-        if isinstance(fact, Added) or (isinstance(fact, _Given) and _placed(fact)[0] in ours)
-    ]
 
 
-def _in_force(facts: Iterable[AnyFact]) -> dict[_Place, object]:
-    last = dict(_placed(fact) for fact in facts if isinstance(fact, _Given))
+def _in_force(facts: Iterable[_Given]) -> dict[_Place, object]:
+    last = dict(map(_placed, facts))
     return {place: value for place, value in last.items() if value not in (None, "")}
 
 
 def _placed(fact: _Given) -> tuple[_Place, object]:
     if isinstance(fact, Extension):
-        return (fact.sitting, "extension", ""), fact.due
+        return ("extension", ""), fact.due
     if isinstance(fact, Adjustment):
-        return (fact.sitting, "adjustment", fact.question), fact.points
+        return ("adjustment", fact.question), fact.points
     if fact.comment is not None:
-        return (fact.sitting, "comment", fact.question), fact.comment
-    return (fact.sitting, "mark", fact.question), fact.credit
+        return ("comment", fact.question), fact.comment
+    return ("mark", fact.question), fact.credit
 
 
 def _person(identifier: str, name: str) -> Person:

@@ -139,8 +139,8 @@ identical_follow:
   en: "Your mark also goes to the identical answers of ({count}): {names}"
   zh: 另有 {count} 人的回答完全相同，将一并记分：{names}
 identical_others:
-  en: "Identical, and not changed by a key here ({count}): {names}"
-  zh: 以下 {count} 人的回答完全相同，但不受此处按键影响：{names}
+  en: "Identical answers that keep their own marks ({count}): {names}"
+  zh: 以下 {count} 人的回答完全相同，各自保留原有评分：{names}
 mark_alike:
   en: "Give this mark to those who lack it ({count})"
   zh: 把其中评分不同的 {count} 份改成与此相同
@@ -187,8 +187,11 @@ change_this: {en: Change this mark, zh: 修改这项评分}
 more_edits: {en: "{count} more", zh: "另 {count} 项"}
 undone: {en: "Undone: {edit}", zh: "已撤销：{edit}"}
 comment: {en: comment, zh: 评语}
-comment_question: {en: "Comment for the student (C, then Esc)", zh: 本题评语，学生可见（C 进入，Esc 离开）}
-comment_whole: {en: "Overall comment (C, then Esc)", zh: 总评语，学生可见（C 进入，Esc 离开）}
+comment_question: {en: "Comment for the student (C)", zh: 本题评语，学生可见（C）}
+comment_whole: {en: "Overall comment (C)", zh: 总评语，学生可见（C）}
+comment_hint:
+  en: Saved as you type. Esc or Ctrl+Enter goes back to marking.
+  zh: 边写边保存。按 Esc 或 Ctrl+Enter 回到评分。
 
 sheet: {en: Oral sheet, zh: 口答记录表}
 print: {en: Print, zh: 打印}

@@ -80,7 +80,7 @@ export function openStudent(session, student) {
   const { key: tab, written, questions } = session.section;
   const unmarked = questions.find(({ key }) => session.credit(student, key) === null);
   const present = written && session.settings.byQuestion && session.question;
-  session.query = byId("search").value = "";
+  session.flash = session.query = byId("search").value = "";
   session.go({ tab, student: student.id, question: (present || unmarked || questions[0]).key });
 }
 

@@ -5,7 +5,7 @@ import { button, byId, element, redraw } from "./dom.js";
 import { record } from "./marks.js";
 import { recall, remember } from "./remembered.js";
 
-const LISTED = 8;
+const LISTED_EDITS = 8;
 
 export function drawSaveState(session, isTyping) {
   const { waiting, refused, failure } = session.outbox;
@@ -26,20 +26,15 @@ export function drawSaveState(session, isTyping) {
   ]);
 }
 
-function shortened(texts) {
-  return texts.length > LISTED ? [...texts.slice(0, LISTED), `… (${texts.length})`] : texts;
-}
-
 function outageAlert(session, outage) {
-  const listed = shortened(session.outbox.waiting.map((edit) => session.describe(edit)));
+  const listed = session.describeAll(session.outbox.waiting, LISTED_EDITS);
   const word = outage.status === ADDRESS_EXPIRED ? "server_restarted" : "server_gone";
   const cause = outage.status === 503 ? outage.message : session.say(word, { port: location.port });
   return element(
     "div.alert",
     {},
     element("p", {}, cause),
-    listed.length > 0 &&
-      element("p", {}, element("b", {}, session.say("waiting_edits")), " ", listed.join("; ")),
+    listed && element("p", {}, element("b", {}, session.say("waiting_edits")), " ", listed),
   );
 }
 

@@ -19,7 +19,11 @@ export class CommentBox {
       session.render();
     };
     textarea.oninput = typed;
-    textarea.onblur = () => this.save();
+    textarea.onfocus = session.render;
+    textarea.onblur = () => {
+      this.save();
+      session.render();
+    };
     textarea.addEventListener("compositionstart", () => (this.#beforeComposing = textarea.value));
     textarea.addEventListener("compositionend", () => {
       this.#beforeComposing = null;

@@ -156,6 +156,7 @@ export function drawBar(session) {
   }
   byId("give-half").hidden = !student.halves.includes(question.key);
   byId("undo").disabled = !session.undoStack.length;
-  const flash = session.flash || session.say("hint");
+  const isTyping = document.activeElement === byId("comment");
+  const flash = isTyping ? session.say("comment_hint") : session.flash || session.say("hint");
   redraw(byId("flash"), flash, () => flash);
 }

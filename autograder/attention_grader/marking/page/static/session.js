@@ -196,8 +196,8 @@ export class Session {
     return [who, new Map(places).get(edit.question), what].filter(Boolean).join(" · ");
   }
 
-  describeAll(edits) {
-    const described = edits.slice(0, DESCRIBED_EDITS).map((edit) => this.describe(edit));
+  describeAll(edits, most = DESCRIBED_EDITS) {
+    const described = edits.slice(0, most).map((edit) => this.describe(edit));
     const count = edits.length - described.length;
     return [...described, count && this.say("more_edits", { count })].filter(Boolean).join("; ");
   }

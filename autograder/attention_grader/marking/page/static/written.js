@@ -36,6 +36,7 @@ export function drawWritten(session) {
   ]);
   const inputs = [common, student, marks, session.isOutdated, session.place, blanks, alike];
   redraw(byId("answer-notices"), inputs, () => notices(session, mark, blanks));
+  redraw(byId("answer-identical"), inputs, () => othersNotice(session));
   redraw(byId("answer"), [common, student.id, answer], () => {
     byId("work").scrollTop = 0;
     if (answer?.html) return prose(answer.html);
@@ -52,6 +53,7 @@ function skeleton() {
     part("header", "answer-mark"),
     part("div", "answer-notices"),
     part("div", "answer"),
+    part("div", "answer-identical"),
   ];
   return [
     part("div", "questions"),
@@ -99,7 +101,7 @@ function notices(session, mark, blanks) {
       element("p", {}, session.say("answer_changed")),
       button("", () => session.go({}), session.say("show_new")),
     );
-  if (outdated) return [outdated, identicalNotice(session)];
+  if (outdated) return [outdated, followersNotice(session)];
   const was = { marker: mark?.marker ?? "", mark: session.creditLabel(mark?.credit) };
   const zeroOwn = () => MARKING_ACTIONS.zeroUnanswered(session);
   const zeroAll = () => zeroUnanswered(session, withBlanks(session));
@@ -111,32 +113,35 @@ function notices(session, mark, blanks) {
     mark?.stale && notice(session.say("stale_explained", was)),
     // The reason may quote a file name, which is often the student's own.
     student.problem && !session.settings.hideNames && notice(session.local(student.problem)),
-    identicalNotice(session),
+    followersNotice(session),
     isBlank && button(".zero", zeroOwn, session.say("zero_the_rest"), element("kbd", {}, "Z")),
     isBlank && blanks > 0 && button(".zero", zeroAll, session.say("zero_all", all)),
   ];
 }
 
-/** Names everyone else whom the next key would mark, or whose identical answer has another mark. */
-function identicalNotice(session) {
-  const sentence = (word, students, label = (one) => session.nameOf(one)) => {
-    const names = students.slice(0, NAMED_STUDENTS).map(label);
-    if (students.length > names.length) names.push("…");
-    const text = session.say(word, { count: students.length, names: names.join(", ") });
-    return students.length > 0 && element("p", {}, text);
-  };
-  const withMark = (one) =>
-    `${session.nameOf(one)} (${session.creditLabel(session.credit(one, session.question.key))})`;
-  const following = followers(session);
-  const others = identical(session).filter((one) => !following.includes(one));
+/** Above the answer: everyone else whom the next key would mark. */
+function followersNotice(session) {
+  const names = followers(session).map((one) => session.nameOf(one));
+  return names.length > 0 && listNotice(session, "identical_follow", names);
+}
+
+/** Below it: the marks that the other identical answers have. */
+function othersNotice(session) {
+  const following = new Set(followers(session));
+  const label = (one) => session.creditLabel(session.credit(one, session.question.key));
+  const names = identical(session)
+    .filter((one) => !following.has(one))
+    .map((one) => `${session.nameOf(one)} (${label(one)})`);
   const count = markedOtherwise(session).length;
-  const parts = [
-    sentence("identical_follow", following),
-    sentence("identical_others", others, withMark),
-    count > 0 &&
-      button("", () => markIdenticalAlike(session), session.say("mark_alike", { count })),
-  ];
-  return parts.some(Boolean) && element("div.notice.identical", {}, parts);
+  const markAlike = () => markIdenticalAlike(session);
+  const offer = count > 0 && button("", markAlike, session.say("mark_alike", { count }));
+  return names.length > 0 && listNotice(session, "identical_others", names, offer);
+}
+
+function listNotice(session, word, names, ...more) {
+  const listed = names.length > NAMED_STUDENTS ? [...names.slice(0, NAMED_STUDENTS), "…"] : names;
+  const text = session.say(word, { count: names.length, names: listed.join(", ") });
+  return element("div.notice.identical", {}, element("p", {}, text), more);
 }
 
 function probeCard(session, probe) {
