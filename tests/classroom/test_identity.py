@@ -183,3 +183,11 @@ def test_the_same_file_in_two_downloads_of_one_run_is_one_student(instructor):
     first, second = (instructor.download({"ana.ipynb": "right", "bo.ipynb": "right"}) for _ in "12")
     instructor.run(*instructor.grading(first, second))
     assert list(instructor.grades()) == ["ana", "bo"]
+
+
+def test_joining_two_entries_names_the_marks_in_which_they_differ(instructor):
+    instructor.grade({"ana.ipynb": "right"})
+    instructor.mark("ana")
+    instructor.mark("20260009", diagnosis=None, oral=7)
+    assert "marked differently for oral_8." in instructor.adjust("20260009", "--same-as", "ana")
+    assert instructor.grades() == {"ana": "9.75 pass"}

@@ -48,7 +48,7 @@ def adjust(record: ClassRecord, request: Request) -> list[str]:
     student, done = find_student(record, request.student), []
     if request.same_as is not None:
         done += _joins(record, request, student, reason)
-        lines += _marks_that_stay(record, student, done)
+        lines += _marks_that_stay(record, student, done) + _marks_that_differ(record, done)
         record.add(*done)
         student = record.entries.student_of(student)
     if request.points or request.due is not None:
@@ -122,6 +122,21 @@ def _marks_that_stay(record: ClassRecord, student: str, joins: list[Decision]) -
                 lines.append(
                     f"{student} keeps what was given while {join.student} was joined with them. "
                     f"Check whose it is: {questions}."
+                )
+    return lines
+
+
+def _marks_that_differ(record: ClassRecord, joins: list[Decision]) -> list[str]:
+    lines = []
+    for join in (each for each in joins if isinstance(each, Joined) and each.into):
+        for ours in record.standing(join.student).attempts:
+            theirs = record.standing(join.into).in_sitting(ours.sitting)
+            given = theirs.marks.credits if theirs else {}
+            differing = (q for q, mark in ours.marks.credits.items() if given.get(q, mark) != mark)
+            if questions := ", ".join(differing):
+                lines.append(
+                    f"{join.student} and {join.into} were marked differently for {questions}. "
+                    "Of two marks for one answer, the later stands."
                 )
     return lines
 

@@ -98,8 +98,9 @@ class ResultsFolder:
             self._rubric_written = build.rubric
 
     def _is_unrecorded(self, new: Announced) -> bool:
-        recorded = self.record.entries.by_id[new.student].announced
-        return recorded is None or recorded.as_of < new.as_of
+        # A marker may have removed an added student meanwhile.
+        entry = self.record.entries.by_id.get(new.student)
+        return entry is not None and (not entry.announced or entry.announced.as_of < new.as_of)
 
     def _label(self, entry: str) -> str:
         name = self.record.entries.person(entry).name

@@ -111,7 +111,10 @@ def _without_names(facts: SittingFacts) -> SittingFacts:
     return replace(
         facts,
         works=tuple(map(_without_text, facts.works)),
-        changes=tuple(replace(c, student="", by="") for c in (*marks, *comments.values())),
+        changes=tuple(
+            replace(c, student="", by="", browser="", edit="", takes_back="")
+            for c in (*marks, *comments.values())
+        ),
         adjustments=tuple(replace(each, student="", by="") for each in facts.adjustments),
         extensions=tuple(replace(each, student="", by="") for each in facts.extensions),
     )
