@@ -142,6 +142,17 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message}\nSee `{self.prog} --help`.\n")
 
 
+class _Once(argparse.Action):
+    """For an option of which the last would otherwise win without a word."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, given: argparse.Namespace, *rest: object
+    ) -> None:
+        if getattr(given, self.dest) is not None:
+            parser.error(f"{self.option_strings[0]} takes one. For several, name their folder")
+        setattr(given, self.dest, rest[0])
+
+
 def _whole_number(text: str, least: int, most: int) -> int:
     if not (text.isdecimal() and least <= int(text) <= most):
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from {least} to {most}")
@@ -189,6 +200,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     option(
         "--marks",
+        action=_Once,
         type=Path,
         metavar="SHEET|DIR",
         help="add a sheet's marks, or all that a results folder holds, to the built zip",

@@ -293,6 +293,8 @@ SCALED = edited(MOODLE_WORKSHEET, ('"Maximum Grade"', "Scale"), ("10.00", '"Not 
         (CANVAS, "complete", "incomplete", "complete"),
         (MOODLE_GRADEBOOK, "Fail", "Fail", "Pass"),
         (BRIGHTSPACE, "合格", "不合格", "合格"),
+        (CANVAS, "S", "U", "S"),
+        (CANVAS, "P", "F", "P"),
         (SCALED, None, "Not yet", "Competent"),
         (edited(SCALED, ("Not yet\nCompetent", "Pass\nFail")), None, "Fail", "Pass"),
         (edited(BRIGHTSPACE, ("<Numeric", "<PassFail")), None, "0", "10"),
@@ -310,9 +312,9 @@ def test_a_column_of_pass_and_fail_gets_the_verdict_in_its_own_words(
     assert fill(pair, export, None, earlier)[0] == grades(failed, None, passed)
 
 
-@pytest.mark.parametrize("letter", ["B+", "a", "优秀"])
+@pytest.mark.parametrize("letter", ["B+", "a", "F", "优秀", "85%"])
 def test_a_column_of_letters_is_never_overwritten_with_numbers(pair, letter):
-    with pytest.raises(UserError, match="letter grades"):
+    with pytest.raises(UserError, match="letters or percentages"):
         fill(pair, CANVAS, None, letter)
 
 
@@ -333,7 +335,6 @@ def test_a_second_column_gets_the_verdict(pair, points, expected):
 @pytest.mark.parametrize(
     ("export", "name", "words"),
     [
-        (CANVAS, "Chapter 3", "gets the total"),
         (CANVAS, "Verdict", "no grade column.*--verdict-column"),
         (MOODLE_WORKSHEET, "Verdict", "no second grade column"),
     ],
@@ -391,3 +392,46 @@ def test_a_heading_cannot_steer_the_terminal(mara):
     path.write_bytes(edited(CANVAS, ("Chapter 3 (", "Chapter 3 \x1b[2J (")).render())
     said = run(PROGRAM, "gradebook", mara, "--out", mara.parent / "out.csv", "--lms", path).stdout
     assert "[2J" in said and "\x1b" not in said
+
+
+def test_the_assignments_own_column_can_be_given_the_verdict_alone(pair):
+    assert fill(pair, CANVAS, verdict_column="Chapter 3")[0] == grades("0", None, "10")
+
+
+def test_a_note_in_a_cell_is_never_replaced_without_a_word(pair):
+    content, printed = fill(pair, MOODLE_GRADEBOOK, "缺考")
+    assert content == grades(None, None, "10") and "缺考" in printed
+    content, printed = fill(pair, BLACKBOARD, "Por calificar")
+    assert content == grades("9.6", None, "10") and "Por calificar is now 9.6" in printed
+
+
+def test_a_teachers_plain_comment_stays_text_when_the_format_becomes_html(pair):
+    export = edited(COMMENTED, ('"private"\t""', '"private"\t"a<b\nsee me"'))
+    fill(pair, export)
+    assert written(pair, export)[1][-2].startswith("a&lt;b<br>see me<br>")
+
+
+@pytest.mark.parametrize(
+    ("text", "grade"),
+    [
+        ("Name,ID,Section,Chapter 3\nMara,7700101,A,{}\n", "9.6"),
+        ('Name,Prof X\n\nLogin,Groups,Chapter 3\nmmock,"1,2",{}\n', "9.6"),
+        ("学号,姓名,平时成绩,\n,,第 2 章,第 3 章\n7700101,马拉,8,{}\n", "9.6"),
+        ("Matric No;Chapter 3\n7700101;{}\n", "9,6"),
+    ],
+)
+def test_class_lists_are_filled_as_people_lay_them_out(mara, text, grade):
+    path = mara.parent / "list.csv"
+    path.write_bytes(text.format("").encode())
+    write_gradebook(mara, path, path, None)
+    assert path.read_bytes() == text.format(grade).encode()
+
+
+def test_of_several_worksheets_the_one_with_the_column_is_filled(mara):
+    book, path = openpyxl.Workbook(), mara.parent / "list.xlsx"
+    book.active.append(["Email", "office@example.org"])
+    for row in (["SID", "Chapter 3"], ["7700101"]):
+        (book["Class"] if "Class" in book else book.create_sheet("Class")).append(row)
+    book.save(path)
+    write_gradebook(mara, path, path, None)
+    assert openpyxl.load_workbook(path)["Class"]["B2"].value == 9.6

@@ -153,3 +153,29 @@ def test_a_guessed_encoding_is_named_with_a_cell_and_can_be_stated(team):
         assert team.marks(student_id).comments == {"": words}
     with pytest.raises(UserError, match="not a table in utf-8"):
         team.take(sheet, encoding="utf-8")
+
+
+def test_sorted_and_hidden_worksheets_lose_nothing_and_private_notes_stay_private(team):
+    team.folder.hand_in(answering(BO, diagnosis_2="odd \ufffe sign"))
+    [path] = split(team, 1)[0]
+    book = openpyxl.load_workbook(fill_in(path))
+    oral, first = book.worksheets[-1], book["diagnosis_1"]
+    oral.move_range("A2:Z2", rows=9)
+    book["diagnosis_2"].sheet_state = "hidden"
+    first["J2"], first["J3"] = "Comments", "Copied?"
+    notes = book.create_sheet("Mine")
+    notes.append(["Student", "Comments"])
+    notes.append(["ann", "Copied?"])
+    book.save(path)
+    said = team.take(path)
+    assert "[Mine]: ignored" in said and "ignored columns 'Comments'" in said
+    assert team.credits() == dict.fromkeys(["ann", "bo", "cy"], ALL_RIGHT)
+    assert team.marks("ann").comments == {}
+
+
+def test_a_corrected_comment_replaces_its_markers_own_and_an_old_one_never_comes_back(team):
+    [path] = split(team, 1)[0]
+    team.give("cy", oral_1_comment="From another")
+    for words in ("trnspose", "transpose", "trnspose"):
+        team.take(fill_in(path, "Wang", oral_1_comment=words))
+    assert team.marks("cy").comments == {"oral_1": "From another\ntranspose"}

@@ -13,7 +13,7 @@ _LISTED = 12
 def find_column(file: LmsFile, names: Sequence[str], option: str = "--column") -> GradeColumn:
     """The one column with any of `names`: the assignment's titles, or what `option` gave."""
     wanted = " or ".join(f'"{name}"' for name in names)
-    exact = [column for column in file.columns if _is_named(column, names)]
+    exact = named_columns(file, names)
     found = exact or [column for column in file.columns if _mentions(column, names)]
     if not found:
         raise UserError(
@@ -28,14 +28,16 @@ def find_column(file: LmsFile, names: Sequence[str], option: str = "--column") -
         )
     [column] = found
     # "Chapter 3: Attention" is likely ours, but not worth overwriting "Chapter 3 quiz" for.
-    if not exact and any(
-        cell != "-" and fold(cell) != "needs grading" for cell in file.grades(column)
-    ):
+    if not exact and file.grades(column):
         raise UserError(
             f"{file.table.name} has no column {wanted}, and {_headers(found)} already holds "
             f'grades. If it is this assignment, add {option} "{column.title}".'
         )
     return column
+
+
+def named_columns(file: LmsFile, names: Sequence[str]) -> list[GradeColumn]:
+    return [column for column in file.columns if _is_named(column, names)]
 
 
 def _is_named(column: GradeColumn, names: Sequence[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterable
 
 from attention_grader.feedback.content import MESSAGES, Feedback
 from attention_grader.text import LANGUAGES, Text, figure
@@ -27,6 +28,10 @@ def comment_html(feedback: Feedback) -> str:
         for question in feedback.manual_questions(key)
     ]
     lines += [say("labelled", label=title, value=text) for title, text in comments if text]
+    return as_html(lines)
+
+
+def as_html(lines: Iterable[str]) -> str:
     return "<br>".join(
         html.escape(part, quote=False) for line in lines for part in line.splitlines()
     )

@@ -7,7 +7,8 @@ from pathlib import Path
 from attention_grader.classroom.keys import lost_digits
 from attention_grader.errors import UserError
 from attention_grader.intake.models import Person
-from attention_grader.lms.header import FULL_NAME, ID_NUMBER, STUDENT_ID, Header
+from attention_grader.lms.column import named_columns
+from attention_grader.lms.header import EMAIL, FULL_NAME, ID_NUMBER, STUDENT_ID, USERNAME, Header
 from attention_grader.lms.layouts import LMS_READERS
 from attention_grader.lms.models import GradeColumn, LmsFile
 from attention_grader.tables.cells import Table
@@ -16,15 +17,20 @@ from attention_grader.tables.io import read_tables
 # How far down a header is looked for, below any title.
 _HEADER_ROWS = 30
 
+_LOGIN = (*USERNAME, "login", "login id", "user id", "netid")
+
 _Reader = Callable[[Header], LmsFile | None]
 
 
-def read_lms_file(path: Path, encoding: str | None = None) -> LmsFile:
+def read_lms_file(path: Path, names: Sequence[str], encoding: str | None = None) -> LmsFile:
+    """Of several class lists in a workbook, it is the one with a column of one of these names."""
     if path.is_dir():
         raise UserError(f"{path} is a folder. Give --lms the gradebook file that your LMS exports.")
-    tables = read_tables(path, encoding)
+    tables = _visible_tables(path, encoding)
     found = [file for table in tables if (file := _recognised(table))]
-    found = found or [file for table in tables if (file := _first_header(table, [_list]))]
+    if not found:
+        lists = [file for table in tables if (file := _class_list(table))]
+        found = [file for file in lists if named_columns(file, names)] or lists[:1]
     if len(found) > 1:
         names = ", ".join(file.table.name for file in found)
         raise UserError(f"{path} holds several gradebooks ({names}). Save just one of them.")
@@ -41,9 +47,9 @@ def read_lms_file(path: Path, encoding: str | None = None) -> LmsFile:
 
 def read_roster(path: Path, encoding: str | None = None) -> tuple[list[Person], list[str]]:
     """Everyone in an LMS's export or any sheet with ids, names or emails, and lines to print."""
-    tables = read_tables(path, encoding)
+    tables = _visible_tables(path, encoding)
     notes = [note for table in tables for note in table.notes]
-    files = [_first_header(t, LMS_READERS) or _first_header(t, [_list]) for t in tables]
+    files = [_first_header(t, LMS_READERS) or _class_list(t) for t in tables]
     people = [row.person(file.lms) for file in files if file for row in file.students]
     if not people:
         raise UserError(
@@ -53,6 +59,24 @@ def read_roster(path: Path, encoding: str | None = None) -> tuple[list[Person], 
         )
     # A student who is in two sections is listed twice.
     return list({repr(person): person for person in people}.values()), notes
+
+
+def _visible_tables(path: Path, encoding: str | None) -> list[Table]:
+    return [table for table in read_tables(path, encoding) if not table.is_hidden]
+
+
+def _class_list(table: Table) -> LmsFile | None:
+    """A title block may have a label such as `Name`, so the row with most headings is taken."""
+    headers = (Header(table, row) for row in range(min(len(table.rows), _HEADER_ROWS)))
+    known = (*STUDENT_ID, *ID_NUMBER, *FULL_NAME, *EMAIL, *_LOGIN, "id", "student", "学生")
+    ranked = sorted(
+        headers,
+        key=lambda h: (
+            -len({h.find(name) for name in known} - {None}),
+            -sum(map(bool, table.rows[h.row])),
+        ),
+    )
+    return next((file for header in ranked if (file := _list(header))), None)
 
 
 def _recognised(table: Table) -> LmsFile | None:
@@ -74,7 +98,10 @@ def _refuse_gradescope(header: Header) -> None:
 
 def _list(header: Header) -> LmsFile | None:
     """A registrar's or the instructor's own sheet."""
-    keys = header.key_columns() | {"student_id": header.find(*STUDENT_ID)}
+    keys = header.key_columns() | {
+        "student_id": header.find(*STUDENT_ID),
+        "login": header.find(*_LOGIN),
+    }
     if keys["student_id"] is None:
         # Beside a student number, these head a running number.
         keys["student_id"] = header.find("id", *ID_NUMBER)
@@ -107,6 +134,9 @@ def _list(header: Header) -> LmsFile | None:
                 f"{header.table.name}, row {row.row + 1}: a spreadsheet has rounded the id to "
                 f"{row.student_id!r}. Format the column as text and enter the ids again."
             )
-    headings, identity = enumerate(header.table.rows[header.row]), {*keys.values(), *name}
+    # A heading may take several rows, such as `Coursework` above `Chapter 3`.
+    rows = header.table.rows[header.row : students[0].row if students else header.row + 1]
+    headings = (pair for row in rows for pair in enumerate(row))
+    identity = {*keys.values(), *name}
     columns = [GradeColumn(at, cell, cell) for at, cell in headings if cell and at not in identity]
     return LmsFile(header.table, "", students, columns)

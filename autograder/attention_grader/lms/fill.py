@@ -7,13 +7,11 @@ from attention_grader.classroom.matching import Directory, Matches, match
 from attention_grader.classroom.record import ClassRecord
 from attention_grader.feedback.content import Feedback
 from attention_grader.feedback.display import printable
-from attention_grader.lms.comment import comment_html, without_ours
+from attention_grader.lms.comment import as_html, comment_html, without_ours
 from attention_grader.lms.grade_cells import GradeCells
 from attention_grader.lms.line import Line, label
-from attention_grader.lms.models import GradeColumn, ListedStudent, LmsFile
+from attention_grader.lms.models import EXCUSED, GradeColumn, ListedStudent, LmsFile
 from attention_grader.tables.cells import Changes, Part, as_text, fold, quoted
-
-_EXCUSED = ("ex", "excused", "exempt", "exempted", "excluded", "n/a")
 
 # The lists that are printed, in this order.
 _UNMATCHED = "Unmatched (not in the export; enter these by hand)"
@@ -21,10 +19,21 @@ _UNCLEAR = "Unmatched (not clear which row is theirs; enter these by hand)"
 _MISSING = "Missing (in the export, but no submission is known to be theirs)"
 _PENDING = "Pending (left alone until the verdict is final)"
 _CLOSED = "Excused or locked in the LMS (left alone)"
+_NOTED = "Their cell holds a note (left alone; clear it to have it filled)"
 _UNREADABLE = "Filled, but their upload could not be graded"
 _REPLACED = "Filled over an earlier grade"
 _REWORDED = "Filled over an earlier comment of ours"
-_HEADINGS = (_UNMATCHED, _UNCLEAR, _MISSING, _PENDING, _CLOSED, _UNREADABLE, _REPLACED, _REWORDED)
+_HEADINGS = (
+    _UNMATCHED,
+    _UNCLEAR,
+    _MISSING,
+    _PENDING,
+    _CLOSED,
+    _NOTED,
+    _UNREADABLE,
+    _REPLACED,
+    _REWORDED,
+)
 
 
 class Filling:
@@ -84,13 +93,17 @@ class Filling:
     def _fill(self, student: ListedStudent, line: Line) -> None:
         who = _row_label(student)
         cells = [self._file.table.cell(student.row, each.column.index) for each in self._targets]
-        if student.locked or any(fold(cell) in _EXCUSED for cell in cells):
+        notes = [c for each, c in zip(self._targets, cells, strict=True) if each.is_note(c)]
+        if student.locked or any(fold(cell) in EXCUSED for cell in cells):
             self._listed[_CLOSED].append(who)
         elif not _is_final(line) and line.status is None:
             self._listed[_MISSING].append(who)
         elif not _is_final(line):
             reason = "marks are missing or stale" if line.total is not None else line.status
             self._listed[_PENDING].append(f"{who}: {reason}")
+        # Blackboard puts its own "Needs Grading" there, in any language.
+        elif notes and self._file.lms != "blackboard":
+            self._listed[_NOTED].append(f"{who}: {quoted(notes[0])}")
         else:
             for target, earlier in zip(self._targets, cells, strict=True):
                 self.changes[student.row, target.column.index] = new = target.cell(line)
@@ -107,10 +120,12 @@ class Filling:
         standing = self._record.standing(line.person.id)
         feedback = Feedback(standing, standing.counting)
         theirs, earlier = without_ours(self._file.table.cell(student.row, column.comment), feedback)
+        if column.comment_format is not None:
+            if fold(self._file.table.cell(student.row, column.comment_format)) != "html":
+                theirs = as_html([theirs])
+            self.changes[student.row, column.comment_format] = "HTML"
         ours = comment_html(feedback)
         self.changes[student.row, column.comment] = f"{theirs}<br>{ours}" if theirs else ours
-        if column.comment_format is not None:
-            self.changes[student.row, column.comment_format] = "HTML"
         if earlier and earlier != ours:
             ending = quoted(earlier[-60:])
             self._listed[_REWORDED].append(f"{_row_label(student)}: it ended in {ending}")

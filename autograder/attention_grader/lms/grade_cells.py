@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from attention_grader.errors import UserError
 from attention_grader.lms.line import Line, as_decimal
-from attention_grader.lms.models import GradeColumn, LmsFile
+from attention_grader.lms.models import UNGRADED, GradeColumn, LmsFile
 from attention_grader.tables.cells import Value, as_text, fold, number, quoted
 
 # For a fail, and for a pass.
@@ -17,13 +17,20 @@ _VERDICT_WORDS = (
     _PASS,
     ("failed", "passed"),
     ("unsatisfactory", "satisfactory"),
+    ("u", "s"),
+    ("f", "p"),
+    ("no credit", "credit"),
+    ("not yet competent", "competent"),
     ("no", "yes"),
+    ("否", "是"),
+    ("不及格", "及格"),
     ("不合格", "合格"),
     ("未通过", "通过"),
     ("不通过", "通过"),
     ("未完成", "完成"),
 )
-_LETTER = re.compile(r"[a-f][+\-−]?|hd|p|优秀?|良好?|中等?|不?及格")
+_LETTER = re.compile(r"[a-f][+\-−]?|hd|[\d.,]+ ?%|优秀?|良好?|中等?|不?及格")
+_DECIMAL_POINT = re.compile(r"\d+\.\d\d?")
 _DECIMAL_COMMA = re.compile(r"\d+,\d\d?")
 # An LMS shows two decimals of what it was last given.
 _ROUNDING = Fraction(1, 200)
@@ -46,8 +53,14 @@ class GradeCells:
         points = as_decimal(self._points(line))
         return as_text(points).replace(".", ",") if self.commas else points
 
+    def is_note(self, cell: str) -> bool:
+        """Whether it holds words that are no grade of this column, such as "absent"."""
+        return number(cell) is None and fold(cell) not in (*UNGRADED, *map(fold, self.words))
+
     def differs(self, earlier: str, line: Line) -> bool:
-        """Whether the cell held another grade."""
+        """Whether the cell held another grade, or a note."""
+        if self.is_note(earlier):
+            return True
         if self.words:
             return fold(earlier) == fold(self.words[line.verdict != "pass"])
         points = number(earlier)
@@ -62,7 +75,9 @@ class GradeCells:
 
 def total_cells(file: LmsFile, column: GradeColumn, points: Decimal) -> GradeCells:
     """The total, unless the column knows only pass and fail."""
-    if column.holds == "verdict" or _own_words(file, column):
+    # A column with only an F in it so far may be one of letters.
+    could_be_letters = all(_LETTER.fullmatch(fold(cell)) for cell in file.grades(column))
+    if column.holds == "verdict" or (_own_words(file, column) and not could_be_letters):
         return verdict_cells(file, column)
     _refuse_letters(file, column)
     if column.holds != "points":
@@ -82,13 +97,19 @@ def total_cells(file: LmsFile, column: GradeColumn, points: Decimal) -> GradeCel
             f"The column is out of {as_text(most.normalize())}, so totals out of {ours} "
             "were scaled."
         )
-    return GradeCells(column, most, False, (), _uses_decimal_commas(file), tuple(notes))
+    return GradeCells(column, most, False, (), _uses_decimal_commas(file, column), tuple(notes))
 
 
 def verdict_cells(file: LmsFile, column: GradeColumn) -> GradeCells:
     """In the words that the column has, or else as its full points and 0."""
     if not (words := _own_words(file, column)):
         _refuse_letters(file, column)
+        notes_alone = file.grades(column) and all(number(c) is None for c in file.grades(column))
+        if file.lms == "moodle" and notes_alone:
+            raise UserError(
+                f'"{column.header}" in {file.table.name} has a scale whose words are not known '
+                "here. Use that assignment's grading worksheet, which lists them."
+            )
         if column.holds == "other":
             raise UserError(
                 f'"{column.header}" in {file.table.name} takes neither points nor pass and fail. '
@@ -103,7 +124,7 @@ def verdict_cells(file: LmsFile, column: GradeColumn) -> GradeCells:
             "Look at Canvas's preview. If it shows passes as incomplete, clear the column in the "
             "export and name it with --verdict-column, which then writes points."
         )
-    return GradeCells(column, most, True, words, _uses_decimal_commas(file), tuple(notes))
+    return GradeCells(column, most, True, words, _uses_decimal_commas(file, column), tuple(notes))
 
 
 def _own_words(file: LmsFile, column: GradeColumn) -> tuple[str, ...]:
@@ -114,8 +135,11 @@ def _own_words(file: LmsFile, column: GradeColumn) -> tuple[str, ...]:
     spelled = {fold(cell): cell for cell in file.grades(column)}
     pair = max(_VERDICT_WORDS, key=lambda pair: len(spelled.keys() & pair))
     sample = next((spelled[word] for word in pair if word in spelled), None)
-    # One note such as "incomplete" among points does not make the column a verdict.
-    if sample is None or any(number(cell) is not None for cell in spelled):
+    # One "incomplete" among points or letters does not make the column a verdict.
+    others = spelled.keys() - pair
+    if sample is None or any(
+        number(cell) is not None or _LETTER.fullmatch(cell) for cell in others
+    ):
         return ()
     case = str.upper if sample.isupper() else str.title if sample.istitle() else str.lower
     return tuple(spelled.get(word, case(word)) for word in pair)
@@ -134,12 +158,22 @@ def _usual_words(file: LmsFile, column: GradeColumn) -> tuple[str, ...]:
 def _refuse_letters(file: LmsFile, column: GradeColumn) -> None:
     if letter := next((cell for cell in file.grades(column) if _LETTER.fullmatch(fold(cell))), ""):
         raise UserError(
-            f'"{column.header}" in {file.table.name} holds letter grades, such as '
+            f'"{column.header}" in {file.table.name} holds letters or percentages, such as '
             f"{quoted(letter)}, and their scale is not known here. Name a column of points, or "
             "set this one to show points and export again."
         )
 
 
-def _uses_decimal_commas(file: LmsFile) -> bool:
-    """Whether any grade or points possible is written as 8,50."""
-    return any(_DECIMAL_COMMA.fullmatch(cell) for row in file.table.rows for cell in row)
+def _uses_decimal_commas(file: LmsFile, column: GradeColumn) -> bool:
+    """Whether grades are written as 8,50. Excel separates cells with semicolons where they are."""
+    columns = file.columns if file.lms else [column]
+    cells = [
+        row[each.index] for row in file.table.rows for each in columns if each.index < len(row)
+    ]
+    if file.table.worksheet is not None or any(map(_DECIMAL_POINT.fullmatch, cells)):
+        return False
+    if file.table.separator == ";":
+        return not file.lms or any(
+            _DECIMAL_COMMA.fullmatch(c) for row in file.table.rows for c in row
+        )
+    return any(map(_DECIMAL_COMMA.fullmatch, cells))

@@ -18,7 +18,7 @@ from attention_grader.lms.line import Line, as_decimal, totals_that_mislead
 from attention_grader.lms.models import LmsFile
 from attention_grader.marking.sheets import read_for
 from attention_grader.scoring.rubric import Rubric
-from attention_grader.tables.cells import Value
+from attention_grader.tables.cells import Value, fold
 from attention_grader.tables.io import write_changed, write_table
 from attention_grader.text import counted
 
@@ -53,7 +53,7 @@ def write_gradebook(
             if not retakes or standing.needs_a_retake
         ]
         if lms is not None:
-            file = read_lms_file(lms, encoding)
+            file = read_lms_file(lms, _names(record.rubric(), column), encoding)
             if file.frame and out.resolve() == lms.resolve():
                 raise UserError(
                     f"{out} would keep only this assignment's grades. Give --out another file."
@@ -113,22 +113,24 @@ def _write_own(record: ClassRecord, lines: Sequence[Line], out: Path) -> list[st
     return said
 
 
+def _names(rubric: Rubric, column: str | None) -> list[str]:
+    return [column] if column else [rubric.title.en, rubric.title.zh]
+
+
 def _targets(
     file: LmsFile, rubric: Rubric, name: str | None, verdict_name: str | None
 ) -> list[GradeCells]:
-    column = find_column(file, [name] if name else [rubric.title.en, rubric.title.zh])
-    targets = [total_cells(file, column, rubric.points)]
-    if verdict_name is not None:
-        if column.title is None:
-            raise UserError(
-                f"{file.table.name} is one assignment's worksheet, and has no second grade column. "
-                "Its comments get the verdict. For --verdict-column, export the whole gradebook."
-            )
-        other = find_column(file, [verdict_name], "--verdict-column")
-        if other == column:
-            raise UserError(f'"{column.header}" gets the total. Give --verdict-column another.')
-        targets.append(verdict_cells(file, other))
-    return targets
+    column = find_column(file, _names(rubric, name))
+    if verdict_name is None:
+        return [total_cells(file, column, rubric.points)]
+    if column.title is None and fold(verdict_name) != fold(column.header):
+        raise UserError(
+            f"{file.table.name} is one assignment's worksheet, and has no second grade column. "
+            "Its comments get the verdict. For --verdict-column, export the whole gradebook."
+        )
+    other = find_column(file, [verdict_name], "--verdict-column")
+    totals = [] if other == column else [total_cells(file, column, rubric.points)]
+    return [*totals, verdict_cells(file, other)]
 
 
 def _write_filled(
@@ -145,7 +147,10 @@ def _write_filled(
     ]
     misleading = totals_that_mislead(lines)
     if misleading and not any(t.is_verdict or t.column.comment is not None for t in targets):
-        misleading.append("The file does not say so. --verdict-column NAME fills in the verdict.")
+        misleading.append(
+            "The file does not say so. --verdict-column NAME gives a column the verdict: another, "
+            "or this one if the LMS shows it as complete or incomplete."
+        )
     return said + misleading
 
 

@@ -40,7 +40,9 @@ _MOODLE_MODIFIED = re.compile(r"last modified \(grade\)|.*修改.*[(（](?:成�
 
 
 def _canvas(header: Header) -> LmsFile | None:
-    if not (header.has("id") and header.has("sis login id", "sis user id", "section")):
+    is_plain_export = header.has("student", "lastname") and header.items(_CANVAS_ITEM)
+    has_sis_ids = header.has("sis login id", "sis user id")
+    if not (header.has("id") and (has_sis_ids or (is_plain_export and header.has("section")))):
         return None
     table, names = header.table, (header.find("student"), *header.split_name())
     students = header.students(

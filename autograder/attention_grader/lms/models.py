@@ -6,7 +6,10 @@ from typing import Literal
 
 from attention_grader.classroom.keys import LOGIN
 from attention_grader.intake.models import Person
-from attention_grader.tables.cells import Part, Table
+from attention_grader.tables.cells import Part, Table, fold
+
+UNGRADED = ("", "-", "needs grading", "in progress", "需要评分")
+EXCUSED = ("ex", "excused", "exempt", "exempted", "excluded", "n/a")
 
 # What a column is set up for. A verdict is pass or fail alone; letters are among the others.
 Holds = Literal["points", "verdict", "text", "other"]
@@ -58,5 +61,5 @@ class LmsFile:
     frame: Part | None = None
 
     def grades(self, column: GradeColumn) -> list[str]:
-        """The column's cells that hold something."""
-        return [cell for s in self.students if (cell := self.table.cell(s.row, column.index))]
+        cells = (self.table.cell(student.row, column.index) for student in self.students)
+        return [cell for cell in cells if fold(cell) not in (*UNGRADED, *EXCUSED)]

@@ -39,13 +39,19 @@ def is_guide(table: Table) -> bool:
 
 
 def marker_named_in(table: Table) -> str:
-    return " ".join(table.cell(0, 1).split())[:_MARKER_CHARS] if is_guide(table) else ""
+    return " ".join(table.cell(0, 1).split())[:_MARKER_CHARS]
 
 
 class MarksSheet:
     def __init__(
-        self, table: Table, rubric: Rubric, first_rubric: Rubric, reading: Reading, marker: str
+        self,
+        table: Table,
+        rubric: Rubric,
+        first_rubric: Rubric,
+        reading: Reading,
+        marker: str | None,
     ) -> None:
+        """`marker` is None unless the table is in a split workbook."""
         self.table = table
         self.marker = marker
         self.rubric = rubric
@@ -57,12 +63,18 @@ class MarksSheet:
         self.positions: dict[str, int] = {}
 
     def is_header(self, keys: list[str]) -> bool:
+        # A worksheet that a marker has added to their workbook may hold private notes.
+        if self.marker is not None and FINGERPRINT not in keys:
+            return False
         return STUDENT in keys and len(self.known.keys() & keys) > 1
 
     def read(self, header: int) -> None:
         self._find_columns(header)
         headings = self.table.rows[header]
-        for index in range(header + 1, len(self.table.rows)):
+        # Sorting can put the headings among the students.
+        cells_above = (self.table.cell(n, self.positions.get(FINGERPRINT)) for n in range(header))
+        above = [index for index, cell in enumerate(cells_above) if _VERSIONED.match(cell)]
+        for index in (*above, *range(header + 1, len(self.table.rows))):
             cells = self.table.rows[index]
             if not any(cells) or cells == headings:
                 continue
@@ -84,9 +96,13 @@ class MarksSheet:
     def _find_columns(self, header: int) -> None:
         questions = [column_key(question) for question in self.rubric.manual]
         ignored = []
+        # Such a worksheet is written without a column for the overall comment.
+        is_one_question = {ANSWER, EVIDENCE} <= {*map(column_key, self.table.rows[header])}
         for column, heading in enumerate(self.table.rows[header]):
             key = column_key(heading)
             name = self.known.get(key)
+            if name == COMMENT and is_one_question:
+                name = None
             if name in self.positions:
                 self._complain(header, f"there are two {name} columns. Keep one.")
             elif name:
@@ -154,7 +170,7 @@ class MarksSheet:
             comments,
             snapshot,
             frozenset(snapshot.from_gradescope if snapshot else ()),
-            self.marker,
+            self.marker or "",
         )
         self.reading.add(row)
         if snapshot and snapshot.is_damaged:

@@ -109,8 +109,10 @@ class Merge:
             new, snapshot = row.comments[question], row.snapshot
             seen = stored if snapshot and snapshot.held_comment(question, stored) else ""
             untouched = snapshot and snapshot.held_comment(question, new)
-            if not (untouched and (seen or self.history.ever_said(question, new))):
-                comment = merged_comment(comment, new, previous=seen)
+            # A sheet that is imported again must not bring back what was replaced since.
+            is_old = not seen and bool(snapshot) and self.history.ever_said(question, new)
+            if not (is_old or (untouched and seen)):
+                comment = merged_comment(comment, new, seen or self._own_lines(question, row))
         if comment != stored:
             marker = self._signature(rows[-1])
             self.changes.append(
@@ -118,6 +120,17 @@ class Merge:
                     self.student, self.sitting, question, comment=comment, by=marker, source="sheet"
                 )
             )
+
+    def _own_lines(self, question: str, row: Row) -> str:
+        """What the row's named marker added last, which their corrected workbook replaces."""
+        before, own = "", ""
+        for change in self.history.changes:
+            if change.question == question and change.comment is not None:
+                if row.snapshot and row.marker and change.by.startswith(f"{row.marker} ("):
+                    others = set(before.splitlines()) - set(own.splitlines())
+                    own = "\n".join(n for n in change.comment.splitlines() if n not in others)
+                before = change.comment
+        return own
 
     def _about(self, row: Row, question: str) -> str:
         return f"{row.place}: {question} of {self.student}"

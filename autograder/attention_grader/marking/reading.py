@@ -29,8 +29,16 @@ def read_sheets(
     for sheet in dict.fromkeys(sheets):
         tables = read_tables(sheet, encoding)
         reading.notes += (note for table in tables for note in table.notes)
-        marker = next(filter(None, map(marker_named_in, tables)), "")
-        tables = [table for table in tables if not is_guide(table)]
+        guides = [table for table in tables if is_guide(table)]
+        marker = marker_named_in(guides[0]) if guides else None
+        if not (tables := [table for table in tables if not is_guide(table)]):
+            continue
+        if not guides:
+            # A hidden worksheet may be an old copy. In a split workbook it is one that is done.
+            reading.notes += (
+                f"{t.name}: ignored, because it is hidden." for t in tables if t.is_hidden
+            )
+            tables = [table for table in tables if not table.is_hidden]
         others = [
             table
             for table in tables
@@ -43,8 +51,9 @@ def read_sheets(
                 "sheet to fill in."
             )
             continue
+        needed = "`fingerprint`" if guides else "mark"
         reading.notes += [
-            f"{table.name}: ignored, because it has no `student` and mark columns."
+            f"{table.name}: ignored, because it has no `student` and {needed} columns."
             for table in others
             if any(map(any, table.rows))
         ]
@@ -52,7 +61,7 @@ def read_sheets(
 
 
 def _read_table(
-    table: Table, rubric: Rubric, first_rubric: Rubric, reading: Reading, marker: str
+    table: Table, rubric: Rubric, first_rubric: Rubric, reading: Reading, marker: str | None
 ) -> bool:
     readers = (
         MarksSheet(table, rubric, first_rubric, reading, marker),

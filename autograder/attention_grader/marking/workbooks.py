@@ -54,6 +54,8 @@ def export_workbooks(results: Path, sheet: Path, markers: int, sitting: int | No
             lines += keep_unsaved_marks(path, folder.record)
             write_file(path, _workbook(title, share))
             lines.append(f"Wrote {path}: {_contents(share)}.")
+    if (further := sheet.with_stem(f"{sheet.stem}-{len(shares) + 1}")).exists():
+        lines.append(f"{further} and any later ones are from before, and overlap with these.")
     return [
         *lines,
         "They hold the model answers, so give them to markers only. Bring the marks back with "
@@ -197,6 +199,8 @@ class _Page:
             sheet.add_data_validation(rule)
         sheet.column_dimensions[get_column_letter(len(self._widths))].hidden = True
         sheet.freeze_panes = frozen
+        # So that sorting leaves the headings where they are.
+        sheet.auto_filter.ref = f"A2:{get_column_letter(len(self._widths))}{self.row}"
 
 
 def _checklist(question: AskedQuestion) -> Text:

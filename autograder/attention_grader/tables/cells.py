@@ -30,6 +30,8 @@ class Table:
     worksheet: str | None = None
     encoding: str | None = None
     is_encoding_guessed: bool = False
+    separator: str = ""
+    is_hidden: bool = False
 
     @property
     def notes(self) -> list[str]:

@@ -52,7 +52,9 @@ def read(filename: str, content: bytes, encoding: str | None = None) -> Table:
     records = _used_records(filename, document)
     rows = ([*map(_unguarded, cells)] if any(cells) else [] for cells, _, _ in records)
     used = used_rows(filename, rows)
-    return Table(filename, used, content, None, document.encoding, document.is_guess)
+    return Table(
+        filename, used, content, None, document.encoding, document.is_guess, document.separator
+    )
 
 
 def write(rows: Iterable[Sequence[Value]]) -> bytes:

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import openpyxl
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+from openpyxl.cell.cell import MergedCell
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
@@ -23,23 +23,27 @@ UNCALCULATED = "=(a formula never calculated)"
 # Only those that state their place, since the place of any other follows from its neighbours.
 _BLANK_CELL = re.compile(rb'<c r="[^<>]*/>(?=<c r="|</row>)')
 _BLANK_ROW = re.compile(rb'<row r="[^<>]*(?:/>|></row>)(?=<row r="|</sheetData>)')
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CHUNK_BYTES = 1 << 20
 
 
 def read(filename: str, content: bytes) -> list[Table]:
-    """Every visible worksheet. A formula gives its saved result, and is never taken as blank."""
+    """Every worksheet. A formula gives its saved result, and is never taken as blank."""
     lean = _without_blanks(content)
     with _opened(filename, lean, read_only=True) as book:
         sheets = {
             sheet.title: [*map(_trimmed, used_rows(filename, map(_texts, _rows(sheet))))]
             for sheet in book.worksheets
-            if sheet.sheet_state == "visible"
         }
+        hidden = {sheet.title for sheet in book.worksheets if sheet.sheet_state != "visible"}
     if any(UNCALCULATED in row for rows in sheets.values() for row in rows):
         with _opened(filename, lean, read_only=True, data_only=True) as book:
             for title, rows in sheets.items():
                 _put_results(rows, book[title])
-    return [Table(filename, rows, content, title) for title, rows in sheets.items()]
+    return [
+        Table(filename, rows, content, title, is_hidden=title in hidden)
+        for title, rows in sheets.items()
+    ]
 
 
 def write(rows: Sequence[Sequence[Value]]) -> bytes:
@@ -68,7 +72,10 @@ def change(table: Table, worksheet: str, changes: Changes) -> bytes:
     """The table's workbook with only these cells rewritten."""
     with _opened(table.filename, table.content) as book:
         for (row, column), value in changes.items():
-            put(book[worksheet].cell(row + 1, column + 1), value)
+            cell: Any = book[worksheet].cell(row + 1, column + 1)
+            if isinstance(cell, MergedCell):
+                raise UserError(f"{table.name}: {cell.coordinate} is in a merged cell. Unmerge it.")
+            put(cell, value)
         return saved(book)
 
 
@@ -134,7 +141,7 @@ def _put_results(rows: list[list[str]], results: Any) -> None:
 
 def put(cell: Any, value: Value) -> None:
     if isinstance(value, str):
-        cell.value = ILLEGAL_CHARACTERS_RE.sub("", value)
+        cell.value = _NOT_IN_XML.sub("", value)
         # Or openpyxl stores text that starts with = as a formula.
         cell.data_type = "s"
         cell.number_format = TEXT_FORMAT
