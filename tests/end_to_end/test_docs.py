@@ -29,7 +29,7 @@ def commands(page):
 
 @pytest.fixture(scope="module")
 def checkout(dist, rubric, tmp_path_factory):
-    """A built checkout with the files that the docs speak of, and one marked student."""
+    """A built checkout with the files that the docs speak of, and two students, one marked."""
     folder = tmp_path_factory.mktemp("docs") / "checkout"
     for name in (*FOLDERS, "benchmarks", "scripts", "requirements"):
         shutil.copytree(ROOT / name, folder / name)
@@ -37,7 +37,8 @@ def checkout(dist, rubric, tmp_path_factory):
         shutil.copy(ROOT / name, folder)
     shutil.copytree(dist, folder / "dist")
     (folder / "autograder").mkdir()
-    save(read_notebook(dist), folder / "submissions/20260101.ipynb")
+    for student in ("20260101", "20260102"):
+        save(read_notebook(dist), folder / f"submissions/{student}.ipynb")
     shutil.make_archive(folder / "submissions", "zip", folder / "submissions")
     header = ",".join(["student", *rubric.manual])
     (folder / "given.csv").write_text(f"{header}\n20260101{',1' * len(rubric.manual)}\n")
