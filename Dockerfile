@@ -12,6 +12,9 @@ RUN python3 -m venv /opt/grader/env \
 
 ARG PACKAGE=autograder/attention_grader
 COPY $PACKAGE /opt/grader/source/attention_grader
+# A zip of release 1.0.0 is graded with this template's code.
+ARG TEMPLATE=solutions
+COPY $TEMPLATE /opt/grader/source/attention_grader/course/solutions
 RUN chmod -R a+rX /opt/grader/source \
     && python -m compileall -q /opt/grader/source \
     && echo /opt/grader/source > "$(python -c 'import site; print(site.getsitepackages()[0])')/grader.pth"

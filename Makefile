@@ -38,7 +38,7 @@ demo: $(VENV)/.run
 	@$(BIN)/python -m benchmarks.demo demo
 
 accuracy: $(VENV)/.dev
-	$(BIN)/python -m tests.corpus.measure
+	$(BIN)/python -m tests.chapter3.corpus.measure
 
 bench: $(VENV)/.dev
 	@$(BIN)/python -m compileall -q autograder

@@ -6,18 +6,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from attention_grader.checks.chapter import Material
 from attention_grader.classroom.facts import Graded
 from attention_grader.classroom.store import pack
 from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.grading.bundle import read_bundle
 from attention_grader.grading.carried import identify
-from attention_grader.grading.engine import Engine
+from attention_grader.grading.engine import Engine, exam_of
 from attention_grader.grading.recording import record_upload
 from attention_grader.grading.sittings import admit
 from attention_grader.grading.tasks import Result
 from attention_grader.intake.collect import single
 from attention_grader.intake.read import read
+from attention_grader.judging.judge import Judge
 from attention_grader.sandbox.host import Sandbox
 from benchmarks.students import made_up_class, save
 
@@ -28,7 +28,7 @@ def profile(work: Path) -> dict[str, float]:
     """Mean seconds of each stage, judge and sandbox together, with one worker."""
     bundle = read_bundle(work / "dist/autograder.zip")
     names, evidence = bundle.handout.answer_names, bundle.rubric.sections["lab"].questions
-    material = Material(bundle.given, bundle.seed, bundle.solutions)
+    exam = exam_of(bundle)
     totals: dict[str, float] = defaultdict(float)
 
     @contextlib.contextmanager
@@ -50,13 +50,13 @@ def profile(work: Path) -> dict[str, float]:
             with contextlib.ExitStack() as running:
                 with stage("Fork, confine and run its cells"):
                     student = running.enter_context(sandbox.run(notebook.code, watched=names))
-                chapter = material.chapter(student, bytes(number))
+                judge = Judge(exam, student, bytes(number))
                 with stage("Hidden lab checks, diagnosis, and the student's four checks"):
                     for name in evidence:
-                        chapter.evidence(name)
+                        judge.evidence(name)
                 with stage("Five probes"):
                     for name in bundle.probes.values():
-                        chapter.probe(name)
+                        judge.probe(name)
                 with stage("End the process"):
                     running.close()
             with stage("The engine in all: the four stages above, quiz and derivations"):

@@ -8,12 +8,14 @@ import shutil
 from pathlib import Path
 
 import nbformat
+import numpy as np
 from nbformat import NotebookNode, v4
 
-from attention_grader.checks.given import PAGE_SIZES, PAGE_TOKENS
-from attention_grader.checks.paper.keys import hand_keys, shape_keys
 from benchmarks.students import save, with_cells
 from benchmarks.timing import BIN, seconds
+from solutions.chapter import shapes, steps
+from solutions.paper.given import PAGE_SIZES, PAGE_TOKENS, axis_sizes
+from solutions.paper.steps import Inputs
 
 _MASTER = "stock.ipynb"
 _SETTINGS = """# ASSIGNMENT CONFIG
@@ -71,13 +73,15 @@ def _values(name: str, points: int, keys: dict[str, object]) -> list[NotebookNod
 
 
 def write_master(folder: Path) -> None:
-    matrices = hand_keys(PAGE_TOKENS).items()
+    matrices = steps.keys(Inputs.of(PAGE_TOKENS)).items()
     cells = [
         v4.new_raw_cell(_SETTINGS),
         v4.new_code_cell("import numpy as np"),
         *_values("quiz", 3, {f"quiz_{number}": "A" for number in range(1, 6)}),
-        *_values("shapes", 1, {**shape_keys(PAGE_SIZES)}),
-        *_values("hand", 1, {name: key.clip(-1e9).round(4).tolist() for name, key in matrices}),
+        *_values("shapes", 1, shapes.keys(axis_sizes(PAGE_SIZES))),
+        *_values(
+            "hand", 1, {name: np.maximum(key, -1e9).round(4).tolist() for name, key in matrices}
+        ),
         *_question("lab", 1, _LAB, "stable_softmax, single_head_attention", _LAB_CLAIMS),
     ]
     kernel = {"kernelspec": {"name": "python3", "language": "python", "display_name": "Python"}}

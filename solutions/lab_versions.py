@@ -2,7 +2,7 @@
 
 A planted bug must be fair: any honest check of its property catches it, even on the symmetric
 two-token example. So the bugs are blatant, and never raise. A bug's name is the key of its
-description in checks/lab/messages.yaml.
+description in messages.yaml.
 """
 
 import operator
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index
 from numpy.typing import ArrayLike, NDArray
 
-from attention_grader.checks.lab.solutions import Function, Suite
+from attention_grader.authoring import Function, Suite
 from solutions.arguments import (
     leading_axes,
     read_array,

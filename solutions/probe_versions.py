@@ -1,6 +1,6 @@
 """The right versions and planted bugs that each diagnosis probe is tried on.
 
-A bug's name is the key of its description in checks/lab/messages.yaml.
+A bug's name is the key of its description in messages.yaml.
 """
 
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from attention_grader.checks.lab.solutions import Suite
+from attention_grader.authoring import Suite
 from solutions.arguments import read_array, read_queries_and_keys, refuse_huge, require_equal
 from solutions.lab_versions import normalised, scaled_scores, summing_to_exactly_one, visible_exps
 from solutions.oracle import Array, causal_mask, stable_softmax

@@ -1,1 +1,1 @@
-"""A notebook autograder for one course chapter: attention."""
+"""A notebook autograder that names each mistake. A course folder gives it a subject."""

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from attention_grader.errors import ConfinementError, UserError
+from attention_grader.templates import TEMPLATES
 
 _DIST = Path("dist")
 _AUTOGRADER = _DIST / "autograder.zip"
@@ -18,10 +19,14 @@ _SOURCES = ("gradescope", "canvas", "moodle", "blackboard", "brightspace", "file
 
 
 def _init(arguments: argparse.Namespace) -> Iterable[str]:
-    from attention_grader.compiling.course import init
+    from attention_grader.compiling.course import find_master, init
 
-    init(arguments.dir)
-    return [f"Made a course folder in {arguments.dir}. Run `attention-grader dist` there."]
+    init(arguments.dir, arguments.template)
+    return [
+        f"Made a course folder in {arguments.dir}. Run `attention-grader dist` there.",
+        f"For a new assignment, rename {find_master(arguments.dir)} first: its name is the id "
+        "that tells one assignment's notebooks from another's.",
+    ]
 
 
 def _dist(arguments: argparse.Namespace) -> Iterable[str]:
@@ -30,7 +35,11 @@ def _dist(arguments: argparse.Namespace) -> Iterable[str]:
 
         return add_marks(_AUTOGRADER, arguments.marks, arguments.variant)
     from attention_grader.compiling.dist import build, instructions
+    from attention_grader.compiling.migration import migrate
 
+    # Said at once, since the build may then fail for a reason of its own.
+    for line in migrate(Path(), _AUTOGRADER):
+        print(line)
     return [instructions(build(Path(), _DIST, arguments.variant or 0), _DIST)]
 
 
@@ -137,7 +146,7 @@ def _cores() -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="attention-grader", description="Grade the attention chapter.")
+    parser = _Parser(prog="attention-grader", description="Build and grade a notebook assignment.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
     def command(run: object, name: str, purpose: str, folder: str = "") -> argparse.ArgumentParser:
@@ -148,14 +157,20 @@ def _parser() -> argparse.ArgumentParser:
         return added
 
     results = "the folder that `grade --out` wrote"
-    command(_init, "init", "make an editable course folder", "the new course folder")
+    init = command(_init, "init", "make an editable course folder", "the new course folder")
+    init.add_argument(
+        "--template",
+        choices=TEMPLATES,
+        default=next(iter(TEMPLATES)),
+        help="the course to start from (%(default)s)",
+    )
 
     option = command(_dist, "dist", "build the notebooks and the autograder zip").add_argument
     option(
         "--variant",
         type=lambda text: _whole_number(text, 0, 999_999_999),
         metavar="n",
-        help="0, the default, has the chapter's own numbers; any other has fresh ones",
+        help="0, the default, is the open paper; any other is drawn with the course's secret",
     )
     option(
         "--marks",
@@ -186,7 +201,7 @@ def _parser() -> argparse.ArgumentParser:
     option("--as", dest="student", metavar="STUDENT", help="whose work the one PATH is")
     option("--trust-submissions", action="store_true", help="run student code unconfined")
 
-    mark = command(_mark, "mark", "mark diagnosis and oral, on a page or by sheet", results)
+    mark = command(_mark, "mark", "mark the manual questions, on a page or by sheet", results)
     option = mark.add_mutually_exclusive_group().add_argument
     option("--export", type=Path, metavar="SHEET", help="write a .csv or .xlsx marks sheet")
     option(

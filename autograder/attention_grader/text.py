@@ -1,5 +1,6 @@
-"""Text in both of the course's languages, its catalogues, and numbers and times as text."""
+"""Text in both languages, its catalogues, and numbers and times as text."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
@@ -61,11 +62,14 @@ class Catalogue:
         return msgspec.yaml.decode(self.path.read_bytes(), type=dict[str, Text])
 
     def __call__(self, key: str, /, **values: object) -> Text:
-        """Fill in an entry. A `Text` value is put in in the matching language."""
-        entry = self.entries[key]
+        return fill_in(self.entries[key], values)
 
-        def fill(language: Language) -> str:
-            local = {k: v[language] if isinstance(v, Text) else v for k, v in values.items()}
-            return entry[language].format_map(local)
 
-        return Text(en=fill("en"), zh=fill("zh"))
+def fill_in(entry: Text, values: Mapping[str, object]) -> Text:
+    """Fill the `{name}` placeholders. A `Text` value is put in in the matching language."""
+
+    def fill(language: Language) -> str:
+        local = {k: v[language] if isinstance(v, Text) else v for k, v in values.items()}
+        return entry[language].format_map(local)
+
+    return Text(en=fill("en"), zh=fill("zh"))

@@ -9,10 +9,11 @@ from nbformat.v4 import new_markdown_cell as markdown
 from nbformat.v4 import new_raw_cell as raw
 
 from attention_grader.compiling.compiler import compile_course
-from attention_grader.compiling.course import MASTER, POINTS, SECRET, init
+from attention_grader.compiling.course import POINTS, SECRET, init
 from attention_grader.errors import UserError
 
 ROOT = Path(__file__).parents[2]
+MASTER = "assignment/chapter3.ipynb"
 
 
 class Course:
@@ -68,9 +69,7 @@ class Course:
     def refusal(self, action=None):
         with pytest.raises(UserError) as raised:
             (action or self.compile)()
-        message = str(raised.value)
-        assert "\n" not in message
-        return message
+        return str(raised.value)
 
 
 def question(*tests, solution="total = 6 * 7  # SOLUTION", settings="", prompt="What is it?"):

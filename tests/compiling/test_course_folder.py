@@ -4,9 +4,9 @@ import subprocess
 import pytest
 
 from attention_grader.compiling.compiler import compile_course
-from attention_grader.compiling.course import FOLDERS, MASTER, SECRET, init, read_secret
+from attention_grader.compiling.course import FOLDERS, SECRET, init, read_secret
 from attention_grader.errors import UserError
-from tests.compiling.courses import ROOT
+from tests.compiling.courses import MASTER, ROOT
 
 
 def test_init_copies_the_three_folders_and_no_secret(tmp_path):

@@ -14,14 +14,14 @@ import msgspec
 import nbformat
 import pytest
 
-from attention_grader.compiling.course import MASTER, POINTS, SECRET
+from attention_grader.compiling.course import POINTS, SECRET
 from attention_grader.compiling.dist import build, instructions
 from attention_grader.compiling.sittings import Built
 from attention_grader.grading.engine import Engine
 from attention_grader.intake.collect import single
 from attention_grader.scoring.marks import Marks
 from attention_grader.scoring.score import score
-from tests.compiling.courses import ROOT, case, code, markdown, question, raw
+from tests.compiling.courses import MASTER, ROOT, case, code, markdown, question, raw
 
 
 def contents(folder):

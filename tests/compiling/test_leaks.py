@@ -21,7 +21,7 @@ LEAKS = {
     "the key of shape_elements": lambda c: "shape_elements = 180",
     "the key of shape_scores": lambda c: "like dict(B=2, H=3, Tq=6, Tk=5)",
     "the key of hand_unmasked_output": lambda c: "expect [1.3395, 1.321]",
-    "an explanation of item": lambda c: c.given.items["quiz_3"].options[1].explanation.zh,
+    "an explanation of item": lambda c: c.variant.items["quiz_3"].options[1].explanation.zh,
     "the model answer of oral_4": lambda c: c.bundle.rubric.manual["oral_4"].model_answer.en,
     "the model answer of diagnosis_3": lambda c: c.bundle.rubric.manual[
         "diagnosis_3"
@@ -35,7 +35,7 @@ LEAKS = {
 @pytest.fixture(scope="module")
 def secrets(compiled):
     editions = compiled.editions.values()
-    return secrets_of(compiled.bundle, compiled.given, editions, COURSE_SECRET.encode())
+    return secrets_of(compiled.bundle, compiled.variant, editions, COURSE_SECRET.encode())
 
 
 @pytest.mark.parametrize("what", LEAKS)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from attention_grader.compiling.course import MASTER, POINTS
-from tests.compiling.courses import case, code, markdown, question, raw
+from attention_grader.compiling.course import POINTS
+from tests.compiling.courses import MASTER, case, code, markdown, question, raw
 
 EDITS = {
     "missing translation": ("mask-prompt", "<!-- zh -->", "", "<!-- zh -->"),

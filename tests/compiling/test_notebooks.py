@@ -6,10 +6,11 @@ import re
 import nbformat
 import pytest
 
-from attention_grader.compiling.course import BANK, MASTER, POINTS
+from attention_grader.compiling.course import BANK, POINTS
 from attention_grader.intake.stamp import Stamp, find_stamps
+from attention_grader.judging.judge import as_given
 from attention_grader.text import LANGUAGES
-from tests.compiling.courses import Course, code
+from tests.compiling.courses import MASTER, Course, code
 
 CHINESE = re.compile("[\u4e00-\u9fff]")
 ANSWER_NAMES = """
@@ -101,7 +102,7 @@ def test_the_scoring_table_and_the_pass_rule_follow_the_rubric(course):
 
 def test_a_variant_puts_its_own_numbers_and_items_into_the_notebook(course, compiled):
     retake = course.compile(variant=7)
-    given, cells = retake.given, sources(retake.editions["zh"].student)
+    given, cells = as_given(retake.variant.given), sources(retake.editions["zh"].student)
     assert f"Tq={given.sizes.Tq}, Tk={given.sizes.Tk}, C={given.sizes.C}" in cells["shapes-prompt"]
     assert str([list(row) for row in given.tokens.V]) in cells["two-tokens-given"]
     assert "{} & {}".format(*given.tokens.V[1]) in cells["given-tokens"]
@@ -111,10 +112,10 @@ def test_a_variant_puts_its_own_numbers_and_items_into_the_notebook(course, comp
 
 def test_rewording_keeps_the_draw_and_another_secret_changes_it(course, tmp_path):
     before = course.compile(variant=1)
-    for item in before.given.items.values():
+    for item in before.variant.items.values():
         course.edit(BANK, item.options[0].text.zh, f"{item.options[0].text.zh}啊")
     reworded = course.compile(variant=1)
-    assert reworded.given != before.given
+    assert reworded.variant != before.variant
     assert reworded.bundle.handout.draw == before.bundle.handout.draw
     other = Course(tmp_path / "other", secret="another course keeps another secret").compile(1)
     assert other.bundle.handout.draw != before.bundle.handout.draw

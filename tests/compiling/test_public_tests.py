@@ -5,7 +5,7 @@ import pytest
 from otter.test_files import ExceptionTestFile
 
 from attention_grader.intake.models import Cell, Notebook
-from tests.corpus.entries import entries
+from tests.chapter3.corpus.entries import entries
 
 # The public test that must object, and the change to the solution that provokes it.
 BREACHES = {

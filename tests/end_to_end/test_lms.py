@@ -4,8 +4,8 @@ import codecs
 import json
 
 import pytest
-
 from tests.gradebook import exports
+
 from tests.intake import downloads
 from tests.intake.uploads import write, zipped
 from tests.records import DIAGNOSIS, ORAL

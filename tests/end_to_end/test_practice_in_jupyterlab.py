@@ -11,11 +11,10 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from attention_grader.compiling.practice import CONTENT, Practice
-from attention_grader.compiling.yaml_files import read_yaml
-from tests.checks.paper.answering import COURSE
+from assignment.practice import CONTENT, Practice
+from tests.chapter3.answering import FILES
 
-PRACTICE = read_yaml(COURSE, CONTENT, Practice)
+PRACTICE = FILES.read(CONTENT, Practice)
 PATIENCE_S = 120
 # The two notebooks differ only in their text, and Chinese is the likelier to be garbled.
 LANGUAGE = "zh"

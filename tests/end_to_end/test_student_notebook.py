@@ -4,10 +4,11 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
-from attention_grader.compiling.course import MASTER, init
+from attention_grader.compiling.course import init
 from attention_grader.intake.collect import single
 from attention_grader.scoring.marks import Marks
 from attention_grader.scoring.score import score
+from tests.compiling.courses import MASTER
 
 # Otter knows Colab by the class of its shell, and the notebook by the module.
 PRETEND_COLAB = """

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from attention_grader.grading.bundle import Case, Question
+from attention_grader.grading.bundle import ScoredCase, ScoredQuestion
 from attention_grader.grading.engine import Engine
 from attention_grader.grading.otter_tests import run_ordinary_test
 from attention_grader.intake.collect import single
@@ -14,7 +14,7 @@ from tests.records import results_of
 from tests.sandbox.fake_clock import FakeClock
 from tests.submitting import summary
 
-CASE = Case("test_it", hidden=True, weight=1)
+CASE = ScoredCase("test_it", hidden=True, weight=1)
 
 
 def doubles(np, double):
@@ -106,7 +106,9 @@ def test_a_failed_test_does_not_quote_its_answer(sandbox):
 
 
 def test_a_fault_in_a_check_is_the_graders_and_its_text_stays_with_staff(bundle, dist):
-    broken = Question("quiz_1", "def test_it(chapter): raise KeyError('the key is C')", (CASE,))
+    broken = ScoredQuestion(
+        "quiz_1", "def test_it(chapter): raise KeyError('the key is C')", (CASE,)
+    )
     with Engine(replace(bundle, questions=(broken,))) as engine:
         findings = engine.grade_submission(single(dist / "solution/chapter3-en.ipynb"))
     marks = Marks(dict.fromkeys(bundle.rubric.manual, 1))

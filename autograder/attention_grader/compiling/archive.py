@@ -9,14 +9,16 @@ from pathlib import Path
 
 import msgspec
 
-from attention_grader.compiling.course import PACKAGE, PACKAGED_COURSE, files_under
+from attention_grader.compiling.fields import MESSAGES
 from attention_grader.files import write_atomically
 from attention_grader.grading.bundle import BUNDLE_FILE, Bundle, read_bundle
+from attention_grader.templates import PACKAGE, PACKAGED, files_under
 
 SOLUTION_FILE = "solution.ipynb"
 
 _GRADESCOPE = Path(__file__).with_name("gradescope")
 _EXECUTABLES = ("setup.sh", "run_autograder")
+_FALLBACK = "fallback_results.json"
 _OTTER_CONFIG = "otter_config.json"
 _OTTER_PLUGIN = "attention_grader.grading.otter_plugin.AttentionGrader"
 _UNIX = 3
@@ -32,15 +34,35 @@ def autograder_zip(bundle: Bundle, solution: bytes, otter_files: Mapping[str, by
             **otter_files,
             _OTTER_CONFIG: json.dumps(config, indent=2).encode(),
             **grader_files(),
-            BUNDLE_FILE: msgspec.json.encode(bundle),
+            **bundle_files(bundle),
             SOLUTION_FILE: solution,
         }
     )
 
 
+def bundle_files(bundle: Bundle) -> dict[str, bytes]:
+    """The bundle, and the results that stand on Gradescope if the grader cannot even start."""
+    summary = {
+        "sections": {},
+        "status": "grader-fault",
+        **{f"{key}_passed": False for key in bundle.rubric.passable},
+        "total": 0,
+        "verdict": "pending",
+        "mistakes": [],
+    }
+    entry = {"name": "Summary", "tags": ["summary"], "visibility": "after_published"}
+    apology = MESSAGES("grader-failed")
+    fallback = {
+        "score": 0,
+        "output": f"{apology.en}\n{apology.zh}",
+        "tests": [{**entry, "extra_data": summary}],
+    }
+    return {BUNDLE_FILE: msgspec.json.encode(bundle), _FALLBACK: msgspec.json.encode(fallback)}
+
+
 def grader_files() -> dict[str, bytes]:
     """The package, and Gradescope's scripts and lock, by their names in the zip."""
-    package = (file for file in files_under(PACKAGE) if PACKAGED_COURSE not in file.parents)
+    package = (file for file in files_under(PACKAGE) if PACKAGED not in file.parents)
     return {
         **{file.relative_to(PACKAGE.parent).as_posix(): file.read_bytes() for file in package},
         **{file.name: file.read_bytes() for file in files_under(_GRADESCOPE)},

@@ -15,14 +15,13 @@ from nbformat import NotebookNode
 from otter.assign.blocks import BlockType
 from otter.assign.solutions import ANSWER_CELL_TAG
 
-from attention_grader.compiling.course import MASTER
-from attention_grader.compiling.fields import MESSAGES, PUBLIC_TESTS, notebook_stem, packed
+from attention_grader.compiling.fields import MESSAGES, PUBLIC_TESTS, packed
 from attention_grader.compiling.master import Master, unique_id
 from attention_grader.errors import UserError
 from attention_grader.intake.models import Cell
 from attention_grader.text import Language
 
-_KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 _ASKED = re.compile(r"^(?:(?:def|class) (\w+)|(\w[\w, ]*)(?::[^=\n]+)?= *\.\.\.)", re.MULTILINE)
 
 
@@ -41,7 +40,7 @@ class Edition:
     @property
     def tests(self) -> dict[str, str]:
         """Otter's test file for each question, hidden tests included."""
-        return dict(self.solution.metadata.otter.tests)
+        return dict(self.solution.metadata.get("otter", {}).get("tests", {}))
 
     @property
     def answer_names(self) -> tuple[str, ...]:
@@ -62,8 +61,8 @@ class Edition:
         return tuple(cells)
 
 
-def assign(master: Master, language: Language) -> Edition:
-    student, solution, otter_files = _run_otter(master, f"{notebook_stem(language)}.ipynb")
+def assign(master: Master, assignment: str, language: Language) -> Edition:
+    student, solution, otter_files = _run_otter(master, f"{assignment}-{language}.ipynb")
     ours = set(master.numbers)
     written = _written_cells(master, student)
     # Otter leaves Markdown solutions out of the student's notebook. The rest is cell for cell.
@@ -78,7 +77,7 @@ def assign(master: Master, language: Language) -> Edition:
         moved = {cell.id for cell in model}
         solution.cells = [cell for cell in solution.cells if cell.id not in moved]
 
-    public_tests = repr(packed(student.metadata.otter.tests))
+    public_tests = repr(packed(student.metadata.get("otter", {}).get("tests", {})))
     for notebook in (student, solution):
         _name_new_cells(notebook, ours)
         for cell in notebook.cells:
@@ -95,7 +94,7 @@ def _run_otter(master: Master, name: str) -> tuple[NotebookNode, NotebookNode, d
         folder = Path(scratch).resolve()
         try:
             notebook = nbformat.v4.new_notebook(cells=master.cells)
-            notebook.metadata.update(kernelspec=_KERNEL, language_info={"name": "python"})
+            notebook.metadata.update(kernelspec=KERNEL, language_info={"name": "python"})
             nbformat.write(notebook, folder / name)
             otter.assign.main(str(folder / name), scratch, no_pdfs=True, no_run_tests=True)
             [archive] = folder.glob("autograder/*.zip")
@@ -103,8 +102,8 @@ def _run_otter(master: Master, name: str) -> tuple[NotebookNode, NotebookNode, d
             # Otter reports a master's faults with whatever exception is at hand.
             reason = " ".join(str(error).split())[:300]
             raise UserError(
-                f"{MASTER}: Otter Assign refused it: {reason}. Check the settings in the first "
-                "cell and in the question that you last changed."
+                f"{master.path}: Otter Assign refused it: {reason}. Check the settings in the "
+                "first cell and in the question that you last changed."
             ) from None
         with zipfile.ZipFile(archive) as members:
             files = {member: members.read(member) for member in members.namelist()}

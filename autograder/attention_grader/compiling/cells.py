@@ -15,7 +15,7 @@ from nbformat import NotebookNode
 from otter.assign.blocks import BlockType
 from otter.assign.solutions import replace_solutions
 
-from attention_grader.compiling.judge_code import undefined_names
+from attention_grader.compiling.course_code import undefined_names
 from attention_grader.compiling.markup import MarkupError
 
 FUNCTION_TESTS = "tests: {ok_format: false}"

@@ -1,30 +1,25 @@
 """A course folder: where its files are, its secret, and how to start one."""
 
-import ast
+import re
 import secrets
-import shutil
 from pathlib import Path
 
-from attention_grader.compiling.judge_code import IMPORT_RULE, foreign_imports
 from attention_grader.errors import UserError
-from attention_grader.files import write_atomically
+from attention_grader.files import write_atomically, write_together
+from attention_grader.templates import TEMPLATES, files_under, template_folder
 
-NAME = "chapter3"
 FOLDERS = ("assignment", "solutions", "rubrics")
-MASTER = f"assignment/{NAME}.ipynb"
 BANK = "assignment/quiz.yaml"
+PRACTICE = "assignment/practice.py"
 POINTS = "rubrics/points.yaml"
 REMEDIATION = "rubrics/remediation.yaml"
-GUIDES = ("rubrics/diagnosis.yaml", "rubrics/oral.yaml")
 MODEL_ANSWERS = "solutions/model_answers.yaml"
 SECRET = ".course-secret"
 BUILDS = ".course-builds.json"
 
-PACKAGE = Path(__file__).resolve().parents[1]
-# Where a wheel keeps the course folders. A checkout has them at its root.
-PACKAGED_COURSE = PACKAGE / "course"
-
 _SECRET_BYTES = 32
+# What a notebook's stamp has room for.
+_ASSIGNMENT_ID = re.compile(r"[\w.-]{1,64}")
 _UNTRACKED = (
     SECRET,
     BUILDS,
@@ -36,8 +31,8 @@ _UNTRACKED = (
 )
 
 
-def init(path: Path) -> None:
-    """Copy the course folders into `path`, which may exist but loses nothing."""
+def init(path: Path, template: str = next(iter(TEMPLATES))) -> None:
+    """Copy a template's folders into `path`, which may exist but loses nothing."""
     if path.exists() and not path.is_dir():
         raise UserError(f"{path} is a file. Name a new or empty folder.")
     for folder in FOLDERS:
@@ -45,39 +40,50 @@ def init(path: Path) -> None:
             raise UserError(
                 f"{path / folder} already exists, and init never overwrites. Name a new folder."
             )
-    template = PACKAGED_COURSE if PACKAGED_COURSE.is_dir() else PACKAGE.parents[1]
-    for file in sorted(file for folder in FOLDERS for file in files_under(template / folder)):
-        copy = path / file.relative_to(template)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        # Content only: an installed package may be read-only, and the copy is for editing.
-        shutil.copyfile(file, copy)
+    source = template_folder(template)
+    originals = [file for folder in FOLDERS for file in files_under(source / folder)]
+    if not originals:
+        raise UserError(f"The template {template} is not in {source}. Install the program again.")
+    # Content only: an installed package may be read-only, and the copy is for editing.
+    write_together({path / file.relative_to(source): file.read_bytes() for file in originals})
     with (path / ".gitignore").open("a", encoding="utf-8") as ignored:
         ignored.write("\n".join(("", *_UNTRACKED, "")))
-
-
-def files_under(folder: Path) -> list[Path]:
-    """Every file but for hidden ones and bytecode, in a fixed order."""
-    return sorted(
-        file
-        for file in folder.rglob("*")
-        if file.is_file()
-        and not any(
-            part.startswith((".", "__pycache__")) for part in file.relative_to(folder).parts
-        )
-    )
 
 
 def check_is_course(course: Path) -> None:
     course = course.resolve()
     if any((course / folder).is_dir() for folder in FOLDERS):
         return
-    enclosing = next((folder for folder in course.parents if (folder / MASTER).is_file()), None)
+    enclosing = next((folder for folder in course.parents if (folder / POINTS).is_file()), None)
     fix = (
         f"Run this in {enclosing}."
         if enclosing
         else "Run this in your course folder, or make one with `attention-grader init DIR`."
     )
-    raise UserError(f"{course} is not a course folder: it has no {MASTER}. {fix}")
+    raise UserError(f"{course} is not a course folder: it has no assignment/. {fix}")
+
+
+def find_master(course: Path) -> str:
+    """The notebook in assignment/ that has Otter's settings. Its stem is the assignment's id."""
+    notebooks = sorted((course / "assignment").glob("[!.]*.ipynb"))
+    masters = [file for file in notebooks if b"ASSIGNMENT CONFIG" in file.read_bytes()] or notebooks
+    # Jupyter and file managers name a copy after its original: `week4-Copy1`, `week4 (1)`.
+    copy_of = (rf"{re.escape(file.stem)}[^a-zA-Z0-9].*" for file in masters)
+    is_copy = re.compile("|".join(copy_of)).fullmatch
+    names = [file.name for file in masters if not is_copy(file.stem)]
+    if not names:
+        raise UserError("assignment/ has no master. Restore the .ipynb file that belongs there.")
+    if len(names) > 1:
+        raise UserError(
+            f"assignment/ has several masters: {', '.join(names)}. Keep one there, since each "
+            "assignment has a course folder of its own."
+        )
+    if not _ASSIGNMENT_ID.fullmatch(Path(names[0]).stem):
+        raise UserError(
+            f"assignment/{names[0]}: its name is the assignment's id. Rename it, with up to 64 "
+            "letters, digits, `-`, `_` and `.`."
+        )
+    return f"assignment/{names[0]}"
 
 
 def read_text(course: Path, name: str) -> str:
@@ -90,29 +96,6 @@ def read_text(course: Path, name: str) -> str:
         ) from None
     except UnicodeDecodeError:
         raise UserError(f"{name} is not UTF-8 text. Save it again as UTF-8.") from None
-
-
-def read_python(course: Path, name: str) -> str:
-    source = read_text(course, name)
-    try:
-        compile(source, name, "exec")
-    except SyntaxError as error:
-        raise UserError(f"{name}, line {error.lineno}: {error.msg}. Mend that line.") from None
-    return source
-
-
-def read_solutions(course: Path) -> dict[str, str]:
-    """The source of each `solutions/*.py`, by module name."""
-    sources = {}
-    for file in sorted((course / "solutions").glob("[!.]*.py")):
-        name = f"solutions/{file.name}"
-        sources[file.stem] = read_python(course, name)
-        for statement in foreign_imports(sources[file.stem]):
-            raise UserError(
-                f"{name}, line {statement.lineno}: remove `{ast.unparse(statement)}`. "
-                f"{IMPORT_RULE}."
-            )
-    return sources
 
 
 def read_secret(course: Path) -> bytes:

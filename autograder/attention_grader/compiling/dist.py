@@ -9,43 +9,36 @@ import nbformat
 from nbformat import NotebookNode
 
 from attention_grader.compiling.archive import autograder_zip, grader_files
-from attention_grader.compiling.compiler import Compiled, compile_course
+from attention_grader.compiling.compiler import compile_course
 from attention_grader.compiling.course import BUILDS, SECRET, read_secret
-from attention_grader.compiling.fields import notebook_stem
 from attention_grader.compiling.leaks import check_no_leaks, secrets_of
 from attention_grader.compiling.practice import practice_notebooks
-from attention_grader.compiling.proof import prove_scores
+from attention_grader.compiling.proof import prove_scores, try_solutions
 from attention_grader.compiling.rubric_files import plain
 from attention_grader.compiling.sittings import Built, number_build
-from attention_grader.compiling.trial import try_solutions
+from attention_grader.errors import Problems, UserError
 from attention_grader.files import write_together
+from attention_grader.grading.bundle import read_bundle
+from attention_grader.judging.wording import Wording
 from attention_grader.sandbox.launch import ZygoteProcess
 
 ZIP_FILE = "autograder.zip"
 
-_INSTRUCTIONS = """\
-Built {title}, variant {variant}. In both languages the solution earns all {automatic} automatic
+_BUILT = """\
+Built {title}, variant {variant}. {where} solution earns all {automatic} automatic
 points, the blank notebook earns 0, and no student file holds an answer.
 {sitting}
 
 Upload to Gradescope:  {zip_path} (Autograder Points: {automatic})
 Give to students:      {student}
-Keep to yourself:      {solution}, and the zip
-
+Keep to yourself:      {solution}, and the zip"""
+_MARKING = """\
 To mark on Gradescope, enable manual grading and enter this outline:
   {automatic:>5}  Autograder
 {outline}
 To mark with `attention-grader mark` instead, enter no outline, and publish the marks
-later with `make dist MARKS=results`.
-
-{advice}"""
-_OPEN_VARIANT = """\
-Variant 0 is the chapter's open self-review: students already have its derivation answers.
-For an exam or a retake, get fresh numbers with `make dist VARIANT=1`
-(or `attention-grader dist --variant 1`)."""
-_SECRET_VARIANT = f"""\
-Keep a private copy of {SECRET}: this variant cannot be rebuilt without it.
-For a closed-book exam, hold back the practice notebooks, which include a cheat sheet."""
+later with `make dist MARKS=results`."""
+_SECRET_VARIANT = f"Keep a private copy of {SECRET}: this variant cannot be rebuilt without it."
 
 
 def build(course: Path, out: Path, variant: int = 0) -> Built:
@@ -55,39 +48,68 @@ def build(course: Path, out: Path, variant: int = 0) -> Built:
         compiled = compile_course(course, variant)
         numbered = number_build(course, out / ZIP_FILE, compiled.bundle, grader_files())
         bundle, editions = numbered.bundle, compiled.editions
-        handed_out = _student_files(course, compiled)
-        secrets = secrets_of(bundle, compiled.given, editions.values(), read_secret(course))
-        check_no_leaks(handed_out, secrets)
-        try_solutions(bundle, editions.values(), for_trial)
-        prove_scores(bundle, editions, for_proof)
+        handed_out = {
+            f"student/{bundle.handout.name}-{language}.ipynb": edition.student
+            for language, edition in editions.items()
+        }
+        problems = Problems()
+        with problems.noting():
+            for language, notebook in practice_notebooks(compiled).items():
+                handed_out[f"student/practice-{language}.ipynb"] = notebook
+        with problems.noting():
+            secrets = secrets_of(bundle, compiled.variant, editions.values(), read_secret(course))
+            check_no_leaks(handed_out, secrets)
+        with problems.noting():
+            try_solutions(bundle, editions.values(), for_trial)
+            prove_scores(bundle, editions, for_proof)
+        problems.stop_if_any()
 
     files = {name: _as_bytes(notebook) for name, notebook in handed_out.items()}
-    solutions = {language: _as_bytes(edition.solution) for language, edition in editions.items()}
-    files |= {f"solution/{notebook_stem(key)}.ipynb": value for key, value in solutions.items()}
-    files[ZIP_FILE] = autograder_zip(bundle, solutions["en"], editions["en"].otter_files)
+    for language, edition in editions.items():
+        files[f"solution/{bundle.handout.name}-{language}.ipynb"] = _as_bytes(edition.solution)
+    main = compiled.main_edition
+    files[ZIP_FILE] = autograder_zip(bundle, _as_bytes(main.solution), main.otter_files)
+    outdated = _notebooks_of_last_build(out) - files.keys()
     paths = {out / name: content for name, content in files.items()}
     write_together({course / BUILDS: numbered.remembered, **paths})
+    for name in outdated:
+        (out / name).unlink(missing_ok=True)
     return numbered
 
 
 def instructions(built: Built, out: Path) -> str:
     """What an instructor does with a finished build."""
-    rubric, variant = built.bundle.rubric, built.bundle.handout.variant
-    outline = (
-        f"  {plain(points):>5}  {name}: {rubric.manual[name].title.en}"
-        for name, points in rubric.manual_points.items()
-    )
-    return _INSTRUCTIONS.format(
+    bundle = built.bundle
+    rubric, variant = bundle.rubric, bundle.handout.variant
+    automatic = plain(sum(rubric.points_scored_by("autograder").values(), Decimal()))
+    done = _BUILT.format(
         title=rubric.title.en,
         variant=variant,
+        where="In both languages the" if len(bundle.handout.cells) > 1 else "The",
         sitting=built.remark,
-        automatic=plain(sum(rubric.points_scored_by("autograder").values(), Decimal())),
+        automatic=automatic,
         zip_path=out / ZIP_FILE,
         student=out / "student",
         solution=out / "solution",
-        outline="\n".join(outline),
-        advice=_SECRET_VARIANT if variant else _OPEN_VARIANT,
     )
+    outline = "\n".join(
+        f"  {plain(points):>5}  {name}: {rubric.manual[name].title.en}"
+        for name, points in rubric.manual_points.items()
+    )
+    marking = _MARKING.format(automatic=automatic, outline=outline) if outline else ""
+    own = Wording(bundle.messages).optional("dist.other_variants" if variant else "dist.variant_0")
+    advice = "\n".join(filter(None, (_SECRET_VARIANT if variant else "", own.en if own else "")))
+    return "\n\n".join(filter(None, (done, marking, advice)))
+
+
+def _notebooks_of_last_build(out: Path) -> set[str]:
+    """After the master is renamed or a language dropped, these must not be handed out too."""
+    try:
+        handout = read_bundle(out / ZIP_FILE).handout
+    except UserError:
+        return set()
+    kinds = f"student/{handout.name}", f"solution/{handout.name}", "student/practice"
+    return {f"{kind}-{language}.ipynb" for kind in kinds for language in handout.cells}
 
 
 @contextlib.contextmanager
@@ -98,15 +120,6 @@ def _early_zygote() -> Iterator[ZygoteProcess]:
     finally:
         # A sandbox closes its own. This ends one that a failed build never came to use.
         zygote.abandon()
-
-
-def _student_files(course: Path, compiled: Compiled) -> dict[str, NotebookNode]:
-    files = {
-        f"student/{notebook_stem(language)}.ipynb": edition.student
-        for language, edition in compiled.editions.items()
-    }
-    practice = practice_notebooks(course, compiled.bundle.rubric, compiled.bank)
-    return files | {f"student/practice-{key}.ipynb": value for key, value in practice.items()}
 
 
 def _as_bytes(notebook: NotebookNode) -> bytes:

@@ -6,9 +6,6 @@ import zlib
 from collections.abc import Mapping
 from pathlib import Path
 
-from attention_grader.checks.given import Given
-from attention_grader.checks.paper.printed import variant_fields
-from attention_grader.compiling.course import NAME
 from attention_grader.compiling.rubric_files import RubricFiles, plain
 from attention_grader.intake.stamp import Stamp
 from attention_grader.scoring.rubric import Rubric, Section
@@ -19,19 +16,15 @@ MESSAGES = Catalogue(Path(__file__).with_name("messages.yaml"))
 PUBLIC_TESTS = "FILL.public_tests"
 
 
-def notebook_stem(language: Language) -> str:
-    return f"{NAME}-{language}"
-
-
-def fields(files: RubricFiles, given: Given, stamp: Stamp) -> dict[str, str]:
+def fields(files: RubricFiles, stamp: Stamp) -> dict[str, str]:
+    """Those that every course has."""
     language = stamp.language
     return {
-        **variant_fields(given, language),
         **{f"model_{name}": text[language].strip() for name, text in files.model_answers.items()},
         "title": files.rubric.title[language],
         "scoring": _scoring(files.rubric, language),
         "stamp": str(stamp),
-        "notebook": notebook_stem(language),
+        "notebook": f"{stamp.name}-{language}",
         "public_tests": PUBLIC_TESTS,
     }
 
@@ -48,7 +41,7 @@ def _scoring(rubric: Rubric, language: Language) -> str:
     rule = join(
         MESSAGES("pass-rule", pass_mark=plain(rubric.pass_mark), points=plain(rubric.points)),
         *(MESSAGES("pass-required", title=each.title) for each in sections if each.required),
-        MESSAGES("pass-others"),
+        *([] if all(each.required for each in sections) else [MESSAGES("pass-others")]),
     )
     return "\n".join((*table, "", rule[language]))
 

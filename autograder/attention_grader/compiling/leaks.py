@@ -10,15 +10,14 @@ from nbformat import NotebookNode
 from otter.assign.blocks import BlockType
 from otter.test_files import ExceptionTestFile
 
-from attention_grader.checks.given import Given
-from attention_grader.checks.paper.printed import giveaways
 from attention_grader.compiling.assign import Edition
-from attention_grader.compiling.course import BANK, MASTER, SECRET
-from attention_grader.errors import UserError
+from attention_grader.compiling.course import BANK, SECRET
+from attention_grader.compiling.variants import Variant
+from attention_grader.errors import refuse
 from attention_grader.grading.bundle import Bundle
 from attention_grader.text import LANGUAGES, Text
 
-# Shorter lines, such as `return output, weights`, are common property and tell nothing.
+# Shorter lines, such as `return total, count`, are common property and tell nothing.
 # The length is in bytes without spaces, so that a Chinese character counts for three letters.
 _TELLING_BYTES = 24
 # An import, a conversion or a bare call, which a public test may need as well.
@@ -32,20 +31,24 @@ class Secret(NamedTuple):
 
 
 def secrets_of(
-    bundle: Bundle, given: Given, editions: Collection[Edition], course_secret: bytes
+    bundle: Bundle, variant: Variant, editions: Collection[Edition], course_secret: bytes
 ) -> list[Secret]:
     return [
         Secret(f"the content of {SECRET}", course_secret.decode(errors="replace")),
         Secret("the seed of the hidden inputs", bundle.seed),
-        *(Secret(f"the key of {name}", text) for name, text in giveaways(given)),
+        *(Secret(f"the key of {name}", text) for name, text in variant.giveaways()),
         *(secret for edition in editions for secret in _hidden_tests(edition)),
-        *_explanations(given),
+        *_explanations(variant),
         *_marking_guides(bundle),
         *(secret for edition in editions for secret in _solution_lines(edition)),
     ]
 
 
 def check_no_leaks(student_files: Mapping[str, NotebookNode], secrets: list[Secret]) -> None:
+    refuse(_leaks(student_files, secrets))
+
+
+def _leaks(student_files: Mapping[str, NotebookNode], secrets: list[Secret]) -> Iterator[str]:
     """Search every string of every file, spacing and the kind of quotes aside."""
     # A practice notebook holds its text as JSON, perhaps escaped.
     forms = {
@@ -65,9 +68,9 @@ def check_no_leaks(student_files: Mapping[str, NotebookNode], secrets: list[Secr
             if form in whole:
                 place = next(place for place, text in texts.items() if form in text)
                 shown = "" if SECRET in secret.what else f" (`{secret.text.splitlines()[0][:80]}`)"
-                raise UserError(
+                yield (
                     f"{name} would show students {secret.what}{shown} in {place}. "
-                    f"Remove or reword that copy in {MASTER} or wherever it was written."
+                    "Remove or reword that copy, in the master or wherever it was written."
                 )
 
 
@@ -116,8 +119,8 @@ def _hidden_tests(edition: Edition) -> Iterator[Secret]:
                     yield Secret(f"a hidden test of {name}", form)
 
 
-def _explanations(given: Given) -> Iterator[Secret]:
-    for item in given.items.values():
+def _explanations(variant: Variant) -> Iterator[Secret]:
+    for item in variant.items.values():
         what = f"an explanation of item {item.id} in {BANK}"
         yield from _prose(what, (option.explanation for option in item.options))
 

@@ -3,10 +3,12 @@
 from otter.assign.blocks import BlockType
 
 from attention_grader.compiling.assign import Edition
-from attention_grader.compiling.course import GUIDES, MASTER
 from attention_grader.compiling.master import Master
 from attention_grader.compiling.rubric_files import Guide, RubricFiles
-from attention_grader.errors import UserError
+from attention_grader.compiling.yaml_files import YamlFiles
+from attention_grader.errors import Problems
+from attention_grader.judging.chapter import Chapter
+from attention_grader.judging.loading import ENTRY
 from attention_grader.scoring.rubric import ManualItem
 from attention_grader.text import LANGUAGES, Language, Text
 
@@ -15,22 +17,29 @@ def manual_items(editions: dict[Language, Edition], files: RubricFiles) -> dict[
     return {name: _manual_item(name, editions, files) for name in files.rubric.manual_points}
 
 
-def probe_names(files: RubricFiles, answer_names: tuple[str, ...]) -> dict[str, str]:
-    probes = {name: guide.probe for name, guide in files.guides.items() if guide.probe}
+def probe_names(
+    rubrics: RubricFiles, files: YamlFiles, edition: Edition, chapter: Chapter
+) -> dict[str, str]:
+    probes = {name: guide.probe for name, guide in rubrics.guides.items() if guide.probe}
+    problems = Problems()
     for name, probe in probes.items():
-        if probe not in answer_names:
-            raise UserError(
-                f"{GUIDES[0]}, field questions.{name}.probe: {MASTER} does not ask students "
-                f"for `{probe}`. Correct the name, or remove the line."
-            )
+        if probe not in edition.answer_names:
+            lack = f"{edition.master.path} does not ask students for `{probe}`"
+        elif probe not in chapter.probes:
+            lack = f"{ENTRY} does not declare `{probe}` with `chapter.probe`"
+        else:
+            continue
+        problem = f"{lack}. Correct the name, or remove the line."
+        problems.add(files.error(rubrics.guide_files[name], f"questions.{name}.probe", problem))
+    problems.stop_if_any()
     return probes
 
 
 def _manual_item(name: str, editions: dict[Language, Edition], files: RubricFiles) -> ManualItem:
     guide = files.guides.get(name, Guide(title=Text(en=name, zh=name), checklist=()))
-    prompts, models = {}, {}
+    prompts, models, any_edition = {}, {}, next(iter(editions.values()))
     for language in LANGUAGES:
-        master = editions[language].master
+        master = editions.get(language, any_edition).master
         question = master.questions[name]
         prompts[language] = "\n\n".join(question.sources(BlockType.QUESTION, "markdown"))
         parts = question.sources(BlockType.SOLUTION, "markdown")
@@ -43,7 +52,7 @@ def _manual_item(name: str, editions: dict[Language, Edition], files: RubricFile
         prompt=Text(en=prompts["en"], zh=prompts["zh"]),
         checklist=guide.checklist,
         model_answer=Text(en=models["en"], zh=models["zh"]) if models["en"] else None,
-        written=name in editions["en"].written_cells,
+        written=name in any_edition.written_cells,
     )
 
 

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from attention_grader.classroom.store import STORE_FILE
-from attention_grader.compiling.archive import add_files, grader_files
+from attention_grader.compiling.archive import add_files, bundle_files, grader_files
 from attention_grader.errors import UserError
 from attention_grader.feedback.folder import RUBRIC_FILE, ResultsFolder
-from attention_grader.grading.bundle import BUNDLE_FORMAT, Bundle, read_bundle
+from attention_grader.grading.bundle import Bundle, read_bundle
 from attention_grader.grading.sittings import place, sitting_of
 from attention_grader.marking.bundled import MARKS_FILE, BundledMarks
 from attention_grader.marking.bundling import bundle_record, bundle_sheet
@@ -30,8 +30,8 @@ def add_marks(autograder: Path, marks: Path, variant: int | None) -> list[str]:
         bundled, advice = _from_record(marks, bundle)
     else:
         bundled, advice = bundle_sheet(marks, bundle.rubric, bundle.handout.variant)
-    # The grader inside a zip of an earlier format could not read today's marks.
-    grader = grader_files() if bundle.format < BUNDLE_FORMAT else {}
+    # The grader inside a zip of format 1, which has no sitting, could not read today's marks.
+    grader = {} if bundle.build.sitting else grader_files() | bundle_files(bundle)
     add_files(autograder, {**grader, MARKS_FILE: encode_stored(bundled)})
     return [f"Added the marks to {autograder}, variant {bundle.handout.variant}.", *advice]
 

@@ -4,7 +4,7 @@ None of the three forms uses braces, so Markdown, LaTeX and Python pass through 
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 
 from attention_grader.text import LANGUAGES, Language
@@ -20,8 +20,9 @@ class MarkupError(Exception):
     """Says what is wrong and the fix. The caller knows the place."""
 
 
-def in_language(source: str, language: Language) -> str:
-    source = _PAIR.sub(lambda pair: pair[language], _keep_parts(source, language))
+def in_language(source: str, language: Language, needed: Collection[Language] = LANGUAGES) -> str:
+    """`needed` are the course's languages, each of which must have its text."""
+    source = _PAIR.sub(lambda pair: pair[language], _keep_parts(source, language, needed))
     if half := _HALF_A_PAIR.search(source):
         raise MarkupError(
             f"`{half[0][:40]}` lacks a translation. Write `<<en: English | zh: Chinese>>`."
@@ -31,23 +32,26 @@ def in_language(source: str, language: Language) -> str:
 
 def fill(source: str, fields: Mapping[str, str]) -> str:
     def value(field: re.Match[str]) -> str:
-        if field[1] not in fields:
+        try:
+            return fields[field[1]]
+        except KeyError:
             nearest = get_close_matches(field[1], fields, n=1, cutoff=0)[0]
-            raise MarkupError(f"there is no field {field[0]}. Did you mean FILL.{nearest}?")
-        return fields[field[1]]
+            raise MarkupError(
+                f"there is no field {field[0]}. Did you mean FILL.{nearest}?"
+            ) from None
 
     return _FIELD.sub(value, source)
 
 
-def _keep_parts(source: str, language: Language) -> str:
+def _keep_parts(source: str, language: Language, needed: Collection[Language]) -> str:
     opening, *rest = _SWITCH.split(source)
     if not rest:
         return source
     parts = [("both", opening), *zip(map(str.lower, rest[::2]), rest[1::2], strict=True)]
     parts = [(audience, text.strip("\n")) for audience, text in parts if text.strip()]
     counts = {each: sum(audience == each for audience, _ in parts) for each in LANGUAGES}
-    if len(set(counts.values())) > 1:
-        missing = min(counts, key=counts.__getitem__)
+    missing = min(needed, key=counts.__getitem__)
+    if counts[missing] < max(counts.values()):
         raise MarkupError(
             f"a translation is missing. Add it under a line `<!-- {missing} -->`, "
             "or remove the markers to show one text in both notebooks."

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -29,17 +29,21 @@ from attention_grader.compiling.cells import (
     settings_of_test,
     with_safe_messages,
 )
-from attention_grader.compiling.course import MASTER, read_text
+from attention_grader.compiling.course import read_text
 from attention_grader.compiling.markup import MarkupError, fill, in_language
-from attention_grader.errors import UserError
+from attention_grader.errors import Problems, UserError
+from attention_grader.intake.stamp import Stamp
 from attention_grader.text import Language
 
 _CELL_ID = re.compile(r"[\w-]{1,64}", re.ASCII)
+_MARKER = re.compile(r"\A# (BEGIN|END) (QUESTION|TESTS)|\A# (BEGIN|END) SOLUTION\s*\Z")
 _QUESTION_NAME = re.compile(r"[\w-]+")
 
 
 @dataclass
 class MasterQuestion:
+    # The master's, in the course folder.
+    path: str
     name: str
     # Its first cell, counted from 1 as Jupyter's status bar does.
     number: int
@@ -59,21 +63,22 @@ class MasterQuestion:
         return [cell.source for cell in self.cells[block] if cell.cell_type == kind]
 
     def error(self, problem: str) -> UserError:
-        return UserError(f"{MASTER}, question {self.name} (from cell {self.number}): {problem}")
+        return UserError(f"{self.path}, question {self.name} (from cell {self.number}): {problem}")
 
 
 @dataclass
 class Master:
+    path: str
     cells: list[NotebookNode] = field(default_factory=list)
     questions: dict[str, MasterQuestion] = field(default_factory=dict)
     # Each cell's number in the saved master, by id.
     numbers: dict[str, int] = field(default_factory=dict)
 
 
-def read_master(course: Path) -> list[dict[str, Any]]:
+def read_master(course: Path, path: str) -> list[dict[str, Any]]:
     """The master's cells as saved. nbformat would make up random ids for those that have none."""
     try:
-        cells = json.loads(read_text(course, MASTER))["cells"]
+        cells = json.loads(read_text(course, path))["cells"]
         return [
             {
                 "id": cell.get("id", ""),
@@ -86,37 +91,55 @@ def read_master(course: Path) -> list[dict[str, Any]]:
         ]
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise UserError(
-            f"{MASTER} is not a notebook ({error}). Save it from Jupyter again, or restore it."
+            f"{path} is not a notebook ({error}). Save it from Jupyter again, or restore it."
         ) from None
 
 
-def render(saved: list[dict[str, Any]], language: Language, fields: Mapping[str, str]) -> Master:
-    reader = _Reader()
+def render(
+    path: str,
+    saved: list[dict[str, Any]],
+    stamp: Stamp,
+    fields: Mapping[str, str],
+    languages: Collection[Language],
+) -> Master:
+    """The master in the stamp's language."""
+    reader, problems = _Reader(path), Problems()
     for number, original in enumerate(saved, 1):
         try:
-            for cell in _rendered(original, language, fields):
+            for cell in _rendered(original, stamp.language, fields, languages):
                 reader.add(cell, number)
         except (MarkupError, AssignNotebookFormatException) as error:
             within = f" (question {reader.question.name})" if reader.question else ""
-            raise UserError(f"{MASTER}, cell {number}{within}: {error}") from None
+            problems.add(f"{path}, cell {number}{within}: {error}")
+            if original["cell_type"] == "raw" or _MARKER.search(original["source"]):
+                # With a block's marker astray, every later cell would seem misplaced.
+                problems.stop_if_any()
     if reader.question:
-        raise reader.question.error("it never ends. Add a raw cell `# END QUESTION`.")
+        problems.add(reader.question.error("it never ends. Add a raw cell `# END QUESTION`."))
     if not reader.configured:
-        raise UserError(
-            f"{MASTER} has lost its first cell. Restore the raw cell `# ASSIGNMENT CONFIG`, with "
+        problems.add(
+            f"{path} has lost its first cell. Restore the raw cell `# ASSIGNMENT CONFIG`, with "
             f"`init_cell: false`, `export_cell: false` and `{FUNCTION_TESTS}` on lines below."
         )
+    problems.stop_if_any()
+    # Without a stamp, another assignment's notebook could be taken for a poor one of this.
+    if not any(str(stamp) in cell.source for cell in reader.master.cells):
+        footer = nbformat.v4.new_markdown_cell(f"<small>{stamp}</small>", id="stamp")
+        reader.add(footer, len(saved) + 1)
     return reader.master
 
 
 def _rendered(
-    original: dict[str, Any], language: Language, fields: Mapping[str, str]
+    original: dict[str, Any],
+    language: Language,
+    fields: Mapping[str, str],
+    languages: Collection[Language],
 ) -> Iterator[NotebookNode]:
     """A fresh cell without outputs; several, if Otter's blocks are fenced inside Markdown."""
     cell = nbformat.from_dict(original)
     if is_ignore_cell(cell):
         return
-    cell.source = fill(in_language(cell.source, language), fields)
+    cell.source = fill(in_language(cell.source, language, languages), fields)
     cell_id = str(original["id"])
     if not _CELL_ID.fullmatch(cell_id):
         cell_id = hashlib.sha256(original["source"].encode()).hexdigest()[:8]
@@ -130,8 +153,8 @@ def _rendered(
 class _Reader:
     """Follows Otter's blocks through the cells."""
 
-    def __init__(self) -> None:
-        self.master = Master()
+    def __init__(self, path: str) -> None:
+        self.master = Master(path)
         self.question: MasterQuestion | None = None
         self.configured = False
         self._open: list[BlockType] = []
@@ -174,7 +197,7 @@ class _Reader:
             raise MarkupError("add a raw cell `# BEGIN QUESTION`, with a name, above this one.")
         self._open.append(block)
         if block is BlockType.QUESTION:
-            self.question = _question(cell.source, number)
+            self.question = _question(self.master.path, cell.source, number)
             first = self.master.questions.setdefault(self.question.name, self.question)
             if first is not self.question:
                 raise MarkupError(f"cell {first.number} has a question of this name. Rename one.")
@@ -207,9 +230,9 @@ def _add_test(question: MasterQuestion, cell: NotebookNode) -> None:
     cell.source = with_safe_messages(cell.source)
 
 
-def _question(source: str, number: int) -> MasterQuestion:
+def _question(path: str, source: str, number: int) -> MasterQuestion:
     settings = read_settings(source, QuestionConfig.__annotations__)
     name = settings.get("name")
     if not (isinstance(name, str) and _QUESTION_NAME.fullmatch(name)):
         raise MarkupError("add a line such as `name: my_question`, of letters, digits and `_`.")
-    return MasterQuestion(name, number, bool(settings.get("manual")), settings.get("points"))
+    return MasterQuestion(path, name, number, bool(settings.get("manual")), settings.get("points"))

@@ -1,4 +1,4 @@
-# What the build writes into the notebooks. The entries are Markdown.
+# What the build writes into the notebooks, as Markdown, and into the zip.
 placeholder:
   en: _Type your answer here, replacing this text._
   zh: _请在此作答，并删去这行提示。_
@@ -32,3 +32,6 @@ pass-required:
 pass-others:
   en: Any other minimum that you miss tells you what to review.
   zh: 其余部分若未达标，则提示你需要补学的内容。
+grader-failed:
+  en: The grader failed. That is not your fault, and this score is not final. Please tell your instructor.
+  zh: 评分程序出了故障。这不是你的问题，当前分数也不是最终成绩，请告知老师。

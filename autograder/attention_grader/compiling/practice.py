@@ -1,180 +1,65 @@
-"""The ungraded practice notebook, assembled from assignment/practice.yaml."""
+"""The ungraded practice notebooks, whose cells a course's own `practice.py` makes."""
 
-import html
-import json
-import random
-from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
-from typing import Literal
+from collections.abc import Sequence
+from typing import TypeVar
 
-from markdown_it import MarkdownIt
-from msgspec import Struct
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_notebook
 
-from attention_grader.checks.given import Item, Option
-from attention_grader.checks.paper import drills
-from attention_grader.checks.paper.drills import Drills
-from attention_grader.checks.paper.variants import Bank, check_items
-from attention_grader.compiling.bank import check_families
-from attention_grader.compiling.course import BANK, read_python
-from attention_grader.compiling.yaml_files import field_error, read_yaml
-from attention_grader.scoring.rubric import Rubric
-from attention_grader.text import LANGUAGES, Language, Text, join
+from attention_grader.compiling.assign import KERNEL
+from attention_grader.compiling.bank import item_faults
+from attention_grader.compiling.compiler import Compiled
+from attention_grader.compiling.course import BANK, PRACTICE, read_text
+from attention_grader.compiling.course_code import parse, read_sources, running
+from attention_grader.errors import refuse
+from attention_grader.judging.loading import CourseModules
+from attention_grader.judging.quiz import QuizItem
+from attention_grader.judging.wording import Wording
+from attention_grader.text import Language
 
-CONTENT = "assignment/practice.yaml"
-CHECKS = "assignment/practice_checks.py"
-
-# `@title` and `cellView` fold the cell on Colab, as `source_hidden` does elsewhere.
-SET_UP = """\
-# @title {title}
-{checks}
-
-import json
-
-data = json.loads({data!r})
-checks = Checks(data["tables"], data["words"])
-check_flow, check_shapes, check_numbers = checks.flow, checks.shapes, checks.numbers
-"""
-# No script: the quiz and flash card libraries fetch MathJax, and stall beside JupyterLab's own.
-FOLD = """<details style="border: 1px solid #9aa5b1; border-radius: 6px; padding: 8px 12px; \
-margin: 6px 0; max-width: 760px"><summary style="cursor: pointer">{front}</summary>\
-<p style="margin: 8px 0 0 16px">{back}</p></details>"""
+_Record = TypeVar("_Record")
 
 
-class Pages(Struct, frozen=True, forbid_unknown_fields=True):
-    """The notebook's Markdown, in order."""
-
-    introduction: Text
-    self_test: Text
-    cards: Text
-    day_1: Text
-    day_7_shapes: Text
-    day_7_numbers: Text
-    cheat_sheet: Text
-
-
-class Words(Struct, frozen=True, forbid_unknown_fields=True):
-    set_up: Text
-    reread: Text
-    # The back of a card whose oral question has no hint of its own.
-    any_hint: Text
-    # What the instant checks print.
-    checks: dict[str, Text]
+def practice_notebooks(compiled: Compiled) -> dict[Language, NotebookNode]:
+    if not compiled.files.exists(PRACTICE):
+        return {}
+    sources = compiled.bundle.solutions | read_sources(compiled.files.course, "assignment")
+    notebooks, setting = {}, _Setting(compiled)
+    with running(PRACTICE):
+        module = CourseModules(sources).module(PRACTICE)
+        for language in compiled.editions:
+            cells = module.cells(setting, language)
+            # Fixed ids make a rebuild give the same file.
+            for number, cell in enumerate(cells, start=1):
+                cell.id = f"practice-{number}"
+            notebooks[language] = new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
+    return notebooks
 
 
-class Practice(Struct, frozen=True, forbid_unknown_fields=True):
-    format: Literal[1]
-    pages: Pages
-    words: Words
-    self_test: tuple[Item, ...]
-    # By oral question.
-    hints: dict[str, Text]
-    drills: Drills
+class _Setting:
+    """An `authoring.PracticeSetting`."""
 
-    def __post_init__(self) -> None:
-        check_items(self.self_test)
+    def __init__(self, compiled: Compiled) -> None:
+        self._files, self._bank = compiled.files, compiled.bank
+        self._read: dict[str, object] = {}
+        self.rubric = compiled.bundle.rubric
+        self.say = Wording(compiled.bundle.messages)
 
+    def read_yaml(self, path: str, kind: type[_Record]) -> _Record:
+        if not isinstance(record := self._read.get(path), kind):
+            record = self._read[path] = self._files.read(path, kind)
+        return record
 
-def practice_notebooks(course: Path, rubric: Rubric, bank: Bank) -> dict[Language, NotebookNode]:
-    practice = read_yaml(course, CONTENT, Practice)
-    _check_self_test(practice.self_test, bank, rubric)
-    checks = read_python(course, CHECKS)
-    return {language: _notebook(practice, checks, rubric, language) for language in LANGUAGES}
+    def read_python(self, path: str) -> str:
+        parse(path, source := read_text(self._files.course, path))
+        return source
 
-
-def _notebook(practice: Practice, checks: str, rubric: Rubric, language: Language) -> NotebookNode:
-    pages = practice.pages
-    cells = [
-        _page(pages.introduction, language),
-        _set_up_cell(practice, checks, language),
-        _page(pages.self_test, language),
-        *(
-            _question_cell(number, item, practice.words, rubric, language)
-            for number, item in enumerate(practice.self_test, start=1)
-        ),
-        _page(pages.cards, language),
-        _cards_cell(practice, rubric, language),
-        _page(pages.day_1, language),
-        new_code_cell(drills.flow_exercise(practice.drills, language)),
-        _page(pages.day_7_shapes, language),
-        *_exercise_cells(drills.shape_exercises(practice.drills, language)),
-        _page(pages.day_7_numbers, language),
-        *_exercise_cells(drills.number_exercises(practice.drills, language)),
-        _page(pages.cheat_sheet, language),
-    ]
-    # Fixed ids make a rebuild give the same file.
-    for number, cell in enumerate(cells, start=1):
-        cell.id = f"practice-{number}"
-    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    notebook: NotebookNode = new_notebook(cells=cells, metadata={"kernelspec": kernel})
-    return notebook
-
-
-def _check_self_test(items: Sequence[Item], bank: Bank, rubric: Rubric) -> None:
-    graded = [item for asked in bank.questions.values() for item in asked]
-    for position, item in enumerate(items):
-        for other in graded:
-            if item.prompt.en == other.prompt.en or item.prompt.zh == other.prompt.zh:
-                raise field_error(
-                    CONTENT,
-                    f"self_test[{position}].prompt",
-                    f"this would give away the graded item `{other.id}` of {BANK}. Replace one.",
-                )
-    check_families(items, rubric, CONTENT, "self_test")
-
-
-def _page(text: Text, language: Language) -> NotebookNode:
-    cell: NotebookNode = new_markdown_cell(text[language].strip())
-    return cell
-
-
-def _exercise_cells(exercises: Iterable[drills.Exercise]) -> Iterator[NotebookNode]:
-    for exercise in exercises:
-        yield new_markdown_cell(exercise.given)
-        yield new_code_cell(exercise.code)
-
-
-def _set_up_cell(practice: Practice, checks: str, language: Language) -> NotebookNode:
-    words = practice.words
-    data = {
-        "tables": drills.tables(practice.drills, language),
-        "words": {key: text[language] for key, text in words.checks.items()},
-    }
-    source = SET_UP.format(
-        title=words.set_up[language], checks=checks, data=json.dumps(data, ensure_ascii=False)
-    )
-    cell: NotebookNode = new_code_cell(source)
-    cell.metadata.update(jupyter={"source_hidden": True}, cellView="form")
-    return cell
-
-
-def _question_cell(
-    number: int, item: Item, words: Words, rubric: Rubric, language: Language
-) -> NotebookNode:
-    """Each option opens to say whether it is right, and why."""
-
-    def fold(option: Option) -> str:
-        route = rubric.families[option.family].route if option.family else None
-        advice = (words.reread, rubric.routes[route].title) if route else ()
-        back = f"{'✗' if option.family else '✓'} {join(option.explanation, *advice)[language]}"
-        return FOLD.format(front=html.escape(option.text[language]), back=html.escape(back))
-
-    prompt = f"<p><b>1.{number}</b> {html.escape(item.prompt[language])}</p>"
-    # The file lists the right option first. Seeded by the item, so that a rebuild is the same.
-    options = random.Random(item.id).sample(item.options, len(item.options))
-    cell: NotebookNode = new_markdown_cell("\n".join([prompt, *map(fold, options)]))
-    return cell
-
-
-def _cards_cell(practice: Practice, rubric: Rubric, language: Language) -> NotebookNode:
-    cards = (
-        FOLD.format(
-            front=MarkdownIt().renderInline(item.prompt[language].strip()),
-            back=html.escape(practice.hints.get(name, practice.words.any_hint)[language]),
-        )
-        for name, item in rubric.manual.items()
-        if not item.written
-    )
-    cell: NotebookNode = new_markdown_cell("\n".join(cards))
-    return cell
+    def check_items(self, items: Sequence[QuizItem], path: str, field: str) -> None:
+        graded = [item for asked in self._bank.questions.values() for item in asked]
+        faults = list(item_faults([(field, items)], self.rubric.families))
+        for position, item in enumerate(items):
+            for other in graded:
+                if item.prompt.en == other.prompt.en or item.prompt.zh == other.prompt.zh:
+                    problem = f"this would give away the graded item `{other.id}` of {BANK}."
+                    faults.append((f"{field}[{position}].prompt", f"{problem} Replace one."))
+        refuse(self._files.error(path, *fault) for fault in faults)

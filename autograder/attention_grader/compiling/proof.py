@@ -1,60 +1,118 @@
 """The proof that a build grades as it should: solutions earn everything, blanks nothing."""
 
+import inspect
+from collections.abc import Iterable, Iterator
+from typing import Any
+
 from attention_grader.compiling.assign import Edition
-from attention_grader.compiling.course import MASTER
-from attention_grader.errors import UserError
+from attention_grader.compiling.course_code import IMPORT_RULE
+from attention_grader.errors import UserError, refuse
 from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.engine import Engine
 from attention_grader.intake.models import Notebook
+from attention_grader.judging.wording import error_line
+from attention_grader.sandbox.calls import Call, Failure, Student
+from attention_grader.sandbox.host import Sandbox
 from attention_grader.sandbox.launch import ZygoteProcess
 from attention_grader.scoring.findings import Findings, TestResult
 from attention_grader.text import Language
 
 
-def prove_scores(bundle: Bundle, editions: dict[Language, Edition], zygote: ZygoteProcess) -> None:
+def try_solutions(bundle: Bundle, editions: Iterable[Edition], zygote: ZygoteProcess) -> None:
+    """Run the solution as Jupyter would: every cell, then the tests without points.
+
+    Grading skips those tests, but a student would trust them.
+    """
+    scored = {(each.name, case.function) for each in bundle.questions for case in each.cases}
     # Only the instructor's own code runs, so this needs no confinement and works on macOS.
+    with Sandbox(confined=False, zygote=zygote) as sandbox:
+        for edition in editions:
+            cells = enumerate(edition.numbered(edition.solution), start=1)
+            code = {number: cell.source for number, cell in cells if cell.kind == "code"}
+            runner = f"from typing import Any\n{inspect.getsource(_run_otter_test)}"
+            with sandbox.run({**code, max(code, default=0) + 1: runner}) as solution:
+                failures = {_cell_error(edition, each): each for each in solution.failures}
+                # A crash fails tests, and a failed test says more than a cell's own assertion.
+                refuse(error for error, failure in failures.items() if not failure.deliberate)
+                refuse(_test_errors(edition, solution, scored))
+                refuse(failures)
+
+
+def prove_scores(bundle: Bundle, editions: dict[Language, Edition], zygote: ZygoteProcess) -> None:
     with Engine(bundle, confined=False, zygote=zygote) as engine:
         for language, edition in editions.items():
-            solved = engine.grade(
-                Notebook("solution", language, edition.numbered(edition.solution))
+            solved, blank = (
+                engine.grade(Notebook(name, language, edition.numbered(notebook)))
+                for name, notebook in (("solution", edition.solution), ("blank", edition.student))
             )
-            _check_solution(solved, edition)
-            blank = engine.grade(Notebook("blank", language, edition.numbered(edition.student)))
-            _check_blank(blank, edition)
+            refuse(
+                f"The tests in {edition.master.path}, or the code in solutions/, broke: "
+                f"{findings.fault or findings.status}."
+                for findings in (solved, blank)
+                if findings.status != "graded"
+            )
+            refuse([*_solution_errors(solved, edition), *_blank_errors(blank, edition)])
 
 
-def _check_solution(findings: Findings, edition: Edition) -> None:
-    _check_graded(findings)
+def _run_otter_test(source: str, name: str) -> None:
+    """Runs as a cell of the solution, so `globals()` is the notebook's."""
+    import inspect
+
+    defined: dict[str, Any] = {}
+    exec(source, defined)
+    parameters = inspect.signature(defined[name]).parameters
+    defined[name](**{key: globals() if key == "env" else globals().get(key) for key in parameters})
+
+
+def _test_errors(
+    edition: Edition, solution: Student, scored: set[tuple[str, str]]
+) -> Iterator[UserError]:
+    for question in edition.master.questions.values():
+        names = [name for name in question.tests if (question.name, name) not in scored]
+        calls = [Call((question.tests[name], name)) for name in names]
+        for name, reply in zip(names, solution.call(_run_otter_test.__name__, calls), strict=True):
+            if reply.failure:
+                yield question.error(
+                    f"the solution fails {name} ({_cause(reply.failure)}). "
+                    "Mend the solution or the test."
+                )
+
+
+def _cell_error(edition: Edition, failure: Failure) -> str:
+    fix = IMPORT_RULE if "ImportError" in failure.bases else "Mend that line"
+    place = f"{edition.master.path}, cell {failure.cell}"
+    return f"{place}: `{failure.line}` fails ({_cause(failure)}). {fix}."
+
+
+def _cause(failure: Failure) -> str:
+    return " ".join(error_line(failure).split())
+
+
+def _solution_errors(findings: Findings, edition: Edition) -> Iterator[UserError]:
     for test in findings.tests:
         if test.outcome.credit < 1:
-            raise edition.master.questions[test.question].error(
+            yield edition.master.questions[test.question].error(
                 f"the solution fails {test.name}. {_reason(test, findings)} "
                 "Mend the solution or the test."
             )
     for name, probe in findings.probes.items():
         if not probe.runs or any(run.objected != run.buggy for run in probe.runs):
-            raise edition.master.questions[name].error(
+            yield edition.master.questions[name].error(
                 f"the solution's {probe.name} is no model. {probe.summary.en} Mend the probe."
             )
 
 
-def _check_blank(findings: Findings, edition: Edition) -> None:
-    _check_graded(findings)
+def _blank_errors(findings: Findings, edition: Edition) -> Iterator[UserError]:
     for test in findings.tests:
         if test.outcome.credit > 0:
-            raise edition.master.questions[test.question].error(
+            yield edition.master.questions[test.question].error(
                 f"the blank notebook passes {test.name}. Mark the answer with `# SOLUTION`, "
                 "make the test stricter, or give the test `points: 0`."
             )
 
 
-def _check_graded(findings: Findings) -> None:
-    if findings.status != "graded":
-        reason = findings.fault or findings.status
-        raise UserError(f"The tests in {MASTER}, or the code in solutions/, broke: {reason}.")
-
-
 def _reason(test: TestResult, findings: Findings) -> str:
     outcome = test.outcome
     texts = (*(mistake.message for mistake in outcome.mistakes), outcome.form_problem)
-    return next((text.en for text in (*texts, *outcome.remarks, *findings.notes) if text), "")
+    reason = next((text.en for text in (*texts, *outcome.remarks, *findings.notes) if text), "")
+    return " ".join(reason.split())

@@ -3,64 +3,98 @@
 import ast
 import inspect
 import math
+from collections.abc import Iterator
 from decimal import Decimal
 
 from msgspec.structs import replace
 from otter.test_files import ExceptionTestFile, TestCase
 
 from attention_grader.compiling.assign import Edition
-from attention_grader.compiling.course import MASTER, POINTS
-from attention_grader.compiling.judge_code import IMPORT_RULE, foreign_imports
+from attention_grader.compiling.bank import Bank
+from attention_grader.compiling.course import BANK, POINTS
+from attention_grader.compiling.course_code import IMPORT_RULE, foreign_imports
 from attention_grader.compiling.master import Master, MasterQuestion
 from attention_grader.compiling.rubric_files import plain
-from attention_grader.compiling.yaml_files import field_error
-from attention_grader.grading.bundle import Case, Question
+from attention_grader.compiling.yaml_files import YamlFiles
+from attention_grader.errors import Problems, UserError
+from attention_grader.grading.bundle import ScoredCase, ScoredQuestion
+from attention_grader.judging.chapter import Chapter
+from attention_grader.judging.loading import ENTRY
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.text import Language
 
 
-def check_against_rubric(master: Master, rubric: Rubric) -> None:
+def check_against_rubric(master: Master, rubric: Rubric, files: YamlFiles) -> Iterator[UserError]:
     """Every question of the rubric is in the master, and is scored as the master has it."""
     for key, section in rubric.sections.items():
         for name, points in section.questions.items():
             question = master.questions.get(name)
             if question is None:
-                raise field_error(
+                yield files.error(
                     POINTS,
                     f"sections.{key}.questions.{name}",
-                    f"{MASTER} has no question of that name. Add it there, or correct it here.",
+                    f"{master.path} has no such question. Add it there, or correct it here.",
                 )
-            if question.manual != (section.scored_by == "rubric"):
-                raise question.error(
+            elif question.manual != (section.scored_by == "rubric"):
+                yield question.error(
                     f"{POINTS} has it scored by the {section.scored_by}. Set `manual: "
                     f"{str(not question.manual).lower()}`, or move it to another section."
                 )
-            if not question.manual and not question.tests:
-                raise question.error("it has no tests, so nobody could earn its points. Add one.")
-            if question.points is not None:
-                _check_points(question, question.points, points)
-            if question.test_points > points:
-                _check_points(question, question.test_points, points)
+            elif not question.manual and not question.tests:
+                yield question.error("it has no tests, so nobody could earn its points. Add one.")
+            elif question.points is not None and not _agree(question.points, points):
+                yield _points_error(question, question.points, points)
+            elif question.test_points > points and not _agree(question.test_points, points):
+                yield _points_error(question, question.test_points, points)
     for question in master.questions.values():
-        if question.manual and question.name not in rubric.manual_points:
-            raise question.error(f"no section of {POINTS} lists it. Add it to one, with points.")
+        if question.manual and question.name not in rubric.question_points:
+            yield question.error(f"no section of {POINTS} lists it. Add it to one, with points.")
 
 
-def compile_questions(editions: dict[Language, Edition], rubric: Rubric) -> tuple[Question, ...]:
+def check_declared(master: Master, chapter: Chapter, bank: Bank) -> Iterator[UserError]:
+    """Whatever a test asks `chapter` for is declared."""
+    steps = [name for derivation in chapter.derivations for name in derivation.steps]
+    declared = {
+        "evidence": list(chapter.pieces),
+        "quiz": list(bank.questions),
+        "shape": [name for each in chapter.all_shapes for name in (*each.axes, *each.counts)],
+        "hand": [*steps, *bank.questions],
+    }
+    for question in master.questions.values():
+        sources = (source for source in question.tests.values() if "chapter." in source)
+        for node in (node for source in sources for node in ast.walk(ast.parse(source))):
+            match node:
+                case ast.Call(ast.Attribute(ast.Name("chapter"), kind), [ast.Constant(name)]):
+                    if kind not in declared:
+                        yield question.error(f"`chapter` has only {', '.join(declared)}. Use one.")
+                    elif name not in declared[kind]:
+                        home = BANK if kind == "quiz" else ENTRY
+                        yield question.error(
+                            f"`{ast.unparse(node)}` names nothing in {home}, which has: "
+                            f"{', '.join(declared[kind]) or 'none'}. Declare it, or correct it."
+                        )
+
+
+def compile_questions(
+    editions: dict[Language, Edition], rubric: Rubric
+) -> tuple[ScoredQuestion, ...]:
     """The tests that carry points. The rest run only in the student's own notebook."""
     points = rubric.points_scored_by("autograder")
-    questions = []
-    for name in editions["en"].tests:
-        english, chinese = (
-            _compile(edition.master.questions[name], edition.tests[name], points.get(name))
-            for edition in (editions["en"], editions["zh"])
-        )
-        if english.cases:
-            questions.append(replace(english, chinese=None if chinese == english else chinese))
+    questions, problems = [], Problems()
+    for name in next(iter(editions.values())).tests:
+        with problems.noting():
+            compiled = {
+                language: _compile(each.master.questions[name], each.tests[name], points.get(name))
+                for language, each in editions.items()
+            }
+            main, chinese = compiled.get("en") or compiled["zh"], compiled.get("zh")
+            if main.cases:
+                questions.append(replace(main, chinese=None if chinese == main else chinese))
+    problems.stop_if_any()
     return tuple(questions)
 
 
-def _compile(question: MasterQuestion, test_file: str, points: Decimal | None) -> Question:
+def _compile(question: MasterQuestion, test_file: str, points: Decimal | None) -> ScoredQuestion:
     compiled = ExceptionTestFile.from_string(test_file)
     _check_weights(question, compiled, points)
     tests = dict(zip(question.tests, compiled.test_cases, strict=True))
@@ -70,7 +104,7 @@ def _compile(question: MasterQuestion, test_file: str, points: Decimal | None) -
     if compiled.all_or_nothing and points:
         return _as_one_test(question, tests)
     cases = tuple(
-        Case(
+        ScoredCase(
             function=name,
             hidden=test.hidden,
             weight=float(test.points),
@@ -83,10 +117,10 @@ def _compile(question: MasterQuestion, test_file: str, points: Decimal | None) -
     )
     # The instructor's own text, since what Otter unparses on a new Python may not run on 3.10.
     source = "\n\n".join(question.tests[case.function] for case in cases)
-    return Question(question.name, source, cases)
+    return ScoredQuestion(question.name, source, cases)
 
 
-def _as_one_test(question: MasterQuestion, tests: dict[str, TestCase]) -> Question:
+def _as_one_test(question: MasterQuestion, tests: dict[str, TestCase]) -> ScoredQuestion:
     """Otter's `all_or_nothing`: one test that calls all the others."""
     takes = {
         name: inspect.signature(test.body.test_func).parameters for name, test in tests.items()
@@ -101,11 +135,11 @@ def _as_one_test(question: MasterQuestion, tests: dict[str, TestCase]) -> Questi
         (*question.tests.values(), f"def all_tests({', '.join(parameters)}):{calls}")
     )
     hidden = any(test.hidden for test in tests.values())
-    return Question(question.name, source, (Case("all_tests", hidden, weight=1),))
+    return ScoredQuestion(question.name, source, (ScoredCase("all_tests", hidden, weight=1),))
 
 
 def _check_imports(question: MasterQuestion, test: str) -> None:
-    for statement in foreign_imports(question.tests[test]):
+    for statement in foreign_imports(ast.parse(question.tests[test])):
         raise question.error(f"{test} has `{ast.unparse(statement)}`. {IMPORT_RULE}.")
 
 
@@ -123,13 +157,16 @@ def _check_weights(
             )
     elif not total:
         raise question.error("all its tests have `points: 0`. Remove that line from one.")
-    elif question.points is not None or question.test_points:
-        _check_points(question, total, points)
+    elif (question.points is not None or question.test_points) and not _agree(total, points):
+        raise _points_error(question, total, points)
 
 
-def _check_points(question: MasterQuestion, stated: float, points: Decimal) -> None:
-    if not math.isclose(stated, points, abs_tol=1e-9):
-        raise question.error(
-            f"its `points` come to {stated:g}, but {POINTS} gives it {plain(points)}. "
-            "Make them agree, or leave points out of the master."
-        )
+def _agree(stated: float, points: Decimal) -> bool:
+    return math.isclose(stated, points, abs_tol=1e-9)
+
+
+def _points_error(question: MasterQuestion, stated: float, points: Decimal) -> UserError:
+    return question.error(
+        f"its `points` come to {stated:g}, but {POINTS} gives it {plain(points)}. "
+        "Make them agree, or leave points out of the master."
+    )

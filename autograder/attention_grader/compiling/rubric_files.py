@@ -9,12 +9,15 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from attention_grader.compiling.course import GUIDES, MODEL_ANSWERS, POINTS, REMEDIATION
-from attention_grader.compiling.yaml_files import field_error, read_yaml
+from attention_grader.compiling.course import MODEL_ANSWERS, POINTS, REMEDIATION
+from attention_grader.compiling.yaml_files import YamlFiles
+from attention_grader.errors import Problems, UserError
+from attention_grader.judging.wording import DEFAULTS
 from attention_grader.scoring.rubric import Family, LateRule, RetakeRule, Route, Rubric, Section
-from attention_grader.text import Text
+from attention_grader.text import LANGUAGES, Language, Text
 
 _MOST_GRACE_MINUTES = 100_000
+_GUIDE_KEYS = ("questions", "every_checklist")
 # A field, and what is wrong with it.
 _Fault = tuple[str, str]
 
@@ -39,6 +42,7 @@ class _PointsFile(Struct, forbid_unknown_fields=True):
     points: Decimal
     pass_mark: Decimal
     sections: dict[str, Section]
+    languages: tuple[Language, ...] = LANGUAGES
     late: LateRule | None = None
     retakes: RetakeRule = RetakeRule()
 
@@ -46,8 +50,8 @@ class _PointsFile(Struct, forbid_unknown_fields=True):
 class _RemediationFile(Struct, forbid_unknown_fields=True):
     format: Literal[1]
     routes: dict[str, Route]
-    families: dict[str, Family]
-    review_plan: tuple[Text, ...]
+    families: dict[str, Family] = {}
+    review_plan: tuple[Text, ...] = ()
 
 
 class _ModelAnswersFile(Struct, forbid_unknown_fields=True):
@@ -60,20 +64,68 @@ class RubricFiles:
     # Its `manual` is empty, because the prompts come from the master.
     rubric: Rubric
     guides: dict[str, Guide]
+    # The file that each question's guide is in.
+    guide_files: dict[str, str]
     model_answers: dict[str, Text]
 
 
-def read_rubric_files(course: Path) -> RubricFiles:
-    rubric = _read_rubric(course)
-    guides: dict[str, Guide] = {}
-    for name in GUIDES:
-        file = read_yaml(course, name, _GuideFile)
-        _refuse(name, _not_marked("questions", file.questions, rubric))
-        for question, guide in file.questions.items():
-            guides[question] = replace(guide, checklist=guide.checklist + file.every_checklist)
-    answers = read_yaml(course, MODEL_ANSWERS, _ModelAnswersFile).answers
-    _refuse(MODEL_ANSWERS, _not_marked("answers", answers, rubric))
-    return RubricFiles(rubric, guides, answers)
+def yaml_files_of(course: Path) -> YamlFiles:
+    """A course has both languages, unless `languages` in its points file lists one."""
+    files = YamlFiles(course)
+    try:
+        stated = files.load(POINTS)["languages"]
+    except (UserError, KeyError, TypeError):
+        # What is wrong with the file is reported when it is read in full.
+        return files
+    listed = files.convert(POINTS, stated, tuple[Language, ...], "languages")
+    if not listed:
+        raise files.error(POINTS, "languages", "it is empty. List `en`, `zh` or both.")
+    return YamlFiles(course, [language for language in LANGUAGES if language in listed])
+
+
+def read_rubric_files(files: YamlFiles, problems: Problems) -> RubricFiles | None:
+    """None if there is no rubric to go on with. Every mistake is added to `problems`."""
+    points = remedies = None
+    guides, guide_files, answers = {}, {}, {}
+    with problems.noting():
+        points = files.read(POINTS, _PointsFile)
+    with problems.noting():
+        remedies = files.read(REMEDIATION, _RemediationFile)
+    for name in _guide_files(files, points.sections if points else ()):
+        with problems.noting():
+            data = files.load(name)
+            # Any other file may lie there too, such as last year's points.
+            if isinstance(data, dict) and not data.keys().isdisjoint(_GUIDE_KEYS):
+                file = files.convert(name, data, _GuideFile)
+                for key, guide in file.questions.items():
+                    guides[key] = replace(guide, checklist=guide.checklist + file.every_checklist)
+                    guide_files[key] = name
+    all_read = False
+    with problems.noting():
+        if files.exists(MODEL_ANSWERS):
+            answers = files.read(MODEL_ANSWERS, _ModelAnswersFile).answers
+        all_read = True
+    if not (points and remedies):
+        return None
+
+    rubric = _rubric(points, remedies)
+    faults = [(POINTS, *fault) for fault in _points_faults(points, remedies.routes)]
+    for key, family in remedies.families.items():
+        if family.route is not None:
+            unrouted = _no_route(f"families.{key}", family.route, remedies.routes)
+            faults += [(REMEDIATION, *fault) for fault in unrouted]
+    for question, name in guide_files.items():
+        faults += [(name, *fault) for fault in _not_marked("questions", [question], rubric)]
+    faults += [(MODEL_ANSWERS, *fault) for fault in _not_marked("answers", answers, rubric)]
+    problems.add(*(files.error(*fault) for fault in faults))
+    return RubricFiles(rubric, guides, guide_files, answers) if all_read else None
+
+
+def _guide_files(files: YamlFiles, sections: Iterable[str]) -> list[str]:
+    """Those named after a section come last, and so win over a stray copy."""
+    names = {f"rubrics/{file.name}" for file in (files.course / "rubrics").glob("[!.]*.yaml")}
+    own = {f"rubrics/{section}.yaml" for section in sections}
+    return sorted(names - {POINTS, REMEDIATION}, key=lambda name: (name in own, name))
 
 
 def plain(points: Decimal) -> str:
@@ -81,29 +133,24 @@ def plain(points: Decimal) -> str:
     return f"{points.normalize():f}"
 
 
-def _read_rubric(course: Path) -> Rubric:
-    points = read_yaml(course, POINTS, _PointsFile)
-    remedies = read_yaml(course, REMEDIATION, _RemediationFile)
-    _refuse(POINTS, _points_faults(points, remedies.routes))
-    for key, family in remedies.families.items():
-        if family.route is not None:
-            _refuse(REMEDIATION, _no_route(f"families.{key}", family.route, remedies.routes))
+def _rubric(points: _PointsFile, remedies: _RemediationFile) -> Rubric:
+    # The judge itself finds mistakes of a few families, which a course need not list.
+    built_in = {
+        key.removeprefix("family."): Family(title)
+        for key, title in DEFAULTS.entries.items()
+        if key.startswith("family.") and key.removeprefix("family.") not in remedies.families
+    }
     return Rubric(
         title=points.title,
         pass_mark=points.pass_mark,
         sections=points.sections,
         manual={},
         routes=remedies.routes,
-        families=remedies.families,
+        families=remedies.families | built_in,
         review_plan=remedies.review_plan,
         late=points.late,
         retakes=points.retakes,
     )
-
-
-def _refuse(name: str, faults: Iterable[_Fault]) -> None:
-    for field, problem in faults:
-        raise field_error(name, field, problem)
 
 
 def _points_faults(file: _PointsFile, routes: dict[str, Route]) -> Iterator[_Fault]:

@@ -140,10 +140,10 @@ no_mistakes: {en: The automatic checks found no mistake., zh: 自动检查没有
 affects: {en: "Seen in: {tests}", zh: "涉及：{tests}"}
 see_mistake: {en: "See mistake {number}: {family}", zh: "见问题 {number}：{family}"}
 reread: {en: Go back to, zh: 建议回看}
-heatmaps: {en: Weights, zh: 权重对比}
+heatmaps: {en: Side by side, zh: 结果对比}
 heatmap_key:
-  en: A row is a query and a column is a key. Darker means more weight.
-  zh: 每行是一个 query，每列是一个 key；颜色越深，权重越大。
+  en: Darker means larger.
+  zh: 颜色越深，数值越大。
 details: {en: Question by question, zh: 逐题详情}
 your_choice: {en: your choice, zh: 你的选择}
 right_choice: {en: right answer, zh: 正确答案}

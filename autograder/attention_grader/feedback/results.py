@@ -21,10 +21,10 @@ Json = dict[str, Any]
 
 def gradescope_results(feedback: Feedback, outlined: Collection[str] = ()) -> Json:
     """Marks of `outlined` questions decide the verdict, but Gradescope adds their points itself."""
-    return _Results(feedback, outlined).as_json()
+    return _ResultsFile(feedback, outlined).as_json()
 
 
-class _Results:
+class _ResultsFile:
     def __init__(self, feedback: Feedback, outlined: Collection[str]) -> None:
         self.feedback = feedback
         self.rubric = feedback.rubric
@@ -39,7 +39,9 @@ class _Results:
         # seeing which of the two is shown would tell whose hidden answers are better.
         beaten = self.feedback.attempt.beaten
         shown = (
-            _Results(Feedback(self.feedback.standing, beaten), self.outlined) if beaten else self
+            _ResultsFile(Feedback(self.feedback.standing, beaten), self.outlined)
+            if beaten
+            else self
         )
         earned = self.score.unadjusted
         total = self.score.total - known_sum(earned.get(question) for question in self.outlined)
@@ -50,7 +52,8 @@ class _Results:
         entries += self._changes_to_total(
             total - known_sum(map(shown._awarded, shown.rubric.sections))
         )
-        entries.append(shown._next_steps())
+        if (next_steps := shown._next_steps())["output"]:
+            entries.append(next_steps)
         return {
             "score": number(total),
             "output": shown._overview(self.feedback.passed_over()),

@@ -6,18 +6,19 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
 
 from attention_grader.errors import UserError
 from attention_grader.intake.models import Handout
+from attention_grader.judging.quiz import QuizItem
 from attention_grader.scoring.rubric import Rubric
-from attention_grader.scoring.stored import decode_stored, digest
+from attention_grader.scoring.stored import stored_format
+from attention_grader.text import Text
 
 BUNDLE_FILE = "assignment.json"
 BUNDLE_FORMAT = 2
 
 
-class Case(Struct, frozen=True):
+class ScoredCase(Struct, frozen=True):
     """One Otter test function."""
 
     function: str
@@ -29,18 +30,18 @@ class Case(Struct, frozen=True):
     failure_message: str = ""
 
 
-class Question(Struct, frozen=True):
+class ScoredQuestion(Struct, frozen=True):
     """An Otter question. `source` defines its test functions and does not import Otter.
 
     A test's parameters are the student's names, as in Otter. The parameter `chapter` is the
-    judge's `checks.chapter.Chapter`; a test that takes it returns an `Outcome`.
+    `judging.judge.Judge`; a test that takes it returns an `Outcome`.
     """
 
     name: str
     source: str
-    cases: tuple[Case, ...]
+    cases: tuple[ScoredCase, ...]
     # The same question for Chinese notebooks, where its tests or their messages differ.
-    chinese: "Question | None" = None
+    chinese: "ScoredQuestion | None" = None
 
 
 class Lineage(Struct, frozen=True):
@@ -60,13 +61,15 @@ class Bundle(Struct, frozen=True):
     format: int
     handout: Handout
     rubric: Rubric
-    questions: tuple[Question, ...]
+    questions: tuple[ScoredQuestion, ...]
     # Hex, derived from the course secret and the variant. It seeds the hidden inputs.
     seed: str
-    # A `checks.given.Given` as builtins.
+    # What the course's `given` drew for this variant, and the quiz items that it asks.
     given: dict[str, Any]
-    # The source of each `solutions/*.py`, by module name.
+    items: dict[str, QuizItem]
+    # The source of each Python file under solutions/, by path, and the messages there, by key.
     solutions: dict[str, str]
+    messages: dict[str, Text]
     # The name of the student's probe, by manual question.
     probes: dict[str, str]
     build: Lineage = Lineage()
@@ -80,15 +83,17 @@ def read_bundle(path: Path) -> Bundle:
         else:
             with zipfile.ZipFile(path) as archive:
                 content = archive.read(BUNDLE_FILE)
-        bundle = decode_stored(content, Bundle, newest=BUNDLE_FORMAT, name=path)
-        # Format 1 differs only in having no lineage.
-        return bundle if bundle.build.id else replace(bundle, build=Lineage(digest(content)))
+        if stored_format(content, newest=BUNDLE_FORMAT, name=path) == BUNDLE_FORMAT:
+            return msgspec.json.decode(content, type=Bundle)
+        from attention_grader.grading.format_1 import upgraded_bundle
+
+        return msgspec.convert(upgraded_bundle(content) | {"format": BUNDLE_FORMAT}, Bundle)
     except FileNotFoundError:
         raise UserError(
             f"There is no autograder at {path}. Run `make dist` (or `attention-grader dist`) "
             "first, or name the zip with --autograder."
         ) from None
-    except (zipfile.BadZipFile, KeyError, msgspec.DecodeError) as error:
+    except (zipfile.BadZipFile, KeyError, TypeError, AttributeError, msgspec.DecodeError) as error:
         raise UserError(
             f"{path} is not an autograder zip built by attention-grader ({error}). "
             "Use dist/autograder.zip from `make dist`."

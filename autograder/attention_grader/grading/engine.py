@@ -9,14 +9,15 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from attention_grader.checks.chapter import Chapter, Material
-from attention_grader.grading.bundle import Bundle, Case
+from attention_grader.grading.bundle import Bundle, ScoredCase
 from attention_grader.grading.messages import say
 from attention_grader.grading.notes import run_notes, was_stopped
 from attention_grader.grading.otter_tests import run_ordinary_test
 from attention_grader.intake.models import Notebook, RefusalError
 from attention_grader.intake.read import read
 from attention_grader.intake.upload import Submission
+from attention_grader.judging.judge import Exam, Judge
+from attention_grader.judging.loading import CourseModules, course_line
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox.clock import Clock
 from attention_grader.sandbox.host import Sandbox, readable_bytes
@@ -28,7 +29,7 @@ from attention_grader.text import LANGUAGES, Language
 
 class _Test(NamedTuple):
     question: str
-    case: Case
+    case: ScoredCase
     function: Callable[..., Any]
     takes_chapter: bool
 
@@ -49,7 +50,7 @@ class Engine:
     ) -> None:
         self.bundle = bundle
         self._clock = clock
-        self._material = Material(bundle.given, bundle.seed, bundle.solutions)
+        self._exam = exam_of(bundle)
         self._tests = {language: list(_scored_tests(bundle, language)) for language in LANGUAGES}
         self._sandbox = Sandbox(
             confined=confined,
@@ -87,9 +88,9 @@ class Engine:
             return fault(self.bundle, _explain(error), notebook)
 
     def _examine(self, notebook: Notebook, session: Session, shuffle_seed: bytes) -> Findings:
-        chapter = self._material.chapter(session, shuffle_seed)
-        tests = tuple(_run(test, chapter, session) for test in self._tests[notebook.language])
-        probes = {question: chapter.probe(name) for question, name in self.bundle.probes.items()}
+        judge = Judge(self._exam, session, shuffle_seed)
+        tests = tuple(_run(test, judge, session) for test in self._tests[notebook.language])
+        probes = {question: judge.probe(name) for question, name in self.bundle.probes.items()}
         if session.machine_fault:
             findings = fault(self.bundle, session.machine_fault, notebook)
             return replace(findings, problem=say("unfinished"), tests=tuple(map(_earned, tests)))
@@ -104,6 +105,11 @@ class Engine:
             probes=probes,
             needs_a_look=notebook.needs_a_look or was_stopped(session),
         )
+
+
+def exam_of(bundle: Bundle) -> Exam:
+    chapter = CourseModules(bundle.solutions).chapter()
+    return Exam(chapter, bundle.messages, bundle.given, bundle.items, bundle.seed)
 
 
 def notebook_or_findings(submission: Submission, bundle: Bundle) -> Notebook | Findings:
@@ -138,11 +144,9 @@ def _earned(test: TestResult) -> TestResult:
 
 
 def _explain(error: Exception) -> str:
-    frames = traceback.extract_tb(error.__traceback__)
-    # A line of the course's own files, if there is one, is the one to mend.
-    own = [frame for frame in frames if frame.filename.startswith("solutions/")]
-    place = (own or frames)[-1]
-    cause = f"{type(error).__name__}: {error} ({Path(place.filename).name}, line {place.lineno})"
+    last = traceback.extract_tb(error.__traceback__)[-1]
+    file, line = course_line(error) or (Path(last.filename).name, last.lineno)
+    cause = f"{type(error).__name__}: {error} ({file}, line {line})"
     return cause.encode(errors="replace").decode()
 
 
@@ -158,9 +162,11 @@ def _scored_tests(bundle: Bundle, language: Language) -> Iterator[_Test]:
                 yield _Test(question.name, case, function, takes_chapter)
 
 
-def _run(test: _Test, chapter: Chapter, session: Session) -> TestResult:
+def _run(test: _Test, judge: Judge, session: Session) -> TestResult:
     question, case, function, takes_chapter = test
     if takes_chapter:
-        return TestResult(question, case.function, case.weight, function(chapter))
+        if not isinstance(outcome := function(judge), Outcome):
+            raise TypeError(f"{case.function} must `return` what `chapter` gives it")
+        return TestResult(question, case.function, case.weight, outcome)
     outcome = run_ordinary_test(function, question, case, session)
     return TestResult(question, case.function, case.weight, outcome, withheld=case.hidden)

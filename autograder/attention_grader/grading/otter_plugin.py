@@ -11,7 +11,7 @@ from otter.test_files import GradingResults
 from attention_grader.grading.gradescope_layout import grade_unpacked
 
 
-class Results(GradingResults):  # type: ignore[misc]
+class FinishedResults(GradingResults):  # type: ignore[misc]
     """Hands Otter a finished `results.json`."""
 
     def __init__(self, results: dict[str, Any]) -> None:
@@ -42,8 +42,8 @@ class AttentionGrader(AbstractOtterPlugin):  # type: ignore[misc]
         # No plugin event can replace the kernel, so its caller is redirected for one call.
         stock = python_runner.grade_notebook
 
-        def grade(*args: Any, **options: Any) -> Results:
+        def grade(*args: Any, **options: Any) -> FinishedResults:
             python_runner.grade_notebook = stock
-            return Results(grade_unpacked(submission.parent))
+            return FinishedResults(grade_unpacked(submission.parent))
 
         python_runner.grade_notebook = grade

@@ -12,19 +12,18 @@ from typing import Any
 
 import numpy as np
 
-from attention_grader.grading.bundle import Case
+from attention_grader.grading.bundle import ScoredCase
 from attention_grader.grading.messages import say
 from attention_grader.sandbox.calls import Call, Opaque, Student
 from attention_grader.sandbox.launch import SandboxError
 from attention_grader.sandbox.session import Session
-from attention_grader.scoring.findings import UNKNOWN_FAMILY, Mistake, Outcome
+from attention_grader.scoring.findings import UNKNOWN_FAMILY, Mistake, Outcome, Rank
 from attention_grader.text import Text
 
 # Tests name these as parameters. They get the judge's own, which a student cannot replace.
 _MODULES = {"np": np, "numpy": np, "math": math}
 _LOOK_EVERY_S = 0.1
 _REASON_CHARS = 500
-_UNKNOWN_CAUSE_RANK = 9
 
 
 class _NoEvidence(BaseException):
@@ -92,7 +91,7 @@ def _data(name: str, value: Any) -> Any:
 
 
 def run_ordinary_test(
-    test: Callable[..., Any], question: str, case: Case, student: Session
+    test: Callable[..., Any], question: str, case: ScoredCase, student: Session
 ) -> Outcome:
     label = case.title or case.function
     title = say("test-title", question=question, test=label)
@@ -124,7 +123,7 @@ def run_ordinary_test(
         praise = (Text(case.success_message, case.success_message),)
         return Outcome(1, title, remarks=praise if case.success_message else ())
     message = say("test-failed", question=question, test=label, reason=reason)
-    return Outcome(0, title, (Mistake(UNKNOWN_FAMILY, message, rank=_UNKNOWN_CAUSE_RANK),))
+    return Outcome(0, title, (Mistake(UNKNOWN_FAMILY, message, rank=Rank.FAILED_TEST),))
 
 
 @contextlib.contextmanager

@@ -10,6 +10,16 @@ Status = Literal["graded", "unreadable", "wrong-variant", "grader-fault"]
 UNKNOWN_FAMILY = "unknown"
 
 
+class Rank:
+    """How sure a mistake's cause is. Feedback lists the lowest first."""
+
+    NAMED = 0
+    LIKELY = 1
+    UNKNOWN = 2
+    # An ordinary Otter test says only that it failed.
+    FAILED_TEST = 9
+
+
 class Exhibit(Struct, frozen=True, omit_defaults=True):
     """A labelled piece of preformatted text: an input, or what came out."""
 
@@ -23,15 +33,17 @@ class Mistake(Struct, frozen=True, omit_defaults=True):
     family: str
     message: Text
     exhibits: tuple[Exhibit, ...] = ()
-    # Lower comes first: a named root cause, then weaker evidence, then an unknown cause.
-    rank: int = 0
+    rank: int = Rank.NAMED
 
 
 class Heatmap(Struct, frozen=True, omit_defaults=True):
-    """Weights in [0, 1], a row per query. None stands for a value that is not finite."""
+    """A matrix of values in [0, 1]. None stands for a value that is not finite."""
 
     title: Text
     rows: tuple[tuple[float | None, ...], ...]
+    # Shown once, above and below the heatmaps that stand side by side.
+    heading: Text | None = None
+    legend: Text | None = None
 
 
 class Choice(Struct, frozen=True, omit_defaults=True):

@@ -1,1 +1,0 @@
-"""What is right for this chapter, and why an answer is wrong."""

@@ -1,1 +1,0 @@
-"""The lab: hidden checks of three functions, their diagnosis, and the student's own checks."""

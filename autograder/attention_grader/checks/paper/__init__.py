@@ -1,1 +1,0 @@
-"""The questions that are worked on paper: the quiz, the shapes and the two tokens."""

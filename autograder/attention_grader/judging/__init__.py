@@ -1,0 +1,1 @@
+"""What is right, and why an answer is wrong, for whatever subject a course declares."""

@@ -1,0 +1,93 @@
+"""What the master's hidden tests call: every check of a course, behind one object."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from attention_grader.judging.chapter import Chapter
+from attention_grader.judging.comparing import as_array
+from attention_grader.judging.draw import Draw
+from attention_grader.judging.forms import Answers
+from attention_grader.judging.quiz import QuizItem, mark_choice
+from attention_grader.judging.versions import try_probe
+from attention_grader.judging.wording import Wording
+from attention_grader.judging.work import Work
+from attention_grader.sandbox.calls import Student
+from attention_grader.scoring.findings import Outcome, Probe
+from attention_grader.text import Text
+
+
+def as_given(value: Any) -> Any:
+    """Stored values as a course's formulas take them: `given.x`, and lists as arrays."""
+    if isinstance(value, Mapping):
+        return SimpleNamespace(**{str(name): as_given(part) for name, part in value.items()})
+    array = as_array(value) if isinstance(value, list | tuple) else None
+    return value if array is None else array
+
+
+class Exam:
+    """One variant of a course: all that does not depend on the student. Made once a process."""
+
+    def __init__(
+        self,
+        chapter: Chapter,
+        messages: Mapping[str, Text],
+        given: Mapping[str, Any],
+        items: Mapping[str, QuizItem],
+        seed: str,
+    ) -> None:
+        self.chapter, self.items = chapter, items
+        self.say = Wording(messages)
+        self.given = as_given(given)
+        draw = Draw(seed)
+        for function in chapter.functions.values():
+            function.draw_inputs(draw)
+
+
+class Judge:
+    """The checks of one submission. Each takes the name of an answer, or of a piece of evidence."""
+
+    def __init__(self, exam: Exam, student: Student, shuffle_seed: bytes) -> None:
+        """`shuffle_seed` orders the right and buggy versions, and must be secret."""
+        self._exam, self._chapter = exam, exam.chapter
+        self._student = student
+        self._shuffle_seed = shuffle_seed
+        self._answers = Answers(student, exam.say)
+
+    def quiz(self, name: str) -> Outcome:
+        return mark_choice(name, self._exam.items[name], self._answers)
+
+    def shape(self, name: str) -> Outcome:
+        return self._shapes.get(name) or self._answers.unread(name)
+
+    def hand(self, name: str) -> Outcome:
+        """A step of a derivation, or a multiple-choice question about one."""
+        if name in self._exam.items:
+            return self.quiz(name)
+        return self._steps.get(name) or self._answers.unread(name)
+
+    # Wrong code gives NaN and infinity, and arithmetic on them is part of the diagnosis.
+    @np.errstate(all="ignore")
+    def evidence(self, name: str) -> Outcome:
+        return self._chapter.pieces[name].outcome(self._work, self._shuffle_seed)
+
+    def probe(self, name: str) -> Probe:
+        suite = self._chapter.probes[name]
+        return try_probe(self._student, name, suite, self._shuffle_seed, self._exam.say)
+
+    @cached_property
+    def _work(self) -> Work:
+        return Work(self._student, self._chapter.functions, self._exam.given, self._exam.say)
+
+    @cached_property
+    def _shapes(self) -> dict[str, Outcome]:
+        marked = (each.mark(self._exam.given, self._answers) for each in self._chapter.all_shapes)
+        return {name: outcome for part in marked for name, outcome in part.items()}
+
+    @cached_property
+    def _steps(self) -> dict[str, Outcome]:
+        marked = (each.mark(self._exam.given, self._answers) for each in self._chapter.derivations)
+        return {name: outcome for part in marked for name, outcome in part.items()}

@@ -1,0 +1,222 @@
+# What the judge says of any course's answers. A course's own `messages.yaml` can reword an entry
+# under the same key. A cause's key is its family, a full stop and the mistake.
+
+family.interface: {en: The contract is broken, zh: 不符合接口约定}
+family.hard-coded: {en: The result is built in, zh: 结果被写死}
+family.weak-assertion: {en: A check that proves nothing, zh: 断言不足}
+family.shape-axis: {en: "A wrong size, axis or order", zh: shape 的大小、轴或顺序错误}
+family.unknown: {en: Cause not identified, zh: 原因未能确定}
+
+label.input: {en: Smallest input that shows it, zh: 能暴露问题的最小输入}
+label.found: {en: What came out, zh: 你的结果}
+label.expected: {en: Expected, zh: 应有的结果}
+
+# Names and calls that gave nothing. `{name}` is the function.
+missing.name:
+  en: "`{name}` has no value when the notebook ends. Check its spelling, that its `...` is filled in, and that its cell is still there and is a code cell."
+  zh: "notebook 运行结束时 `{name}` 没有值。请检查拼写、`...` 是否已填写，以及所在单元格是否还在、是否为代码单元格。"
+missing.failed:
+  en: "`{name}` has no value, because the statement that defines it failed ({error})."
+  zh: "`{name}` 没有值，因为定义它的语句出错了（{error}）。"
+missing.body:
+  en: "`{name}` returns nothing yet. Replace the `...` with your code, and end it with `return`."
+  zh: "`{name}` 还没有返回结果。请把 `...` 换成你的代码，并用 `return` 返回。"
+failure.raised: {en: "`{name}` raised {error}.", zh: "`{name}` 抛出了异常：{error}。"}
+failure.cell: {en: "See cell {cell}.", zh: "见第 {cell} 个单元格。"}
+failure.missing: {en: "There is no function `{name}`.", zh: "找不到函数 `{name}`。"}
+failure.timeout:
+  en: "`{name}` ran out of time. Look for a loop that never ends."
+  zh: "`{name}` 运行超时，请检查是否有不会结束的循环。"
+failure.memory: {en: "`{name}` ran out of memory.", zh: "`{name}` 耗尽了内存。"}
+failure.crashed: {en: "`{name}` made Python exit or crash.", zh: "`{name}` 使 Python 退出或崩溃。"}
+failure.too-large:
+  en: "`{name}` handed over more data than the grader accepts."
+  zh: "`{name}` 传出的数据超过了评分器的上限。"
+failure.skipped:
+  en: "`{name}` was not run, because earlier code had to be stopped."
+  zh: "由于之前的代码被强制停止，`{name}` 没有运行。"
+
+# The contract. From `batch` on, the key is the kind of input that fails when plain ones pass.
+interface.unwritten: {en: "`{name}` gives no result.", zh: "`{name}` 没有给出结果。"}
+interface.stopped: {en: "`{name}` does not finish on a valid input.", zh: "`{name}` 在合法输入上无法运行完。"}
+interface.raises: {en: "`{name}` fails on a valid input.", zh: "`{name}` 在合法输入上出错。"}
+interface.changes_input:
+  en: "`{name}` changes the array that it is given. Operators such as -= and /= write into the caller's array; make a new one."
+  zh: "`{name}` 修改了传入的数组。-=、/= 之类的运算会直接写入调用者的数组，请改为生成新数组。"
+interface.shares_result:
+  en: "A later call of `{name}` changed the result of this one, so the calls share an array. Each call must make its own."
+  zh: "后一次调用 `{name}` 改变了这一次的结果，说明多次调用共用了同一个数组。每次调用都应生成自己的数组。"
+interface.rounded:
+  en: "`{name}` rounds its numbers. Return them in full, and round only when you print."
+  zh: "`{name}` 对数值做了舍入。请返回完整的数值，只在打印时舍入。"
+interface.single_precision:
+  en: "`{name}` works in less than double precision, which loses digits that large inputs need. Stay in float64."
+  zh: "`{name}` 使用了低于双精度的浮点数，输入较大时有效数字不够。请保持 float64。"
+interface.result:
+  en: "`{name}` does not return a result of the type and shape asked for."
+  zh: "`{name}` 返回值的类型或 shape 不符合要求。"
+interface.not_finite:
+  en: "`{name}` gives NaN or infinity on a valid input. Look for an overflow or a division by 0."
+  zh: "`{name}` 在合法输入上得到了 NaN 或无穷大。请检查是否发生了溢出或除以 0。"
+interface.batch:
+  en: "`{name}` is right on one example, but does not handle leading batch axes. Count axes from the end: `.T`, `len` and `shape[0]` assume that there are no others."
+  zh: "`{name}` 对单个样本是对的，但不能处理前面的 batch 轴。请从最后一轴倒着数：`.T`、`len` 和 `shape[0]` 都假定没有别的轴。"
+interface.unequal:
+  en: "`{name}` works only when sizes happen to be equal."
+  zh: "`{name}` 只在各尺寸恰好相等时才正确。"
+interface.long:
+  en: "`{name}` goes wrong on a long input."
+  zh: "输入较长时 `{name}` 出错。"
+interface.empty:
+  en: "`{name}` goes wrong on an empty input."
+  zh: "输入为空时 `{name}` 出错。"
+interface.default:
+  en: "`{name}` is right when every argument is given, but one of its defaults is not the stated one."
+  zh: "给出全部参数时 `{name}` 是对的，但某个参数的默认值与题目要求不符。"
+interface.integers:
+  en: "`{name}` goes wrong on integer arrays, which cannot hold a fraction. Convert to float first."
+  zh: "输入为整数数组时 `{name}` 出错：整数数组存不下小数。请先转换为浮点数。"
+interface.rank:
+  en: "`{name}` must accept an array with any number of axes, and keep its shape."
+  zh: "`{name}` 必须接受任意轴数的数组，并保持其 shape。"
+interface.single:
+  en: "`{name}` goes wrong when an axis has length 1. Such an axis is kept like any other."
+  zh: "某个轴长度为 1 时 `{name}` 出错。长度为 1 的轴也要照常保留。"
+hard-coded.constant:
+  en: "`{name}` returns the same result for different inputs. It must compute the result from its arguments."
+  zh: "`{name}` 对不同的输入返回同样的结果。结果必须由参数算出。"
+unknown.wrong:
+  en: "`{name}` is wrong on this input, and the grader cannot tell why. Print each step on it, and compare with a calculation by hand."
+  zh: "`{name}` 在这个输入上结果不对，评分器无法判断原因。请用它逐步打印中间量，并与手算结果比较。"
+
+# The student's own checks and probes.
+check.never_calls:
+  en: "`{name}` does not call the function that it is given, so it proves nothing about it. Build an input, call the argument, and assert."
+  zh: "`{name}` 没有调用传给它的函数，因此证明不了任何事。请构造输入、调用这个参数，再写断言。"
+check.rejects_right:
+  en: "`{name}` rejects a right implementation."
+  zh: "`{name}` 拒绝了一个正确的实现。"
+check.too_weak:
+  en: "`{name}` accepts right implementations, but also wrong ones. It let through: {bugs}."
+  zh: "`{name}` 接受正确的实现，但也放过了错误的实现：{bugs}。"
+check.never_objects:
+  en: It never objected at all. Choose an input on which such a bug shows, and use `assert` on the result; printing or returning False rejects nothing.
+  zh: 它从未报错。请选择能暴露这类错误的输入，并对结果使用 `assert`；打印或返回 False 都不算拒绝。
+check.own_function:
+  en: It may rely on your own function, or on a value computed with it, so mend that function first.
+  zh: 它可能依赖你自己的函数或由其算出的值，请先修正该函数。
+probe.right: {en: the right version, zh: 正确的版本}
+probe.caught:
+  en: "It accepts the right version and catches {caught} of {planted} planted bugs."
+  zh: "它接受正确的版本，并发现了 {planted} 个预设错误中的 {caught} 个。"
+probe.silent: {en: It prints no intermediate value., zh: 它没有打印任何中间量。}
+values.unreadable:
+  en: The values asked for cannot be read. Check their type and shape.
+  zh: 无法读取题目要求的数值，请检查它们的类型和 shape。
+
+# Answers that are values.
+title.quiz: {en: "Question {number}", zh: "第 {number} 题"}
+place: {en: "{name} (cell {cell})", zh: "{name}（第 {cell} 个单元格）"}
+at: {en: "{names}: {cause}", zh: "{names}：{cause}"}
+yours: {en: "Your {name}", zh: "你的 {name}"}
+right: {en: "The right {name}", zh: "正确的 {name}"}
+quiz.asked: {en: "{title}: {prompt}", zh: "{title}：{prompt}"}
+quiz.chosen: {en: "You chose {letter}: “{option}”", zh: "你选了 {letter}：「{option}」"}
+quiz.key: {en: "The answer is {letter}: “{option}”", zh: "正确答案是 {letter}：「{option}」"}
+
+# Problems of form. Students see these before publication, so none may hint at a key.
+form.blank:
+  en: "{name} is not answered yet."
+  zh: "{name} 还没有作答。"
+form.undefined:
+  en: "{name} is not defined. Assign it in a code cell; its cell may have been deleted or turned into Markdown."
+  zh: "没有找到 {name}。请在代码单元格中给它赋值；原来的单元格可能被删除或改成了 Markdown。"
+form.unknown-name:
+  en: "{place} has no answer, because its line uses the undefined name {missing}. If that is meant as text, such as a letter, put it in quotes."
+  zh: "{place} 没有得到答案，因为赋值时用到了未定义的名称 {missing}。如果它是文本（例如选项字母），请加上引号。"
+form.raised:
+  en: "{place} has no answer, because its code raised {exception}. Mend it and run the cell again."
+  zh: "{place} 没有得到答案，因为代码抛出了 {exception}。请修改后重新运行该单元格。"
+form.stopped:
+  en: "{place} has no answer, because its code did not finish."
+  zh: "{place} 没有得到答案，因为代码没有运行完。"
+form.unreadable:
+  en: "{place} cannot be read as an answer. {problem}"
+  zh: "{place} 的格式无法识别。{problem}"
+form.letter:
+  en: "Give exactly one of the letters {letters}, in quotes."
+  zh: "请只填 {letters} 中的一个字母，并加上引号。"
+form.count:
+  en: Give one whole number.
+  zh: 请填一个整数。
+form.shape:
+  en: Give a dict from axis names to whole numbers, with the axes in order.
+  zh: 请按轴的顺序写一个 dict：键是轴名，值是整数。
+form.axis-names:
+  en: "{name} does not name all of its axes, so it can earn half at most. Write a dict whose keys are among {axes}, with the axes in order."
+  zh: "{name} 没有写全轴名，最多只能得一半分。请按轴的顺序写成 dict，键从 {axes} 中选取。"
+form.entry:
+  en: "One entry is not a number. {form}"
+  zh: "其中有一项不是数值。{form}"
+form.number: {en: Give one number., zh: 请填一个数。}
+form.list:
+  en: Give a list of {count} numbers.
+  zh: 请写成含 {count} 个数的列表。
+form.matrix:
+  en: Give {shape} numbers, as a list of rows.
+  zh: 请按行写成嵌套列表，大小为 {shape}。
+form.row:
+  en: Give the {count} numbers of the first row, as a list.
+  zh: 请把第一行的 {count} 个数写成列表。
+
+# Why a shape is wrong.
+sizes-only:
+  en: The sizes are right. The other half of the points is for naming the axes.
+  zh: 各轴大小正确。另一半分数要求写出轴名。
+shape-axis.replaced:
+  en: "{one} stands where {other} belongs. Say what each axis counts at this step."
+  zh: "该写 {other} 的地方写成了 {one}。想一想这一步每个轴各数的是什么。"
+shape-axis.swapped:
+  en: "{one} and {other} are swapped. The order of the axes is part of the shape."
+  zh: "{one} 与 {other} 的位置颠倒了。轴的顺序也是 shape 的一部分。"
+shape-axis.order:
+  en: The axes are the right ones, in the wrong order. Reshape splits an axis where it stands; each transpose swaps two axes.
+  zh: 轴都对，但顺序不对。reshape 只在原位拆分一个轴；每次 transpose 交换两个轴。
+shape-axis.missing:
+  en: "The {one} axis is missing. An axis goes only when it is summed over or merged into another."
+  zh: "缺少 {one} 轴。一个轴只有被求和消去或并入其他轴时才会消失。"
+shape-axis.extra:
+  en: "There is no {one} axis at this step. Ask which axis is summed over or merged here."
+  zh: "这一步不应有 {one} 轴。想一想这里哪个轴被求和消去或合并了。"
+shape-axis.size:
+  en: "The size of {one} is not the given one. Check it against the numbers in your notebook."
+  zh: "{one} 的大小与题目给定的不符，请对照 notebook 中的数字。"
+shape-axis.wrong:
+  en: The sizes or the axes are not those of this step. Start from the step before, and ask which axis is split, moved or summed away.
+  zh: 大小或轴与这一步不符。请从上一步出发，想一想哪个轴被拆分、移动或求和消去。
+shape-axis.added:
+  en: The sizes are added up. The number of elements is their product.
+  zh: 把各轴大小加在了一起。元素总数应是它们的乘积。
+shape-axis.uncounted:
+  en: "The count lacks the factor {one}."
+  zh: "计数时漏乘了 {one}。"
+shape-axis.wrong-count:
+  en: This is not the product of the sizes of the axes.
+  zh: 这个数不等于各轴大小的乘积。
+
+# Steps of a derivation.
+carried:
+  en: "Carried forward: this is done right from your own {origin}, so the mistake there costs nothing more."
+  zh: "误差顺延：这一步由你自己的 {origin} 正确推出，前面的错误不重复扣分。"
+rounded:
+  en: "Carried forward: this is done right from your own rounded numbers. Keep four decimals to stay closer."
+  zh: 误差顺延：这一步由你自己舍入后的数值正确推出。保留四位小数会更准确。
+unknown.zeros:
+  en: All zeros is not an attempt, so nothing is carried forward from it.
+  zh: 全零不算有效作答，由它推出的步骤也不顺延给分。
+unknown.repeated:
+  en: One answer for every step is not an attempt, so nothing is carried forward from it.
+  zh: 每一步都填同一个答案不算有效作答，由它推出的步骤也不顺延给分。
+unknown.step:
+  en: This matches no usual mistake, so check the arithmetic.
+  zh: 不属于常见错误，请检查计算。

@@ -1,0 +1,54 @@
+"""Multiple-choice items: marking one, and explaining the option that was chosen."""
+
+from functools import partial
+from string import ascii_uppercase
+
+from msgspec import Struct
+
+from attention_grader.judging.forms import Answers, read_letter
+from attention_grader.scoring.findings import Choice, Mistake, Outcome
+from attention_grader.text import Text, join
+
+
+class QuizOption(Struct, frozen=True, forbid_unknown_fields=True):
+    """A wrong option names the family of its misconception; the right one has none."""
+
+    text: Text
+    explanation: Text
+    family: str | None = None
+
+
+class QuizItem(Struct, frozen=True, forbid_unknown_fields=True):
+    id: str
+    prompt: Text
+    # In the order shown: A, B, C, D.
+    options: tuple[QuizOption, ...]
+
+    @property
+    def lettered(self) -> dict[str, QuizOption]:
+        return dict(zip(ascii_uppercase, self.options, strict=False))
+
+    @property
+    def key(self) -> str:
+        return next(letter for letter, option in self.lettered.items() if option.family is None)
+
+
+def mark_choice(name: str, item: QuizItem, answers: Answers) -> Outcome:
+    options, say, number = item.lettered, answers.say, name.removeprefix("quiz_")
+    is_numbered = number.isdecimal() and f"title.{name}" not in say.entries
+    title = say("title.quiz", number=number) if is_numbered else say.title(name)
+    chosen = answers.read(name, partial(read_letter, letters=list(options)))
+    texts = {letter: option.text for letter, option in options.items()}
+    choice = Choice(item.id, item.prompt, texts, item.key, chosen)
+    if chosen is None:
+        return Outcome(0, title, form_problem=answers.problems[name], choice=choice)
+
+    def explained(message: str, letter: str) -> Text:
+        return join(say(message, letter=letter, option=texts[letter]), options[letter].explanation)
+
+    family = options[chosen].family
+    if family is None:
+        return Outcome(1, title, remarks=(explained("quiz.chosen", chosen),), choice=choice)
+    asked = say("quiz.asked", title=title, prompt=item.prompt)
+    mistake = Mistake(family, join(asked, explained("quiz.chosen", chosen)))
+    return Outcome(0, title, (mistake,), (explained("quiz.key", item.key),), choice=choice)

@@ -1,0 +1,113 @@
+"""What students read about their answers: causes, and the words for a call that gave no value."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from attention_grader.sandbox.calls import Failure, Student
+from attention_grader.scoring.findings import UNKNOWN_FAMILY, Exhibit, Mistake, Rank
+from attention_grader.text import Catalogue, Text, fill_in, join
+
+DEFAULTS = Catalogue(Path(__file__).with_name("messages.yaml"))
+_MESSAGE_CHARS = 300
+
+
+@dataclass(frozen=True)
+class Cause:
+    """Why an answer is wrong."""
+
+    # The key of its message: the family, a full stop, and the particular mistake.
+    key: str
+    # For a function: the observation that shows it.
+    seen: Any = None
+    # For the message's placeholders. A `Cause` among them stands for its own message.
+    values: Mapping[str, object] = field(default_factory=dict)
+    # Whether another observation shows this very cause. By default, the same symptom does.
+    shows: Callable[[Any], bool] | None = None
+    # False for a guess, which is listed after the causes that were recognised.
+    certain: bool = True
+
+    @property
+    def family(self) -> str:
+        return self.key.partition(".")[0]
+
+    def as_mistake(self, message: Text, exhibits: Iterable[Exhibit] = ()) -> Mistake:
+        known = Rank.NAMED if self.certain else Rank.LIKELY
+        rank = Rank.UNKNOWN if self.family == UNKNOWN_FAMILY else known
+        return Mistake(self.family, message, tuple(exhibits), rank)
+
+
+class Wording:
+    """The engine's messages, with a course's own added and in place of those of the same key."""
+
+    def __init__(self, own: Mapping[str, Text]) -> None:
+        self.entries = {**DEFAULTS.entries, **own}
+
+    def __call__(self, key: str, /, **values: object) -> Text:
+        filled = {k: self.cause(v) if isinstance(v, Cause) else v for k, v in values.items()}
+        return fill_in(self.entries[key], filled)
+
+    def cause(self, cause: Cause, /, **values: object) -> Text:
+        return self(cause.key, **{**values, **cause.values})
+
+    def from_hook(self, hook: Callable[..., Cause | None] | None, *args: object) -> Cause | None:
+        """An answer that the hook did not foresee costs the cause's name, not the grade."""
+        try:
+            cause = hook(*args) if hook else None
+            return cause if cause and self.cause(cause) else None
+        except Exception:
+            return None
+
+    def optional(self, key: str) -> Text | None:
+        return self(key) if key in self.entries else None
+
+    def title(self, name: str) -> Text:
+        return self.optional(f"title.{name}") or Text(name, name)
+
+    def failure(self, name: str, failure: Failure) -> Text:
+        """A sentence on why a call of `name` failed."""
+        if failure.kind != "raised":
+            return self(f"failure.{failure.kind}", name=name)
+        raised = self("failure.raised", name=name, error=error_line(failure))
+        return join(raised, *self.whereabouts(failure))
+
+    def missing(self, student: Student, name: str) -> Text:
+        failure = student.why_missing(name)
+        if failure is None:
+            return self("missing.name", name=name)
+        failed = self("missing.failed", name=name, error=error_line(failure))
+        return join(failed, *self.whereabouts(failure))
+
+    def whereabouts(self, failure: Failure) -> list[Text]:
+        sentences = []
+        if failure.cell is not None:
+            sentences.append(self("failure.cell", cell=failure.cell))
+        if failure.missing_name:
+            sentences.append(self("missing.name", name=failure.missing_name))
+        return sentences
+
+    def shared_mistake(self, cause: Cause, shown: Mapping[str, tuple[str, str]]) -> Mistake:
+        """One mistake for all the answers with this cause, each shown beside its key."""
+        exhibits = (
+            Exhibit(self(label, name=name), value)
+            for name, pair in shown.items()
+            for label, value in zip(("yours", "right"), pair, strict=True)
+        )
+        return cause.as_mistake(self("at", names=listed(shown), cause=cause), exhibits)
+
+
+def error_line(failure: Failure) -> str:
+    """The exception as Python ends a traceback."""
+    parts = failure.exception or failure.kind, failure.message.strip()
+    return ": ".join(filter(None, parts))[:_MESSAGE_CHARS]
+
+
+def error_text(failure: Failure) -> str:
+    """The same, after the line that raised it."""
+    return f"{failure.line.strip()[:_MESSAGE_CHARS]}\n{error_line(failure)}".lstrip()
+
+
+def listed(words: Iterable[str]) -> Text:
+    words = list(words)
+    return Text(en=", ".join(words), zh="、".join(words))

@@ -1,0 +1,1 @@
+"""The lab: hidden inputs, and what each piece of evidence needs."""
