@@ -8,9 +8,10 @@ import sys
 from pathlib import Path
 
 from attention_grader.cli import main
-from attention_grader.compiling.course import MASTER, POINTS, init
+from attention_grader.compiling.course import POINTS, init
 from attention_grader.compiling.dist import build
 from benchmarks.students import MISTAKES, read_notebook, rewritten, save, with_cells
+from tests.compiling.courses import MASTER
 from tests.records import DIAGNOSIS, ORAL
 from tests.submitting import read_results, run
 

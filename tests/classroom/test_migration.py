@@ -11,7 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from attention_grader.compiling.archive import grader_files
+from attention_grader.compiling.archive import bundle_files, grader_files
+from attention_grader.grading.bundle import read_bundle
 from benchmarks.students import save
 from tests.classroom.term import blackboard_name
 from tests.records import Folder
@@ -159,10 +160,9 @@ def test_old_marks_reach_gradescope_in_the_old_zip(old, old_zip, marks):
         run(PROGRAM, "dist", "--marks", marks, cwd=old)
     else:
         with zipfile.ZipFile(old_zip, "w") as archive:
-            for name, content in grader_files().items():
+            for name, content in (grader_files() | bundle_files(read_bundle(old / "zip"))).items():
                 archive.writestr(name, content)
-            for name in ("assignment.json", "marks.json"):
-                archive.write(old / "zip" / name, name)
+            archive.write(old / "zip/marks.json", "marks.json")
     gradescope = Gradescope(old / "dist", old / "autograder")
     results = gradescope.grade(old / "solution.ipynb", users=[{"sid": "ada", "name": "Ada"}])
     assert (results["score"], summary(results)["verdict"]) == (10, "pass")

@@ -9,7 +9,7 @@ import os
 import sys
 from pathlib import Path
 
-import attention_grader.checks.chapter
+import attention_grader.judging.judge
 from attention_grader.sandbox.host import Sandbox
 
 ATTEMPTS = {
@@ -61,7 +61,7 @@ def main(folder, port):
         "FOLDER": folder,
         "PORT": int(port),
         "JUDGE": os.getpid(),
-        "CHECKS": attention_grader.checks.chapter.__file__,
+        "CHECKS": attention_grader.judging.judge.__file__,
     }
     cells = [f"import os\nglobals().update({targets!r})\nworked = []"]
     for name, code in (ATTEMPTS | ALLOWED).items():

@@ -180,7 +180,7 @@ def test_a_helper_file_imports_but_shadows_no_library(sandbox):
 
 
 def test_packages_beyond_the_gradescope_image_do_not_import(sandbox):
-    with sandbox.run({1: "import yaml", 2: "import attention_grader.checks"}) as student:
+    with sandbox.run({1: "import yaml", 2: "import attention_grader.judging"}) as student:
         assert [failure.exception for failure in student.failures] == ["ModuleNotFoundError"] * 2
 
 

@@ -52,6 +52,7 @@ def _build() -> list[str]:
     if not (shipped := package / "course/Dockerfile").is_file():
         return [*build, str(package.parents[1])]
     layout = ["--build-arg", "PACKAGE=.", "--build-arg", "LOCK=course/requirements/run.txt"]
+    layout += ["--build-arg", "TEMPLATE=course/solutions"]
     return [*build, "--file", str(shipped), *layout, str(package)]
 
 
