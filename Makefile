@@ -29,6 +29,11 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	@# Each course has a package `solutions` of its own.
+	for course in examples/*; do \
+		MYPYPATH=$$course $(BIN)/mypy --no-warn-return-any --cache-dir .mypy_cache/$$course \
+			$$course/solutions || exit 1; \
+	done
 	$(BIN)/lint-imports
 
 browser: $(VENV)/.dev

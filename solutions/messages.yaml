@@ -245,6 +245,9 @@ interface.mask_type:
 interface.batch:
   en: "`{name}` does not handle leading batch axes. Tokens and features are always the last two axes; `.T`, `len` and `shape[0]` assume that there are no others."
   zh: "`{name}` 不能处理前面的 batch 轴。token 和特征总是最后两轴；`.T`、`len` 和 `shape[0]` 都假定没有别的轴。"
+interface.rank:
+  en: "`{name}` must accept an array with any number of axes, and keep its shape."
+  zh: "`{name}` 必须接受任意轴数的数组，并保持其 shape。"
 interface.unequal:
   en: "`{name}` works only when sizes happen to be equal. Tq, Tk, D and Dv can all differ."
   zh: "`{name}` 只在各尺寸恰好相等时才能工作。Tq、Tk、D 和 Dv 可以各不相同。"

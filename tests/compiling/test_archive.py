@@ -27,7 +27,7 @@ def test_the_zip_holds_the_bundle_the_package_and_otters_files(built, compiled):
     held = members(built)
     assert read_bundle(built).handout == compiled.bundle.handout
     expected = {"solution.ipynb", "requirements.txt", "run_otter.py", "tests/shapes.py"}
-    expected |= {"attention_grader/grading/bundle.py", "attention_grader/checks/lab/messages.yaml"}
+    expected |= {"attention_grader/grading/bundle.py", "attention_grader/judging/messages.yaml"}
     assert expected <= set(held)
     assert not [name for name in held if "__pycache__" in name or "/course/" in name]
     config = json.loads(held["otter_config.json"][0])

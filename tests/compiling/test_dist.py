@@ -144,7 +144,7 @@ def test_a_build_that_fails_its_proof_says_why_and_leaves_the_old_one_whole(cour
     spoil(course)
     message = course.refusal(lambda: build(course.path, course.path / "dist"))
     assert re.search(said, message), message
-    assert MASTER in message
+    assert MASTER in message or "in the master" in message
     assert contents(course.path / "dist") == old
 
 

@@ -103,7 +103,10 @@ def test_the_scoring_table_and_the_pass_rule_follow_the_rubric(course):
 def test_a_variant_puts_its_own_numbers_and_items_into_the_notebook(course, compiled):
     retake = course.compile(variant=7)
     given, cells = as_given(retake.variant.given), sources(retake.editions["zh"].student)
-    assert f"Tq={given.sizes.Tq}, Tk={given.sizes.Tk}, C={given.sizes.C}" in cells["shapes-prompt"]
+    assert (
+        f"Tq={given.sizes.Tq}, Tk={given.sizes.Tk}, C={given.sizes.H * given.sizes.D}"
+        in cells["shapes-prompt"]
+    )
     assert str([list(row) for row in given.tokens.V]) in cells["two-tokens-given"]
     assert "{} & {}".format(*given.tokens.V[1]) in cells["given-tokens"]
     assert cells["quiz-2-prompt"] != sources(compiled.editions["zh"].student)["quiz-2-prompt"]

@@ -53,15 +53,20 @@ def test_the_message_names_the_place(course, name, old, new, expected):
     assert [part for part in expected if part not in message] == []
 
 
-def test_the_first_of_two_like_mistakes_is_named(course):
+def test_both_of_two_like_mistakes_are_named_by_line(course):
     course.edit(POINTS, "minimum: 4", "minimun: 4")
     course.edit(POINTS, "minimum: 6", "minimun: 6")
-    assert "field sections.quiz:" in course.refusal()
+    lines = (course.path / POINTS).read_text(encoding="utf-8").splitlines()
+    first, second = (at for at, line in enumerate(lines, 1) if "minimun" in line)
+    assert [line.partition(":")[0] for line in course.refusal().splitlines()] == [
+        f"{POINTS}, line {first}, field sections.quiz",
+        f"{POINTS}, line {second}, field sections.oral",
+    ]
 
 
 def test_a_missing_file_is_named(course):
-    (course.path / ORAL).unlink()
-    assert course.refusal().startswith(f"{ORAL} is missing")
+    (course.path / REMEDIATION).unlink()
+    assert course.refusal().startswith(f"{REMEDIATION} is missing")
 
 
 def test_an_empty_file_is_named(course):

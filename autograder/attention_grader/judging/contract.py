@@ -76,6 +76,8 @@ def breach(
     wrong = next(one for one in seen if not one.right)
     if constant := _repeats_one_result(seen):
         return Cause("hard-coded.constant", constant, shows=only(constant))
+    if not plain.right and _is_right_for_one_rank(seen):
+        return Cause("interface.rank", plain)
     if not plain.usable and not plain.right:
         return unusable(plain)
     if plain.case.is_numeric and (lossy := lost_digits(plain, seen, function)):
@@ -85,6 +87,15 @@ def breach(
     if plain.right and wrong.overflowed:
         return Cause("interface.not_finite", wrong)
     return Cause("unknown.wrong", wrong) if wrong.usable else unusable(wrong)
+
+
+def _is_right_for_one_rank(seen: Sequence[Observation]) -> bool:
+    """As with code that is written for exactly one batch axis."""
+    by_rank: dict[int | None, list[bool]] = {}
+    for one in seen:
+        ranks = (each.ndim for each in one.case.call.args if isinstance(each, np.ndarray))
+        by_rank.setdefault(next(ranks, None), []).append(one.right)
+    return any(len(results) > 1 and all(results) for results in by_rank.values())
 
 
 def _repeats_one_result(seen: Sequence[Observation]) -> Observation | None:

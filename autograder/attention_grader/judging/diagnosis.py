@@ -36,8 +36,7 @@ def diagnose(
 def alike(one: Observation, other: Observation, tolerance: float) -> bool:
     """Whether two functions did the same with one input, be it right or wrong."""
     if one.failure or other.failure:
-        errors = {each.failure and each.failure.exception for each in (one, other)}
-        return len(errors) == 1
+        return bool(one.failure and other.failure)
     if all(part is None for part in (*one.parts, *other.parts)):
         return matches(one.reply.value, other.reply.value, tolerance)
     return all(
@@ -57,6 +56,7 @@ def from_wrong_versions(seen: Sequence[Observation], declared: GradedFunction) -
 
     Equal numbers on a drawn input are no coincidence, but equal errors often are. So a function
     that only ever fails by raising must do so on exactly the inputs on which the version does.
+    And no version fits that is wrong where the student is right.
     """
     wrong = [one for one in seen if not one.right]
     telling = next((one for one in wrong if not one.failure), None)
@@ -67,15 +67,15 @@ def from_wrong_versions(seen: Sequence[Observation], declared: GradedFunction) -
         return alike(one, declared.observe_version(version.function, one.case), declared.tolerance)
 
     def best(versions: Iterable[WrongVersion]) -> tuple[int, WrongVersion | None]:
-        required = [telling] if telling else seen
+        required = [telling, *(one for one in seen if one.right)] if telling else seen
         fitting = (each for each in versions if all(agrees(each, one) for one in required))
-        counted = ((sum(agrees(each, one) for one in seen), each) for each in fitting)
+        counted = ((sum(agrees(each, one) for one in wrong), each) for each in fitting)
         return max(counted, key=lambda pair: pair[0], default=(0, None))
 
     agreed, version = best(declared.wrong_versions)
-    if agreed < len(seen) and (pair := best(declared.wrong_pairs))[0] > agreed:
+    if agreed < len(wrong) and (pair := best(declared.wrong_pairs))[0] > agreed:
         agreed, version = pair
-    if version is None or _is_coincidence(telling, agreed, seen):
+    if version is None or _is_coincidence(telling, agreed, wrong):
         return []
     found = version
 
@@ -89,13 +89,13 @@ def from_wrong_versions(seen: Sequence[Observation], declared: GradedFunction) -
     return [Cause(key, telling or wrong[0], shows=partial(shows, key)) for key in found.keys]
 
 
-def _is_coincidence(telling: Observation | None, agreed: int, seen: Sequence[Observation]) -> bool:
+def _is_coincidence(telling: Observation | None, agreed: int, wrong: Sequence[Observation]) -> bool:
     """Many mistakes give NaN, or a small result such as 0 or True. Then most inputs must agree."""
     if telling is None:
         return False
     arrays = [part for part in telling.parts if isinstance(part, np.ndarray)]
     is_rich = any(len(np.unique(part[np.isfinite(part)])) > 3 for part in arrays)
-    return not is_rich and agreed < 0.75 * len(seen)
+    return not is_rich and agreed < 0.75 * len(wrong)
 
 
 def _from_hook(

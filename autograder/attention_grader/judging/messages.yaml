@@ -77,8 +77,8 @@ interface.integers:
   en: "`{name}` goes wrong on integer arrays, which cannot hold a fraction. Convert to float first."
   zh: "输入为整数数组时 `{name}` 出错：整数数组存不下小数。请先转换为浮点数。"
 interface.rank:
-  en: "`{name}` must accept an array with any number of axes, and keep its shape."
-  zh: "`{name}` 必须接受任意轴数的数组，并保持其 shape。"
+  en: "`{name}` is right only for a certain number of axes, and must handle any. Count axes from the end, and do not unpack a shape into a fixed number of sizes."
+  zh: "`{name}` 只在轴数固定时才正确，而它应能处理任意轴数。请从最后一轴倒着数，不要把 shape 拆成固定个数的变量。"
 interface.single:
   en: "`{name}` goes wrong when an axis has length 1. Such an axis is kept like any other."
   zh: "某个轴长度为 1 时 `{name}` 出错。长度为 1 的轴也要照常保留。"
