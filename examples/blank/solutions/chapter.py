@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from attention_grader.authoring import Array, Chapter, Draw, Input
 
 chapter = Chapter()
