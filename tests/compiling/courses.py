@@ -9,7 +9,7 @@ from nbformat.v4 import new_markdown_cell as markdown
 from nbformat.v4 import new_raw_cell as raw
 
 from attention_grader.compiling.compiler import compile_course
-from attention_grader.compiling.course import POINTS, SECRET, init
+from attention_grader.compiling.course import POINTS, SECRET, find_master, init
 from attention_grader.errors import UserError
 
 ROOT = Path(__file__).parents[2]
@@ -17,9 +17,12 @@ MASTER = "assignment/chapter3.ipynb"
 
 
 class Course:
-    def __init__(self, path, secret="a fixed secret, so that every run draws alike"):
+    def __init__(
+        self, path, secret="a fixed secret, so that every run draws alike", template="chapter3"
+    ):
         self.path = path
-        init(path)
+        init(path, template)
+        self.master_file = path / find_master(path)
         (path / SECRET).write_text(secret, encoding="utf-8")
 
     def edit(self, name, old, new):
@@ -28,7 +31,7 @@ class Course:
         (self.path / name).write_text(text.replace(old, new, 1), encoding="utf-8")
 
     def master(self):
-        return nbformat.read(self.path / MASTER, 4)
+        return nbformat.read(self.master_file, 4)
 
     def number(self, cell_id):
         return [cell.id for cell in self.master().cells].index(cell_id) + 1
@@ -37,7 +40,7 @@ class Course:
         """Replace one cell with the cells that `change` makes of it."""
         master, index = self.master(), self.number(cell_id) - 1
         master.cells[index : index + 1] = change(master.cells[index])
-        nbformat.write(master, self.path / MASTER)
+        nbformat.write(master, self.master_file)
 
     def edit_cell(self, cell_id, old, new):
         def change(cell):
@@ -52,7 +55,7 @@ class Course:
         master, index = self.master(), self.number("lab") - 1
         later = (cell for cell in master.cells[index:] if "\npoints: 0\n" not in cell.source)
         master.cells[index:] = [*cells, *later]
-        nbformat.write(master, self.path / MASTER)
+        nbformat.write(master, self.master_file)
 
     def give_a_point(self, name, scored_by="autograder"):
         self.edit(POINTS, "\npoints: 10\n", "\npoints: 11\n")

@@ -9,12 +9,13 @@ import numpy as np
 from attention_grader.compiling.course_code import running
 from attention_grader.compiling.variants import draw_given
 from attention_grader.errors import Problems, UserError
+from attention_grader.judging.comparing import matches, quietly
 from attention_grader.judging.derivation import Derivation
 from attention_grader.judging.diagnosis import from_wrong_versions
 from attention_grader.judging.forms import MOST_ENTRIES
 from attention_grader.judging.functions import GradedFunction
 from attention_grader.judging.judge import Exam, as_given
-from attention_grader.judging.observing import Function, version_reply
+from attention_grader.judging.observing import Function, HiddenInput, version_reply
 from attention_grader.judging.work import Work
 from attention_grader.sandbox.calls import Binding, Call, Failure, Reply
 
@@ -22,12 +23,14 @@ from attention_grader.sandbox.calls import Binding, Call, Failure, Reply
 _VARIANTS_TRIED = 8
 
 
-@np.errstate(all="ignore")
+@quietly()
 def prove_declarations(exam: Exam, problems: Problems, *, hooks: bool) -> None:
     """Without `hooks` these are not run, since they need the course's messages."""
-    for function in exam.chapter.functions.values():
+    first_drawn = {function: function.hidden for function in exam.chapter.functions.values()}
+    exam.draw_inputs()
+    for function, earlier in first_drawn.items():
         with problems.noting(), running(function.place):
-            _check_reference(function)
+            _check_inputs(function, earlier)
             problems.add(
                 *_wrong_version_problems(function), *_right_version_problems(exam, function)
             )
@@ -38,7 +41,7 @@ def prove_declarations(exam: Exam, problems: Problems, *, hooks: bool) -> None:
             problems.add(*_step_problems(exam, derivation))
 
 
-def _check_reference(function: GradedFunction) -> None:
+def _check_inputs(function: GradedFunction, earlier: Sequence[HiddenInput]) -> None:
     if not function.hidden:
         raise UserError(
             f"{function.place}: {function.name} has no hidden inputs, so anything would pass. "
@@ -50,6 +53,12 @@ def _check_reference(function: GradedFunction) -> None:
                 f"{function.place}: on hidden input {number} ({case.feature}), {function.name} "
                 "gives NaN, an object, or another result each time, so nobody could match it. "
                 "Mend the reference or that input."
+            )
+    for case, again in zip(earlier, function.hidden, strict=True):
+        if not matches(case.expected, again.expected, function.tolerance):
+            raise UserError(
+                f"{function.place}: {function.name} gets another input each time, so a regrade "
+                "could differ. Take every random number from `draw`."
             )
 
 

@@ -78,6 +78,8 @@ def draw_variant(chapter: Chapter, bank: Bank, number: int, secret: bytes) -> Va
     items = draw_items(bank, number, secret, chapter.fixed_items)
     with running(ENTRY):
         given = draw_given(chapter, number, secret)
+        if given != draw_given(chapter, number, secret):
+            raise ValueError("`given` differs each time. Take every random choice from `draw`")
         keys = {name: item.key for name, item in items.items()} | chapter.keys(as_given(given))
         values = given | _plain(chapter.fields(as_given(given)))
     # An option is known by its place in the bank, and never by being the right one.

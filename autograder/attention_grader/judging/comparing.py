@@ -1,6 +1,8 @@
 """Reading untrusted values as arrays, and comparing results within a tolerance."""
 
-from collections.abc import Sequence
+import contextlib
+import warnings
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -9,6 +11,14 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 TOLERANCE = 1e-6
+
+
+@contextlib.contextmanager
+def quietly() -> Iterator[None]:
+    """Wrong code gives NaN and infinity, and arithmetic on them is part of the diagnosis."""
+    with np.errstate(all="ignore"), warnings.catch_warnings():
+        warnings.simplefilter("ignore", RuntimeWarning)
+        yield
 
 
 def as_array(value: object) -> Array | None:

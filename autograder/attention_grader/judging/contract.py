@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from attention_grader.judging.comparing import all_close, same
+from attention_grader.judging.comparing import Array, all_close, same
 from attention_grader.judging.observing import Observation, StudentFunction
 from attention_grader.judging.wording import Cause
 
@@ -41,13 +41,17 @@ def lost_digits(
     if wrong is None or not all_close(plain.parts, plain.case.expected, _ROUGHLY):
         return None
     pairs = zip(plain.parts, plain.case.expected, strict=True)
-    # Only where the right result has more digits to lose: a reordered input has none.
-    arrays = [part.astype(np.float64) for part, wanted in pairs if not same(part, wanted)]
+    # Only where the right result has digits to lose: a count or a reordered input has none.
+    arrays = [part.astype(np.float64) for part, wanted in pairs if not _is_rounded(wanted)]
     if any(np.array_equal(array, array.astype(np.float32)) for array in arrays):
         return Cause("interface.single_precision", wrong)
-    if any(np.array_equal(array, array.round(_MAX_ROUNDED_DIGITS)) for array in arrays):
+    if any(map(_is_rounded, arrays)):
         return Cause("interface.rounded", wrong)
     return Cause("interface.single_precision", wrong) if _narrows_input(plain, function) else None
+
+
+def _is_rounded(array: Array) -> bool:
+    return array.dtype.kind != "f" or np.array_equal(array, array.round(_MAX_ROUNDED_DIGITS))
 
 
 def _narrows_input(plain: Observation, function: StudentFunction[Any]) -> bool:

@@ -5,10 +5,8 @@ from functools import cached_property
 from types import SimpleNamespace
 from typing import Any
 
-import numpy as np
-
 from attention_grader.judging.chapter import Chapter
-from attention_grader.judging.comparing import as_array
+from attention_grader.judging.comparing import as_array, quietly
 from attention_grader.judging.draw import Draw
 from attention_grader.judging.forms import Answers
 from attention_grader.judging.quiz import QuizItem, mark_choice
@@ -42,8 +40,13 @@ class Exam:
         self.chapter, self.items = chapter, items
         self.say = Wording(messages)
         self.given = as_given(given)
-        draw = Draw(seed)
-        for function in chapter.functions.values():
+        self._seed = seed
+        self.draw_inputs()
+
+    @quietly()
+    def draw_inputs(self) -> None:
+        draw = Draw(self._seed)
+        for function in self.chapter.functions.values():
             function.draw_inputs(draw)
 
 
@@ -69,8 +72,7 @@ class Judge:
             return self.quiz(name)
         return self._steps.get(name) or self._answers.unread(name)
 
-    # Wrong code gives NaN and infinity, and arithmetic on them is part of the diagnosis.
-    @np.errstate(all="ignore")
+    @quietly()
     def evidence(self, name: str) -> Outcome:
         return self._chapter.pieces[name].outcome(self._work, self._shuffle_seed)
 

@@ -24,9 +24,9 @@ def inputs(draw: Draw) -> Iterator[tuple[str, Input]]:
         yield feature, Input(*given, H, causal=True)
     yield "default", Input(*arrays((), 4, 6), 2)
 
-    # Scores of up to ±2,500, in rows of very different size. The first token may read only its
+    # Scores of up to ±1e6, in rows of very different size. The first token may read only its
     # lowest score, so a mask must push the others lower than that.
-    x = np.column_stack([[50, -50, 1, 49.9], draw.tenths(4)])
+    x = np.column_stack([[1000, -1000, 1, 999], draw.tenths(4)])
     for causal in False, True:
         W_q, W_k = np.eye(2), np.diag([-1.0, 1])
         yield "extreme", Input(x, W_q, W_k, *arrays((), 1, 2)[1:3], 2, causal=causal)

@@ -1,0 +1,60 @@
+"""A course folder of release 1.0.0, with an instructor's edits."""
+
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from attention_grader.compiling.course import BANK, BUILDS, POINTS
+from attention_grader.compiling.migration import BACKUP
+from attention_grader.grading.bundle import read_bundle
+from tests.compiling.courses import Course
+from tests.submitting import PROGRAM, read_results, run, snapshot, visible_text
+
+# What `init` of 1.0.0 wrote, and the stamps that it gave variants 0 and 3 under the tests' secret.
+FOLDER = Path(__file__).with_name("course_1_0.zip")
+DRAWS = {0: "e3de16", 3: "94ae11"}
+BUG = "def zeros_when_large(x, axis):\n    return np.nan_to_num(overflows(x, axis))\n\n\n"
+
+
+@pytest.fixture
+def old(tmp_path):
+    course = Course(tmp_path / "course", secret="7e57" * 16)
+    for folder in "assignment", "solutions", "rubrics":
+        shutil.rmtree(course.path / folder)
+    with zipfile.ZipFile(FOLDER) as archive:
+        archive.extractall(course.path)
+    course.edit(POINTS, "pass_mark: 8", "pass_mark: 7")
+    course.edit(BANK, "The same token occurs", "One token occurs")
+    course.edit_cell("lab", "<!-- en -->\n", "<!-- en -->\nWork alone.\n\n")
+    course.edit("solutions/lab_versions.py", "RIGHT_ATTENTION =", f"{BUG}RIGHT_ATTENTION =")
+    course.edit("solutions/lab_versions.py", "(overflows,)", "(overflows, zeros_when_large)")
+    return course
+
+
+def test_it_builds_with_its_edits_and_stamps_and_is_migrated_once(old):
+    before = {name: file[0] for name, file in snapshot(old.path).items() if "/" in name}
+    assert BACKUP in run(PROGRAM, "dist", cwd=old.path).stdout
+    assert {name: file[0] for name, file in snapshot(old.path / BACKUP).items()} == before
+    assert BUILDS in (old.path / ".gitignore").read_text(encoding="utf-8")
+
+    bundle = read_bundle(old.path / "dist/autograder.zip")
+    student = (old.path / "dist/student/chapter3-en.ipynb").read_text(encoding="utf-8")
+    assert (
+        bundle.rubric.pass_mark == 7 and "One token occurs" in student and "Work alone" in student
+    )
+    assert (old.path / "dist/student/practice-zh.ipynb").is_file()
+    assert {0: bundle.handout.draw, 3: old.compile(3).bundle.handout.draw} == DRAWS
+
+    solution = (old.path / "dist/solution/chapter3-en.ipynb").read_text(encoding="utf-8")
+    weak = solution.replace(
+        "def export_notebook():",
+        "def check_stable_softmax(f): assert np.isfinite(f([1e3, 0])).all()\\ndef export_notebook():",
+    )
+    (old.path / "ada.ipynb").write_text(weak, encoding="utf-8")
+    run(PROGRAM, "grade", "ada.ipynb", "--out", "results", cwd=old.path)
+    assert "let through: zeros when large" in visible_text(read_results(old.path / "results/ada"))
+
+    assert BACKUP not in run(PROGRAM, "dist", cwd=old.path).stdout
+    assert [path.name for path in old.path.glob("backup*")] == [BACKUP]
