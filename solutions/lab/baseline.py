@@ -7,8 +7,8 @@ from attention_grader.authoring import (
     Cause,
     Heatmap,
     Shortfall,
+    StudentWork,
     Wording,
-    Work,
     all_close,
     as_array,
     join,
@@ -23,7 +23,7 @@ NAMES = "baseline_output", "baseline_weights"
 ROUNDING = 3e-4
 
 
-def baseline_shortfall(work: Work) -> Shortfall | None:
+def baseline_shortfall(work: StudentWork) -> Shortfall | None:
     student, say = work.student, work.say
     found, problems = [], []
     for name in NAMES:
@@ -50,7 +50,7 @@ def baseline_shortfall(work: Work) -> Shortfall | None:
     return Shortfall(cause.as_mistake(say.cause(cause)))
 
 
-def _failed_in_own_function(work: Work) -> bool:
+def _failed_in_own_function(work: StudentWork) -> bool:
     """Whether the values are missing only through a mistake that is reported by itself."""
     if work.unwritten or right_on_ordinary_scores(work):
         return False
@@ -58,7 +58,7 @@ def _failed_in_own_function(work: Work) -> bool:
     return all(failure and not failure.missing_name for failure in failures)
 
 
-def heatmaps(work: Work) -> tuple[Heatmap, ...]:
+def heatmaps(work: StudentWork) -> tuple[Heatmap, ...]:
     """On a hidden input, since the weights of the two tokens are an answer to the derivation."""
     seen = plain_pair(mask_pairs(work.seen[ATTENTION])).masked
     if seen.weights is None:

@@ -5,7 +5,7 @@ Between them the five cover the whole contract, so every breach costs at least o
 
 from collections.abc import Sequence
 
-from attention_grader.authoring import TOLERANCE, Work, same
+from attention_grader.authoring import TOLERANCE, StudentWork, same
 from solutions.lab.cases import ATTENTION, MASK, SOFTMAX
 from solutions.lab.observations import (
     WeightsSeen,
@@ -26,11 +26,11 @@ def _extreme(seen: Sequence[WeightsSeen]) -> list[WeightsSeen]:
     return [one for one in seen if one.case.feature == "extreme"]
 
 
-def right_on_ordinary_scores(work: Work) -> bool:
+def right_on_ordinary_scores(work: StudentWork) -> bool:
     return all(one.flawless for one in _ordinary(work.seen[ATTENTION]))
 
 
-def baseline(work: Work) -> dict[str, bool]:
+def baseline(work: StudentWork) -> dict[str, bool]:
     """Causal attention gives the right numbers, and has no side effects."""
     seen = work.seen[ATTENTION]
     right = all(one.right for one in _ordinary(seen) if one.causal)
@@ -38,7 +38,7 @@ def baseline(work: Work) -> dict[str, bool]:
     return {ATTENTION: right and pure}
 
 
-def future_zero(work: Work) -> dict[str, bool]:
+def future_zero(work: StudentWork) -> dict[str, bool]:
     """The mask is right, and no future key has weight, however large its score."""
     causal = [one for one in work.seen[ATTENTION] if one.causal]
     hidden = all(map(_future_is_zero, _ordinary(causal)))
@@ -52,7 +52,7 @@ def _future_is_zero(seen: WeightsSeen) -> bool:
     return seen.weights is not None and bool(((abs(seen.weights) <= TOLERANCE) | past(seen)).all())
 
 
-def rows_sum_to_one(work: Work) -> dict[str, bool]:
+def rows_sum_to_one(work: StudentWork) -> dict[str, bool]:
     """Softmax sums to 1 along the axis asked for, and attention's weights along the keys."""
     return {
         name: all(
@@ -62,7 +62,7 @@ def rows_sum_to_one(work: Work) -> dict[str, bool]:
     }
 
 
-def mask_ablation(work: Work) -> dict[str, bool]:
+def mask_ablation(work: StudentWork) -> dict[str, bool]:
     """Attention without the mask gives the right numbers, and they are not those with it."""
     seen = work.seen[ATTENTION]
     plain = plain_pair(mask_pairs(seen))
@@ -71,7 +71,7 @@ def mask_ablation(work: Work) -> dict[str, bool]:
     return {ATTENTION: right and differs}
 
 
-def stability(work: Work) -> dict[str, bool]:
+def stability(work: StudentWork) -> dict[str, bool]:
     """Softmax keeps its whole contract, and large scores do attention no harm of their own."""
     seen = work.seen[ATTENTION]
     if all(one.right for one in _ordinary(seen)):
@@ -83,6 +83,6 @@ def stability(work: Work) -> dict[str, bool]:
     return {SOFTMAX: SOFTMAX not in work.faulty, ATTENTION: not harmed}
 
 
-def kept_wrong_weights(work: Work) -> bool:
+def kept_wrong_weights(work: StudentWork) -> bool:
     """Whether weights or outputs that the student computed in an earlier cell may be wrong."""
     return MASK in work.faulty or not right_on_ordinary_scores(work)

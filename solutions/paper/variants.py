@@ -15,6 +15,7 @@ from solutions.paper.steps import TOLERANCE, Inputs
 SEPARATION = 2.5 * TOLERANCE
 SIZE_RANGE = range(2, 10)
 MOST_ELEMENTS = 1000
+PAGE_STEPS = steps.work_out(Inputs.of(PAGE_TOKENS))
 
 
 def given_values(draw: Draw, variant: int) -> dict[str, Any]:
@@ -68,7 +69,7 @@ def _shows_bugs(inputs: Inputs) -> bool:
 
 def _unlike_a_non_attempt(inputs: Inputs) -> bool:
     """Neither the page's answers nor zeros can pass for work on these matrices."""
-    right, page = steps.work_out(inputs), steps.work_out(Inputs.of(PAGE_TOKENS))
+    right, page = steps.work_out(inputs), PAGE_STEPS
     if any(
         steps.agrees(step.asked(right[name]), page[name], SEPARATION)
         for name, step in steps.steps.items()

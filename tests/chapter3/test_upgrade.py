@@ -41,9 +41,8 @@ def test_it_builds_with_its_edits_and_stamps_and_is_migrated_once(old):
 
     bundle = read_bundle(old.path / "dist/autograder.zip")
     student = (old.path / "dist/student/chapter3-en.ipynb").read_text(encoding="utf-8")
-    assert (
-        bundle.rubric.pass_mark == 7 and "One token occurs" in student and "Work alone" in student
-    )
+    assert bundle.rubric.pass_mark == 7
+    assert "One token occurs" in student and "Work alone" in student
     assert (old.path / "dist/student/practice-zh.ipynb").is_file()
     assert {0: bundle.handout.draw, 3: old.compile(3).bundle.handout.draw} == DRAWS
 

@@ -20,7 +20,7 @@ OFFLINE = ["--no-deps", "--no-index", "--no-build-isolation"]
 @pytest.fixture
 def clone(tmp_path):
     clone = tmp_path / "clone"
-    for name in (*FOLDERS, "autograder"):
+    for name in (*FOLDERS, "autograder", "examples"):
         shutil.copytree(ROOT / name, clone / name)
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore", "Dockerfile"):
         shutil.copy(ROOT / name, clone)
@@ -56,6 +56,10 @@ def test_init_dist_and_grade_work_from_a_wheel(clone, tmp_path):
     (packages / "borrowed.pth").write_text("borrowed")
     program = environment / "bin/attention-grader"
 
+    for template in "multi-head", "blank":
+        run(program, "init", tmp_path / template, "--template", template)
+        run(program, "dist", cwd=tmp_path / template)
+        assert (tmp_path / template / f"dist/student/{template}-zh.ipynb").is_file()
     run(program, "init", course)
     run(program, "dist", cwd=course)
     secrets = [packages / "attention_grader/course/solutions/oracle.py", course / ".course-secret"]

@@ -22,7 +22,7 @@ from attention_grader.judging.quiz import QuizItem, QuizOption
 from attention_grader.judging.shapes import Axis, Shapes, axis_cause, count_cause
 from attention_grader.judging.versions import Suite
 from attention_grader.judging.wording import Cause, Wording
-from attention_grader.judging.work import Work
+from attention_grader.judging.work import StudentWork
 from attention_grader.scoring.findings import Heatmap
 from attention_grader.text import Language, Text, join
 
@@ -49,10 +49,10 @@ __all__ = [
     "Shapes",
     "Shortfall",
     "StudentFunction",
+    "StudentWork",
     "Suite",
     "Text",
     "Wording",
-    "Work",
     "all_close",
     "as_array",
     "axis_cause",

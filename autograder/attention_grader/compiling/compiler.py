@@ -1,6 +1,5 @@
 """A course folder compiled into notebooks and a bundle, in memory."""
 
-import ast
 import hmac
 from collections import defaultdict
 from collections.abc import Mapping
@@ -12,7 +11,7 @@ import msgspec
 from attention_grader.compiling.assign import Edition, assign, plain_cells
 from attention_grader.compiling.bank import Bank, read_bank
 from attention_grader.compiling.course import check_is_course, find_master, read_secret
-from attention_grader.compiling.course_code import check_imports, parse, read_sources, running
+from attention_grader.compiling.course_code import check_sources, read_sources, running
 from attention_grader.compiling.course_messages import key_problems, read_messages
 from attention_grader.compiling.declarations import prove_declarations
 from attention_grader.compiling.fields import fields
@@ -114,7 +113,7 @@ def compile_course(course: Path, number: int) -> Compiled:
 def _read_parts(
     files: YamlFiles, number: int, secret: bytes, seed: str, problems: Problems
 ) -> _Parts:
-    parts, trees = _Parts(), {}
+    parts = _Parts()
     with problems.noting():
         parts.rubrics = read_rubric_files(files, problems)
     families = parts.rubrics.rubric.families if parts.rubrics else None
@@ -124,7 +123,7 @@ def _read_parts(
         parts.messages = read_messages(files)
     with problems.noting():
         parts.solutions = read_sources(files.course, "solutions")
-        trees = _parsed(parts.solutions)
+        check_sources(parts.solutions)
         with running(ENTRY):
             parts.chapter = CourseModules(parts.solutions).chapter()
     if parts.chapter is None:
@@ -136,19 +135,11 @@ def _read_parts(
         with running(ENTRY):
             exam = Exam(parts.chapter, parts.messages or {}, parts.variant.given, {}, seed)
         if parts.messages is not None:
-            missing = list(key_problems(parts.chapter, trees, parts.messages, families))
+            missing = list(
+                key_problems(parts.chapter, parts.solutions or {}, parts.messages, families)
+            )
         problems.add(*missing)
         prove_declarations(exam, problems, hooks=parts.messages is not None and not missing)
     if parts.bank is None:
         parts.variant = None
     return parts
-
-
-def _parsed(sources: Mapping[str, str]) -> dict[str, ast.Module]:
-    trees, problems = {}, Problems()
-    for path, source in sources.items():
-        with problems.noting():
-            trees[path] = parse(path, source)
-            check_imports(path, trees[path])
-    problems.stop_if_any()
-    return trees

@@ -5,11 +5,11 @@ import builtins
 import contextlib
 import symtable
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from attention_grader.compiling.course import read_text
-from attention_grader.errors import Problems, UserError, refuse
+from attention_grader.errors import Problems, UserError
 from attention_grader.judging.loading import course_line
 from attention_grader.templates import files_under
 
@@ -39,11 +39,15 @@ def parse(path: str, source: str) -> ast.Module:
         raise UserError(f"{path}, line {line}: {reason}. Mend that line.") from None
 
 
-def check_imports(path: str, tree: ast.Module) -> None:
-    refuse(
-        f"{path}, line {statement.lineno}: remove `{ast.unparse(statement)}`. {IMPORT_RULE}."
-        for statement in foreign_imports(tree)
-    )
+def check_sources(sources: Mapping[str, str]) -> None:
+    """Refuse what Gradescope could not run."""
+    problems = Problems()
+    for path, source in sources.items():
+        with problems.noting():
+            for statement in foreign_imports(parse(path, source)):
+                place = f"{path}, line {statement.lineno}"
+                problems.add(f"{place}: remove `{ast.unparse(statement)}`. {IMPORT_RULE}.")
+    problems.stop_if_any()
 
 
 @contextlib.contextmanager
@@ -62,8 +66,16 @@ def running(place: str) -> Iterator[None]:
         raise UserError(f"{place}: {type(error).__name__}: {reason}. Mend that.") from None
 
 
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """At any depth. Expressions are most of a tree, and hold no import."""
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield child
+            yield from _statements(child)
+
+
 def foreign_imports(tree: ast.Module) -> Iterator[ast.Import | ast.ImportFrom]:
-    for node in ast.walk(tree):
+    for node in _statements(tree):
         if isinstance(node, ast.Import):
             modules = [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and not node.level:

@@ -1,6 +1,6 @@
 """A course's messages, and the proof that whatever the judge may say is there to be said."""
 
-import ast
+import re
 from collections.abc import Collection, Iterator, Mapping
 from string import Formatter
 
@@ -14,6 +14,7 @@ from attention_grader.text import LANGUAGES, Text
 
 MESSAGES_FILE = "messages.yaml"
 _FORMAT = 1
+_WRITTEN_CAUSE = re.compile(r"""\bCause\(\s*["']([\w.-]+)["']\s*[,)]""")
 # The judge says these without filling anything in.
 _PLAIN_PREFIXES = ("title.", "hidden.", "bug.", "dist.")
 
@@ -59,13 +60,13 @@ def _placeholders(text: Text) -> set[str]:
 
 def key_problems(
     chapter: Chapter,
-    trees: Mapping[str, ast.Module],
+    sources: Mapping[str, str],
     messages: Mapping[str, Text],
     families: Collection[str] | None,
 ) -> Iterator[UserError]:
     """Each declared key that lacks its message or its family. `families` is None if unknown."""
     known = {**DEFAULTS.entries, **messages}
-    for place, key, offered, is_cause in _declared_keys(chapter, trees, known):
+    for place, key, offered, is_cause in _declared_keys(chapter, sources, known):
         if key not in known:
             yield UserError(f"{place}: solutions/{MESSAGES_FILE} has no message `{key}`. Add it.")
         elif offered is not None and (unfilled := _placeholders(known[key]) - offered):
@@ -82,7 +83,7 @@ def key_problems(
 
 
 def _declared_keys(
-    chapter: Chapter, trees: Mapping[str, ast.Module], known: Collection[str]
+    chapter: Chapter, sources: Mapping[str, str], known: Collection[str]
 ) -> Iterator[tuple[str, str, set[str] | None, bool]]:
     """Where, which key, the placeholders that are filled in if known, and whether it is a cause."""
     for function in chapter.functions.values():
@@ -98,8 +99,7 @@ def _declared_keys(
         own = [f"unknown.{name}"] if f"unknown.{name}" in known else []
         yield from ((step.place, key, set(), True) for key in (*step.slips, *own))
     # A hook names its causes only when it runs, but mostly by a key that is written out.
-    for path, tree in trees.items():
-        for node in ast.walk(tree):
-            match node:
-                case ast.Call(ast.Name("Cause"), [ast.Constant(str(key)), *_]):
-                    yield f"{path}, line {node.lineno}", key, None, True
+    for path, source in sources.items():
+        for cause in _WRITTEN_CAUSE.finditer(source):
+            line = source.count("\n", 0, cause.start()) + 1
+            yield f"{path}, line {line}", cause[1], None, True

@@ -16,7 +16,7 @@ from attention_grader.judging.forms import MOST_ENTRIES
 from attention_grader.judging.functions import GradedFunction
 from attention_grader.judging.judge import Exam, as_given
 from attention_grader.judging.observing import Function, HiddenInput, version_reply
-from attention_grader.judging.work import Work
+from attention_grader.judging.work import StudentWork
 from attention_grader.sandbox.calls import Binding, Call, Failure, Reply
 
 # A slip may coincide with the right answer on one variant's numbers, but not on so many.
@@ -125,7 +125,7 @@ def _run_hooks(exam: Exam, function: GradedFunction) -> None:
     wrong = next((version.function for version in function.wrong_versions), next(planted, None))
     references = {name: each.reference for name, each in chapter.functions.items()}
     student = _Versions(references | {function.name: wrong or (lambda *args, **kwargs: 0.0)})
-    work = Work(student, chapter.functions, exam.given, exam.say)
+    work = StudentWork(student, chapter.functions, exam.given, exam.say)
     if function.diagnose and function.name in work.faulty:
         for cause in function.diagnose(work.seen[function.name], work.functions[function.name]):
             exam.say.cause(cause, name=function.name)

@@ -14,13 +14,13 @@ from attention_grader.compiling.course import BUILDS, SECRET, read_secret
 from attention_grader.compiling.leaks import check_no_leaks, secrets_of
 from attention_grader.compiling.practice import practice_notebooks
 from attention_grader.compiling.proof import prove_scores, try_solutions
-from attention_grader.compiling.rubric_files import plain
 from attention_grader.compiling.sittings import Built, number_build
 from attention_grader.errors import Problems, UserError
 from attention_grader.files import write_together
 from attention_grader.grading.bundle import read_bundle
 from attention_grader.judging.wording import Wording
 from attention_grader.sandbox.launch import ZygoteProcess
+from attention_grader.text import figure
 
 ZIP_FILE = "autograder.zip"
 
@@ -81,7 +81,7 @@ def instructions(built: Built, out: Path) -> str:
     """What an instructor does with a finished build."""
     bundle = built.bundle
     rubric, variant = bundle.rubric, bundle.handout.variant
-    automatic = plain(sum(rubric.points_scored_by("autograder").values(), Decimal()))
+    automatic = figure(sum(rubric.points_scored_by("autograder").values(), Decimal()))
     done = _BUILT.format(
         title=rubric.title.en,
         variant=variant,
@@ -93,7 +93,7 @@ def instructions(built: Built, out: Path) -> str:
         solution=out / "solution",
     )
     outline = "\n".join(
-        f"  {plain(points):>5}  {name}: {rubric.manual[name].title.en}"
+        f"  {figure(points):>5}  {name}: {rubric.manual[name].title.en}"
         for name, points in rubric.manual_points.items()
     )
     marking = _MARKING.format(automatic=automatic, outline=outline) if outline else ""

@@ -6,10 +6,10 @@ import zlib
 from collections.abc import Mapping
 from pathlib import Path
 
-from attention_grader.compiling.rubric_files import RubricFiles, plain
+from attention_grader.compiling.rubric_files import RubricFiles
 from attention_grader.intake.stamp import Stamp
 from attention_grader.scoring.rubric import Rubric, Section
-from attention_grader.text import Catalogue, Language, Text, join
+from attention_grader.text import Catalogue, Language, Text, figure, join
 
 MESSAGES = Catalogue(Path(__file__).with_name("messages.yaml"))
 # Known only once Otter has compiled the tests, so the first filling leaves it in place.
@@ -39,7 +39,7 @@ def _scoring(rubric: Rubric, language: Language) -> str:
     table = [MESSAGES("scoring-header")[language], "|---|---|---|---|"]
     table += [_scoring_row(section)[language] for section in sections]
     rule = join(
-        MESSAGES("pass-rule", pass_mark=plain(rubric.pass_mark), points=plain(rubric.points)),
+        MESSAGES("pass-rule", pass_mark=figure(rubric.pass_mark), points=figure(rubric.points)),
         *(MESSAGES("pass-required", title=each.title) for each in sections if each.required),
         *([] if all(each.required for each in sections) else [MESSAGES("pass-others")]),
     )
@@ -49,9 +49,9 @@ def _scoring(rubric: Rubric, language: Language) -> str:
 def _scoring_row(section: Section) -> Text:
     count = len(section.questions)
     wording = "all" if section.minimum == "all" else section.scored_by
-    points = plain(section.points)
+    points = figure(section.points)
     if section.minimum != "all" and len(each := set(section.questions.values())) == 1:
-        points += f" ({count} × {plain(each.pop())})"
+        points += f" ({count} × {figure(each.pop())})"
     return MESSAGES(
         "scoring-row",
         title=section.title,

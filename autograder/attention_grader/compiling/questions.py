@@ -14,14 +14,13 @@ from attention_grader.compiling.bank import Bank
 from attention_grader.compiling.course import BANK, POINTS
 from attention_grader.compiling.course_code import IMPORT_RULE, foreign_imports
 from attention_grader.compiling.master import Master, MasterQuestion
-from attention_grader.compiling.rubric_files import plain
 from attention_grader.compiling.yaml_files import YamlFiles
 from attention_grader.errors import Problems, UserError
 from attention_grader.grading.bundle import ScoredCase, ScoredQuestion
 from attention_grader.judging.chapter import Chapter
 from attention_grader.judging.loading import ENTRY
 from attention_grader.scoring.rubric import Rubric
-from attention_grader.text import Language
+from attention_grader.text import Language, figure
 
 
 def check_against_rubric(master: Master, rubric: Rubric, files: YamlFiles) -> Iterator[UserError]:
@@ -167,6 +166,6 @@ def _agree(stated: float, points: Decimal) -> bool:
 
 def _points_error(question: MasterQuestion, stated: float, points: Decimal) -> UserError:
     return question.error(
-        f"its `points` come to {stated:g}, but {POINTS} gives it {plain(points)}. "
+        f"its `points` come to {stated:g}, but {POINTS} gives it {figure(points)}. "
         "Make them agree, or leave points out of the master."
     )

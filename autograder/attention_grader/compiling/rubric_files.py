@@ -128,11 +128,6 @@ def _guide_files(files: YamlFiles, sections: Iterable[str]) -> list[str]:
     return sorted(names - {POINTS, REMEDIATION}, key=lambda name: (name in own, name))
 
 
-def plain(points: Decimal) -> str:
-    """3 rather than 3.0, and 10 rather than 1E+1."""
-    return f"{points.normalize():f}"
-
-
 def _rubric(points: _PointsFile, remedies: _RemediationFile) -> Rubric:
     # The judge itself finds mistakes of a few families, which a course need not list.
     built_in = {
@@ -191,7 +186,10 @@ def _section_faults(field: str, section: Section) -> Iterator[_Fault]:
 def _wrong_sum(field: str, stated: Decimal, parts: Iterable[Decimal], of: str) -> Iterator[_Fault]:
     total = sum(parts, Decimal())
     if total != stated:
-        yield field, f"it is {stated}, but {of} add up to {plain(total)}. Change one or the other."
+        yield (
+            field,
+            f"it is {stated}, but {of} add up to {total.normalize():f}. Change one or the other.",
+        )
 
 
 def _no_route(field: str, route: str, routes: dict[str, Route]) -> Iterator[_Fault]:

@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from attention_grader.grading.bundle import Bundle, ScoredCase
-from attention_grader.grading.messages import say
-from attention_grader.grading.notes import run_notes, was_stopped
+from attention_grader.grading.notes import run_notes, say, was_stopped
 from attention_grader.grading.otter_tests import run_ordinary_test
 from attention_grader.intake.models import Notebook, RefusalError
 from attention_grader.intake.read import read

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
-from attention_grader.grading.messages import say
 from attention_grader.sandbox.calls import Failure
 from attention_grader.sandbox.session import Session
-from attention_grader.text import Text
+from attention_grader.text import Catalogue, Text
+
+say = Catalogue(Path(__file__).with_name("messages.yaml"))
 
 _SHOWN = 12
 _CHARS = 200

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from attention_grader.grading.bundle import ScoredCase
-from attention_grader.grading.messages import say
+from attention_grader.grading.notes import say
 from attention_grader.sandbox.calls import Call, Opaque, Student
 from attention_grader.sandbox.launch import SandboxError
 from attention_grader.sandbox.session import Session

@@ -8,7 +8,7 @@ from attention_grader.judging.functions import GradedFunction, declared_at
 from attention_grader.judging.observing import STOPS, Function
 from attention_grader.judging.versions import Suite, Trial, try_versions, unguessable_versions
 from attention_grader.judging.wording import Wording
-from attention_grader.judging.work import Work
+from attention_grader.judging.work import StudentWork
 from attention_grader.sandbox.calls import Call
 from attention_grader.scoring.findings import Mistake, Rank
 from attention_grader.text import Text, join
@@ -40,7 +40,7 @@ class Check:
     accepts: Callable[..., tuple[Any, ...] | Call] | None = None
     # Whether results that the student keeps in variables may be wrong. By default, they may be
     # if the function or one of its helpers is.
-    kept_wrong_results: Callable[[Work], bool] | None = None
+    kept_wrong_results: Callable[[StudentWork], bool] | None = None
     place: str = field(default_factory=declared_at)
 
     def __post_init__(self) -> None:
@@ -54,7 +54,7 @@ class Check:
         right = tuple(self.right) or (self.of.reference,)
         return Suite(self.accepts or self.of.read_arguments, right, (*self.planted,), self.place)
 
-    def shortfall(self, work: Work, shuffle_seed: bytes) -> Shortfall | None:
+    def shortfall(self, work: StudentWork, shuffle_seed: bytes) -> Shortfall | None:
         trials = self._try(work, shuffle_seed)
         if _convincing(trials):
             return None
@@ -70,13 +70,13 @@ class Check:
         return Shortfall(Mistake(WEAK_FAMILY, complaint, rank=Rank.LIKELY))
 
     def _try(
-        self, work: Work, seed: bytes, replacing: Mapping[str, Function] | None = None
+        self, work: StudentWork, seed: bytes, replacing: Mapping[str, Function] | None = None
     ) -> list[Trial]:
         suite = self.suite
         versions = unguessable_versions(suite, seed + self.name.encode())
         return try_versions(work.student, self.name, suite, versions, seed, replacing)
 
-    def _is_echo(self, trials: Sequence[Trial], work: Work, shuffle_seed: bytes) -> bool:
+    def _is_echo(self, trials: Sequence[Trial], work: StudentWork, shuffle_seed: bytes) -> bool:
         """Whether the check fails only through the student's functions or what they computed."""
         if any(trial.reply.failure and trial.reply.failure.kind in STOPS for trial in trials):
             return work.stopped
@@ -93,7 +93,7 @@ class Check:
             if trial.reply.failure and not trial.buggy
         )
 
-    def _rests_on_a_faulty_function(self, work: Work) -> bool:
+    def _rests_on_a_faulty_function(self, work: StudentWork) -> bool:
         return self.of.name in work.faulty or bool(work.faulty_helpers(self.of.name))
 
     def _complaint(self, trials: Sequence[Trial], say: Wording) -> Text:

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from attention_grader.judging.checks import Check, Shortfall
 from attention_grader.judging.functions import GradedFunction, declared_at
-from attention_grader.judging.work import Work
+from attention_grader.judging.work import StudentWork
 from attention_grader.sandbox.launch import SandboxError
 from attention_grader.scoring.findings import Heatmap, Mistake, Outcome
 from attention_grader.text import join
@@ -23,13 +23,13 @@ class Evidence:
     of: Sequence[GradedFunction]
     _: KW_ONLY
     check: Check | None = None
-    holds: Callable[[Work], Mapping[str, bool]] | None = None
+    holds: Callable[[StudentWork], Mapping[str, bool]] | None = None
     about: tuple[str, ...] = ("",)
-    values: Callable[[Work], Shortfall | None] | None = None
-    heatmaps: Callable[[Work], Sequence[Heatmap]] | None = None
+    values: Callable[[StudentWork], Shortfall | None] | None = None
+    heatmaps: Callable[[StudentWork], Sequence[Heatmap]] | None = None
     place: str = field(default_factory=declared_at)
 
-    def outcome(self, work: Work, shuffle_seed: bytes) -> Outcome:
+    def outcome(self, work: StudentWork, shuffle_seed: bytes) -> Outcome:
         broken, say, heatmaps = self._broken(work), work.say, self.heatmaps
         shortfall = self._shortfall(work, shuffle_seed)
         own = shortfall or Shortfall()
@@ -48,7 +48,7 @@ class Evidence:
             heatmaps=tuple(_or_else(lambda: heatmaps(work), ())) if heatmaps else (),
         )
 
-    def _broken(self, work: Work) -> list[str]:
+    def _broken(self, work: StudentWork) -> list[str]:
         """A flawless function has every property. `holds` may excuse one wrong elsewhere."""
         faulty, holds = [each.name for each in self.of if each.name in work.faulty], self.holds
         if not (faulty and holds):
@@ -56,7 +56,7 @@ class Evidence:
         has_it = _or_else(lambda: dict(holds(work)), dict.fromkeys(faulty, False))
         return [name for name in faulty if not has_it.get(name)]
 
-    def _shortfall(self, work: Work, shuffle_seed: bytes) -> Shortfall | None:
+    def _shortfall(self, work: StudentWork, shuffle_seed: bytes) -> Shortfall | None:
         if self.check and (shortfall := self.check.shortfall(work, shuffle_seed)):
             return shortfall
         if values := self.values:
@@ -64,7 +64,7 @@ class Evidence:
             return _or_else(lambda: values(work), unreadable)
         return None
 
-    def _relevant(self, work: Work, name: str) -> Sequence[Mistake]:
+    def _relevant(self, work: StudentWork, name: str) -> Sequence[Mistake]:
         """A function of several stages has its other mistakes told under the pieces they cost."""
         mistakes = work.mistakes(name)
         bearing = [mistake for mistake in mistakes if mistake.family.startswith(self.about)]

@@ -12,7 +12,7 @@ from attention_grader.judging.forms import Answers
 from attention_grader.judging.quiz import QuizItem, mark_choice
 from attention_grader.judging.versions import try_probe
 from attention_grader.judging.wording import Wording
-from attention_grader.judging.work import Work
+from attention_grader.judging.work import StudentWork
 from attention_grader.sandbox.calls import Student
 from attention_grader.scoring.findings import Outcome, Probe
 from attention_grader.text import Text
@@ -81,8 +81,8 @@ class Judge:
         return try_probe(self._student, name, suite, self._shuffle_seed, self._exam.say)
 
     @cached_property
-    def _work(self) -> Work:
-        return Work(self._student, self._chapter.functions, self._exam.given, self._exam.say)
+    def _work(self) -> StudentWork:
+        return StudentWork(self._student, self._chapter.functions, self._exam.given, self._exam.say)
 
     @cached_property
     def _shapes(self) -> dict[str, Outcome]:

@@ -15,7 +15,7 @@ from attention_grader.scoring.findings import Mistake
 from attention_grader.text import Text
 
 
-class Work:
+class StudentWork:
     """What one student's functions did. The hooks of `Chapter.evidence` are given this."""
 
     def __init__(
