@@ -47,10 +47,8 @@ def test_it_builds_with_its_edits_and_stamps_and_is_migrated_once(old):
     assert {0: bundle.handout.draw, 3: old.compile(3).bundle.handout.draw} == DRAWS
 
     solution = (old.path / "dist/solution/chapter3-en.ipynb").read_text(encoding="utf-8")
-    weak = solution.replace(
-        "def export_notebook():",
-        "def check_stable_softmax(f): assert np.isfinite(f([1e3, 0])).all()\\ndef export_notebook():",
-    )
+    check = "def check_stable_softmax(f): assert np.isfinite(f([1e3, 0])).all()"
+    weak = solution.replace("def export_notebook():", f"{check}\\ndef export_notebook():")
     (old.path / "ada.ipynb").write_text(weak, encoding="utf-8")
     run(PROGRAM, "grade", "ada.ipynb", "--out", "results", cwd=old.path)
     assert "let through: zeros when large" in visible_text(read_results(old.path / "results/ada"))
