@@ -1,10 +1,12 @@
 """The notebooks in a real Jupyter kernel, as a student and an instructor run them."""
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
 from attention_grader.compiling.course import init
+from attention_grader.compiling.dist import build
 from attention_grader.intake.collect import single
 from attention_grader.scoring.marks import Marks
 from attention_grader.scoring.score import score
@@ -79,3 +81,19 @@ def test_the_master_itself_runs_and_exports_nothing(tmp_path):
     outputs = run(nbformat.read(tmp_path / MASTER, 4), tmp_path / "assignment")
     assert "0.33023" in outputs["baseline-answer"][0].text
     assert not list(tmp_path.rglob("*.zip"))
+
+
+@pytest.mark.parametrize("template", ["multi-head", "blank"])
+def test_another_templates_master_runs_and_its_solution_passes_the_public_tests(tmp_path, template):
+    init(tmp_path, template)
+    run(nbformat.read(tmp_path / f"assignment/{template}.ipynb", 4), tmp_path / "assignment")
+    build(tmp_path, tmp_path / "dist")
+    solution = nbformat.read(tmp_path / f"dist/solution/{template}-zh.ipynb", 4)
+    notebook = nbformat.read(tmp_path / f"dist/student/{template}-zh.ipynb", 4)
+    answers = {cell.id: cell.source for cell in solution.cells if cell.id.endswith("-answer")}
+    for cell in notebook.cells:
+        cell.source = answers.get(cell.id, cell.source)
+    outputs = run(notebook, tmp_path)
+    results = [str(outputs[c.id]) for c in notebook.cells if c.source.startswith("grader.check(")]
+    assert len(results) == len(answers) and all("passed!" in result for result in results)
+    assert not any("failed" in result for result in results)

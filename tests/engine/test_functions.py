@@ -72,6 +72,9 @@ def judged(sandbox):
 
 def test_right_answers_in_other_forms_pass(judged):
     code = "def centre(x): return (x - np.mean(x, -1)[..., None]).tolist()\n"
+    code += (
+        "import collections\ndef count_words(t): return collections.Counter(t.lower().split())\n"
+    )
     assert judged(f"{code}def ends(ids): return [np.min(ids), float(max(ids))]") == ([], [])
 
 

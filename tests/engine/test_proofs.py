@@ -21,6 +21,10 @@ MISTAKES = {
         "chapter.evidence('e', check=Check('c', graded, [one_mean_for_all]))",
         "no message `bug.one_mean_for_all`",
     ),
+    "planted bug raises": (
+        "chapter.evidence('e', check=Check('c', graded, [inputs]))",
+        "planted bug inputs raises",
+    ),
     "nothing planted": ("chapter.evidence('e', check=Check('c', graded, []))", "no planted bug"),
     "right is wrong": (
         "chapter.evidence('e', check=Check('c', graded, [], right=[one_mean_for_all]))",

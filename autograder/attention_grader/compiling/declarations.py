@@ -16,6 +16,7 @@ from attention_grader.judging.forms import MOST_ENTRIES
 from attention_grader.judging.functions import GradedFunction
 from attention_grader.judging.judge import Exam, as_given
 from attention_grader.judging.observing import Function, HiddenInput, version_reply
+from attention_grader.judging.wording import error_line
 from attention_grader.judging.work import StudentWork
 from attention_grader.sandbox.calls import Binding, Call, Failure, Reply
 
@@ -31,9 +32,7 @@ def prove_declarations(exam: Exam, problems: Problems, *, hooks: bool) -> None:
     for function, earlier in first_drawn.items():
         with problems.noting(), running(function.place):
             _check_inputs(function, earlier)
-            problems.add(
-                *_wrong_version_problems(function), *_right_version_problems(exam, function)
-            )
+            problems.add(*_wrong_version_problems(function), *_check_problems(exam, function))
             if hooks:
                 _run_hooks(exam, function)
     for derivation in exam.chapter.derivations:
@@ -83,11 +82,19 @@ def _wrong_version_problems(function: GradedFunction) -> Iterator[str]:
             )
 
 
-def _right_version_problems(exam: Exam, function: GradedFunction) -> Iterator[str]:
+def _check_problems(exam: Exam, function: GradedFunction) -> Iterator[str]:
     plain = [case for case in function.hidden if case.feature == "plain"]
     for check in (check for check in exam.chapter.checks if check.of is function):
         if not check.planted:
             yield f"{check.place}: {check.name} has no planted bug to catch. Add one."
+        for bug in check.planted:
+            handed_over = partial(check.suite.call, bug)
+            failures = [version_reply(handed_over, case.call).failure for case in plain]
+            if failure := all(failures) and next(iter(failures), None):
+                yield (
+                    f"{check.place}: planted bug {bug.__name__} raises ({error_line(failure)}), "
+                    "so a check that asserts nothing would catch it. Make it return a wrong result."
+                )
         for version in check.suite.right:
             handed_over = partial(check.suite.call, version)
             if not all(function.observe_version(handed_over, case).right for case in plain):

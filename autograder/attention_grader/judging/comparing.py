@@ -76,7 +76,9 @@ def matches(found: Any, wanted: Any, tolerance: float) -> bool:
             return found is not None and found.dtype == bool and np.array_equal(found, numbers)
         # Whole numbers are counts or ids, of which a million and one is not a million.
         return close(found, numbers, tolerance, relative=numbers.dtype.kind == "f")
-    found, wanted = (v.tolist() if isinstance(v, np.ndarray) else v for v in (found, wanted))
+    found, wanted = (
+        v.tolist() if isinstance(v, np.ndarray | np.generic) else v for v in (found, wanted)
+    )
     if isinstance(wanted, list | tuple):
         same_length = isinstance(found, list | tuple) and len(found) == len(wanted)
         return same_length and all(

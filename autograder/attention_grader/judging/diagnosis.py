@@ -83,10 +83,17 @@ def from_wrong_versions(seen: Sequence[Observation], declared: GradedFunction) -
         """Smaller inputs make mistakes look alike, so no other version may explain it as well."""
         if other.right or bool(other.failure) != (telling is None) or not agrees(found, other):
             return False
+        if _is_nearly_right(other) and not _is_nearly_right(telling or other):
+            return False
         rivals = (each for each in declared.wrong_versions if each.keys != (key,))
         return not any(agrees(each, other) for each in rivals if each.keys[0] in found.keys)
 
     return [Cause(key, telling or wrong[0], shows=partial(shows, key)) for key in found.keys]
+
+
+def _is_nearly_right(seen: Observation) -> bool:
+    """Then a student can hardly see the difference."""
+    return matches(seen.parts, seen.case.expected, tolerance=0.02)
 
 
 def _is_coincidence(telling: Observation | None, agreed: int, wrong: Sequence[Observation]) -> bool:

@@ -17,6 +17,8 @@ from attention_grader.text import join
 
 _SHOWN_ELEMENTS = 40
 _SHOWN_CHARS = 400
+# What fits beside the results on the feedback page.
+_LINE_CHARS = 46
 # Each size of an input is tried at these lengths, and at its own.
 _SMALL_SIZES = 1, 2, 3, 4
 _MOST_SIZES = 5
@@ -97,7 +99,10 @@ def _exhibits(seen: Observation, declared: GradedFunction, say: Wording) -> Iter
         is_short = isinstance(value, int | float | str | None)
         words.append(f"{name}={value!r}" if is_short else f"{name}={name}")
         inputs |= {} if is_short else {name: value}
-    source = f"{_listing(inputs.items(), 8)}\n{declared.name}({', '.join(words)})"
+    arguments = ", ".join(words)
+    if len(declared.name + arguments) > _LINE_CHARS:
+        arguments = f"\n    {arguments}\n"
+    source = f"{_listing(inputs.items(), 8)}\n{declared.name}({arguments})"
     yield Exhibit(say("label.input"), source.lstrip())
 
     # Enough digits for the difference to be seen.

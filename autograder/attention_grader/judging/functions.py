@@ -177,6 +177,7 @@ class GradedFunction:
             if _bulk(value) > (most := max([LARGEST_ARGUMENT, *map(_bulk, examples)])):
                 raise ValueError(f"{name} is too large for a check; keep its size within {most}")
             bound.arguments[name] = value
+        bound.apply_defaults()
         call = Call(bound.args, bound.kwargs)
         # An invalid input must fail alike for every version, or the error would tell them apart.
         run_version(self.reference, call)

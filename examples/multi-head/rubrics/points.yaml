@@ -18,16 +18,16 @@ sections:
     route: contract
   checks:
     title: {en: Your own checks, zh: 自写检查}
-    points: 3
-    questions: {check_split: 1, check_causal: 1, check_layer_norm: 1}
+    points: 2
+    questions: {check_split: 0.5, check_causal: 1, check_layer_norm: 0.5}
     minimum: 2
     scored_by: autograder
     visibility: visible
     route: contract
   paper:
     title: {en: On paper, zh: 纸笔推导}
-    points: 2
-    questions: {shapes: 1, norm_by_hand: 1}
+    points: 3
+    questions: {shapes: 1.5, norm_by_hand: 1.5}
     minimum: all
     scored_by: autograder
     route: layer-norm

@@ -71,6 +71,6 @@ families:
 
 review_plan:
   - en: After one day, draw the decoder block from memory, with the shape on every arrow.
-    zh: 1 天后，凭记忆画出 Decoder Block，并在每个箭头上标出 shape。
+    zh: 一天后，凭记忆画出 Decoder Block，并在每个箭头上标出 shape。
   - en: After seven days, write the five functions again without looking.
-    zh: 7 天后，不看答案重写这五个函数。
+    zh: 一周后，不看答案重写这五个函数。
