@@ -22,8 +22,8 @@ MISTAKES = {
         "no message `bug.one_mean_for_all`",
     ),
     "planted bug raises": (
-        "chapter.evidence('e', check=Check('c', graded, [inputs]))",
-        "planted bug inputs raises",
+        "chapter.evidence('e', check=Check('c', graded, [int]))",
+        "planted bug int raises",
     ),
     "nothing planted": ("chapter.evidence('e', check=Check('c', graded, []))", "no planted bug"),
     "right is wrong": (

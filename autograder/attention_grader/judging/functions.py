@@ -24,9 +24,9 @@ from attention_grader.judging.wording import Cause
 from attention_grader.sandbox.calls import Call
 
 F = TypeVar("F", bound=Function)
-# Without `accepts`, the most elements of an array and the largest size that a check may pass.
-# A product of two such arguments still fits in memory.
-LARGEST_ARGUMENT = 4096
+# Without `accepts`, the longest axis or largest whole number that a check may pass, and the most
+# elements. A product of two such arguments still fits in memory.
+LONGEST, MOST_ELEMENTS = 1024, 4096
 
 
 def declared_at() -> str:
@@ -174,8 +174,9 @@ class GradedFunction:
                 value = np.asarray(value, dtype=np.float64)
             elif any(isinstance(each, np.ndarray) for each in examples):
                 value = np.asarray(value)
-            if _bulk(value) > (most := max([LARGEST_ARGUMENT, *map(_bulk, examples)])):
-                raise ValueError(f"{name} is too large for a check; keep its size within {most}")
+            for measure, least in (_length, LONGEST), (_elements, MOST_ELEMENTS):
+                if measure(value) > (most := max([least, *map(measure, examples)])):
+                    raise ValueError(f"{name} is too large for a check; keep it within {most}")
             bound.arguments[name] = value
         bound.apply_defaults()
         call = Call(bound.args, bound.kwargs)
@@ -195,9 +196,13 @@ class GradedFunction:
         return examples
 
 
-def _bulk(value: object) -> int:
+def _elements(value: object) -> int:
+    return value.size if isinstance(value, np.ndarray) else 0
+
+
+def _length(value: object) -> int:
     if isinstance(value, np.ndarray):
-        return max(value.size, *value.shape) if value.ndim else _bulk(value.item())
+        return max(value.shape) if value.ndim else _length(value.item())
     if isinstance(value, int | np.integer):
         return abs(int(value))
     return len(value) if isinstance(value, str | bytes | list | tuple | dict | set) else 0

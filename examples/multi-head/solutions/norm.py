@@ -39,8 +39,8 @@ def inputs(draw: Draw) -> Iterator[tuple[str, Input]]:
     yield "default", Input(*arrays(3, 4, size=0.001))
     for shape in (2, 3, 5), (3, 3, 3), (2, 3, 2, 4):
         yield "batch", Input(*arrays(*shape), eps=EPS)
-    for shape in (1, 4), (1, 3, 4):
-        yield "single", Input(*arrays(*shape), eps=EPS)
+    yield "single", Input(*arrays(1, 4), eps=EPS)
+    yield "single", Input(*arrays(1, 3, 4), eps=EPS)
     yield "long", Input(*arrays(2, 200, size=100), eps=EPS)
 
 
