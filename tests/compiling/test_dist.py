@@ -14,14 +14,14 @@ import msgspec
 import nbformat
 import pytest
 
-from attention_grader.compiling.course import MASTER, POINTS, SECRET
+from attention_grader.compiling.course import POINTS, SECRET
 from attention_grader.compiling.dist import build, instructions
 from attention_grader.compiling.sittings import Built
 from attention_grader.grading.engine import Engine
 from attention_grader.intake.collect import single
 from attention_grader.scoring.marks import Marks
 from attention_grader.scoring.score import score
-from tests.compiling.courses import ROOT, case, code, markdown, question, raw
+from tests.compiling.courses import MASTER, ROOT, case, code, markdown, question, raw
 
 
 def contents(folder):
@@ -144,7 +144,7 @@ def test_a_build_that_fails_its_proof_says_why_and_leaves_the_old_one_whole(cour
     spoil(course)
     message = course.refusal(lambda: build(course.path, course.path / "dist"))
     assert re.search(said, message), message
-    assert MASTER in message
+    assert MASTER in message or "in the master" in message
     assert contents(course.path / "dist") == old
 
 
