@@ -107,7 +107,7 @@ def test_a_variant_puts_its_own_numbers_and_items_into_the_notebook(course, comp
         f"Tq={given.sizes.Tq}, Tk={given.sizes.Tk}, C={given.sizes.H * given.sizes.D}"
         in cells["shapes-prompt"]
     )
-    assert str([list(row) for row in given.tokens.V]) in cells["two-tokens-given"]
+    assert str(given.tokens.V.tolist()) in cells["two-tokens-given"]
     assert "{} & {}".format(*given.tokens.V[1]) in cells["given-tokens"]
     assert cells["quiz-2-prompt"] != sources(compiled.editions["zh"].student)["quiz-2-prompt"]
     assert retake.bundle.seed != compiled.bundle.seed

@@ -1,5 +1,7 @@
 """`feedback.html`: one self-contained page that shows a student everything."""
 
+import importlib.util
+import os
 import re
 from collections.abc import Callable
 from decimal import Decimal
@@ -59,12 +61,9 @@ def prose(text: str) -> Markup:
 
 
 def _bytecode_cache() -> jinja2.BytecodeCache | None:
-    """Compiling costs more than grading a notebook. Jinja keeps a private temporary folder."""
-    try:
-        return jinja2.FileSystemBytecodeCache()
-    except (RuntimeError, OSError):
-        # There is no such folder that only this user can write to.
-        return None
+    """Compiling costs more than grading a notebook, so it is kept beside Python's own bytecode."""
+    folder = Path(importlib.util.cache_from_source(__file__)).parent
+    return jinja2.FileSystemBytecodeCache(str(folder)) if os.access(folder, os.W_OK) else None
 
 
 @cache

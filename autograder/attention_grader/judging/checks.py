@@ -7,7 +7,7 @@ from typing import Any
 from attention_grader.judging.functions import GradedFunction, declared_at
 from attention_grader.judging.observing import STOPS, Function
 from attention_grader.judging.versions import Suite, Trial, try_versions, unguessable_versions
-from attention_grader.judging.wording import Wording
+from attention_grader.judging.wording import Wording, or_else
 from attention_grader.judging.work import StudentWork
 from attention_grader.sandbox.calls import Call
 from attention_grader.scoring.findings import Mistake, Rank
@@ -83,7 +83,8 @@ class Check:
         repaired = self._try(work, shuffle_seed, work.repairs)
         if _convincing(repaired):
             return True
-        if not (self.kept_wrong_results or self._rests_on_a_faulty_function)(work):
+        kept_wrong_results = self.kept_wrong_results or self._rests_on_a_faulty_function
+        if not or_else(lambda: kept_wrong_results(work), True):
             return False
         # The check may compare with `expected = my_function(x)` from an earlier cell, which no
         # repair reaches. So it is not blamed, unless it raised before calling its argument.

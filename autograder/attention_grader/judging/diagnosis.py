@@ -12,8 +12,7 @@ from attention_grader.judging import contract
 from attention_grader.judging.comparing import matches
 from attention_grader.judging.functions import GradedFunction, WrongVersion
 from attention_grader.judging.observing import Observation, StudentFunction
-from attention_grader.judging.wording import Cause, Wording
-from attention_grader.sandbox.launch import SandboxError
+from attention_grader.judging.wording import Cause, Wording, or_else
 from attention_grader.scoring.findings import UNKNOWN_FAMILY
 
 
@@ -108,19 +107,20 @@ def _is_coincidence(telling: Observation | None, agreed: int, wrong: Sequence[Ob
 def _from_hook(
     seen: Sequence[Observation], function: StudentFunction[Any], say: Wording
 ) -> list[Cause]:
-    if function.declared.diagnose is None:
+    hook, name = function.declared.diagnose, function.declared.name
+    if hook is None:
         return []
-    try:
-        causes = list(function.declared.diagnose(seen, function))
-        for cause in causes:
-            say.cause(cause, name=function.declared.name)
-    except SandboxError:
-        raise
-    except Exception:
-        # A result that the hook's author did not foresee costs the mistake's name, not the grade.
-        return []
+
+    def worded_causes() -> list[Cause]:
+        # Wording each one here finds a key that has no message.
+        return [cause for cause in hook(seen, function) if say.cause(cause, name=name)]
+
+    causes: list[Cause] = or_else(worded_causes, [])
     wrong = next(one for one in seen if not one.right)
-    return [cause if cause.seen else replace(cause, seen=wrong) for cause in causes]
+    return [
+        cause if isinstance(cause.seen, Observation) else replace(cause, seen=wrong)
+        for cause in causes
+    ]
 
 
 class Explanation(NamedTuple):

@@ -6,13 +6,12 @@ from typing import TypeVar
 
 from attention_grader.judging.checks import Check, Shortfall
 from attention_grader.judging.functions import GradedFunction, declared_at
+from attention_grader.judging.wording import or_else
 from attention_grader.judging.work import StudentWork
-from attention_grader.sandbox.launch import SandboxError
 from attention_grader.scoring.findings import Heatmap, Mistake, Outcome
 from attention_grader.text import join
 
 T = TypeVar("T")
-U = TypeVar("U")
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,7 @@ class Evidence:
             mistakes=_distinct(*mistakes, own.mistake),
             remarks=_distinct(remark, own.remark),
             form_problem=join(*problems) if problems else None,
-            heatmaps=tuple(_or_else(lambda: heatmaps(work), ())) if heatmaps else (),
+            heatmaps=tuple(or_else(lambda: heatmaps(work), ())) if heatmaps else (),
         )
 
     def _broken(self, work: StudentWork) -> list[str]:
@@ -53,7 +52,7 @@ class Evidence:
         faulty, holds = [each.name for each in self.of if each.name in work.faulty], self.holds
         if not (faulty and holds):
             return faulty
-        has_it = _or_else(lambda: dict(holds(work)), dict.fromkeys(faulty, False))
+        has_it = or_else(lambda: dict(holds(work)), dict.fromkeys(faulty, False))
         return [name for name in faulty if not has_it.get(name)]
 
     def _shortfall(self, work: StudentWork, shuffle_seed: bytes) -> Shortfall | None:
@@ -61,7 +60,7 @@ class Evidence:
             return shortfall
         if values := self.values:
             unreadable = Shortfall(form_problem=work.say("values.unreadable"))
-            return _or_else(lambda: values(work), unreadable)
+            return or_else(lambda: values(work), unreadable)
         return None
 
     def _relevant(self, work: StudentWork, name: str) -> Sequence[Mistake]:
@@ -69,16 +68,6 @@ class Evidence:
         mistakes = work.mistakes(name)
         bearing = [mistake for mistake in mistakes if mistake.family.startswith(self.about)]
         return bearing if bearing and work.functions[name].declared.uses else mistakes
-
-
-def _or_else(hook: Callable[[], T], otherwise: U) -> T | U:
-    """The build has run the course's hook, so only an unforeseen answer can break it."""
-    try:
-        return hook()
-    except SandboxError:
-        raise
-    except Exception:
-        return otherwise
 
 
 def _distinct(*items: T | None) -> tuple[T, ...]:

@@ -3,11 +3,15 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from attention_grader.sandbox.calls import Failure, Student
+from attention_grader.sandbox.launch import SandboxError
 from attention_grader.scoring.findings import UNKNOWN_FAMILY, Exhibit, Mistake, Rank
 from attention_grader.text import Catalogue, Text, fill_in, join
+
+T = TypeVar("T")
+U = TypeVar("U")
 
 DEFAULTS = Catalogue(Path(__file__).with_name("messages.yaml"))
 _MESSAGE_CHARS = 300
@@ -52,12 +56,9 @@ class Wording:
         return self(cause.key, **{**values, **cause.values})
 
     def from_hook(self, hook: Callable[..., Cause | None] | None, *args: object) -> Cause | None:
-        """An answer that the hook did not foresee costs the cause's name, not the grade."""
-        try:
-            cause = hook(*args) if hook else None
-            return cause if cause and self.cause(cause) else None
-        except Exception:
-            return None
+        """The hook's cause, provided that it can be put into words."""
+        cause = or_else(lambda: hook(*args), None) if hook else None
+        return cause if cause and or_else(lambda: self.cause(cause), None) else None
 
     def optional(self, key: str) -> Text | None:
         return self(key) if key in self.entries else None
@@ -95,6 +96,16 @@ class Wording:
             for label, value in zip(("yours", "right"), pair, strict=True)
         )
         return cause.as_mistake(self("at", names=listed(shown), cause=cause), exhibits)
+
+
+def or_else(hook: Callable[[], T], otherwise: U) -> T | U:
+    """Run a course's hook. An answer that its author did not foresee is no fault of the grader."""
+    try:
+        return hook()
+    except SandboxError:
+        raise
+    except Exception:
+        return otherwise
 
 
 def error_line(failure: Failure) -> str:

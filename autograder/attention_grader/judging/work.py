@@ -8,9 +8,8 @@ from attention_grader.judging.diagnosis import Explanation, Isolation
 from attention_grader.judging.examples import as_mistake
 from attention_grader.judging.functions import GradedFunction
 from attention_grader.judging.observing import Function, Observation, StudentFunction
-from attention_grader.judging.wording import Cause, Wording
+from attention_grader.judging.wording import Cause, Wording, or_else
 from attention_grader.sandbox.calls import Student
-from attention_grader.sandbox.launch import SandboxError
 from attention_grader.scoring.findings import Mistake
 from attention_grader.text import Text
 
@@ -88,13 +87,9 @@ class StudentWork:
         return Isolation(function, seen, helper_causes, self.say).explain()
 
     def _told(self, cause: Cause, function: StudentFunction[Any]) -> Mistake:
-        try:
-            return as_mistake(cause, function, self.say)
-        except SandboxError:
-            raise
-        except Exception:
-            # The course's `smaller` or `shows` broke. The input is shown as it is.
-            return as_mistake(cause, replace(function, stopped=True), self.say)
+        shrunk = or_else(lambda: as_mistake(cause, function, self.say), None)
+        # If the course's `smaller` or `shows` breaks, the input is shown as it is.
+        return shrunk or as_mistake(cause, replace(function, stopped=True), self.say)
 
 
 def _flawless(seen: Sequence[Observation]) -> bool:
