@@ -109,8 +109,12 @@ class _Conversion:
 
     def value(self, data: Any, kind: Any, field: str) -> Any:
         origin, parts = get_origin(kind), get_args(kind)
-        if origin in (Union, UnionType) and data is not None and parts[1:] == (NoneType,):
-            return self.value(data, parts[0], field)
+        if origin in (Union, UnionType) and data is not None:
+            # An optional part, or the form with fields of a `link` that may also be one string.
+            forms = [each for each in parts if each is not NoneType]
+            with_fields = [each for each in forms if _is_struct(each) and isinstance(data, dict)]
+            if len(chosen := with_fields or forms) == 1:
+                return self.value(data, chosen[0], field)
         if kind is Text and isinstance(data, str) and len(self.languages) == 1:
             data = dict.fromkeys(self.languages, data)
         if _is_struct(kind) and isinstance(data, dict):

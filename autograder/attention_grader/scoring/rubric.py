@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from attention_grader.text import Text
+from attention_grader.text import Language, Text
 
 Visibility = Literal["visible", "after_published"]
 Scorer = Literal["autograder", "rubric"]
@@ -24,6 +24,8 @@ class Section(Struct, frozen=True, forbid_unknown_fields=True):
     route: str
     required: bool = False
     visibility: Visibility = "after_published"
+    # Whether a marker may give half a question's points. That does not count towards the minimum.
+    half_marks: bool = False
 
 
 class ManualItem(Struct, frozen=True, forbid_unknown_fields=True):
@@ -40,8 +42,13 @@ class ManualItem(Struct, frozen=True, forbid_unknown_fields=True):
 class Route(Struct, frozen=True, forbid_unknown_fields=True):
     title: Text
     advice: Text
-    link: str | None = None
+    # One address, or one for each language.
+    link: str | Text | None = None
     always: bool = False
+
+    def link_in(self, language: Language) -> str:
+        """Empty if there is none."""
+        return self.link[language] if isinstance(self.link, Text) else self.link or ""
 
 
 class Family(Struct, frozen=True, forbid_unknown_fields=True):
@@ -96,6 +103,13 @@ class Rubric(Struct, frozen=True):
     @property
     def manual_points(self) -> dict[str, Decimal]:
         return self.points_scored_by("rubric")
+
+    def marks_allowed(self, question: str) -> tuple[float, ...]:
+        """The shares of a manual question's points that a marker may give."""
+        halves = any(
+            each.half_marks and question in each.questions for each in self.sections.values()
+        )
+        return (1.0, 0.5, 0.0) if halves else (1.0, 0.0)
 
     def points_scored_by(self, scorer: Scorer) -> dict[str, Decimal]:
         return {

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import openpyxl
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+from openpyxl.cell.cell import MergedCell
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
@@ -23,23 +23,27 @@ UNCALCULATED = "=(a formula never calculated)"
 # Only those that state their place, since the place of any other follows from its neighbours.
 _BLANK_CELL = re.compile(rb'<c r="[^<>]*/>(?=<c r="|</row>)')
 _BLANK_ROW = re.compile(rb'<row r="[^<>]*(?:/>|></row>)(?=<row r="|</sheetData>)')
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _CHUNK_BYTES = 1 << 20
 
 
 def read(filename: str, content: bytes) -> list[Table]:
-    """Every visible worksheet. A formula gives its saved result, and is never taken as blank."""
+    """Every worksheet. A formula gives its saved result, and is never taken as blank."""
     lean = _without_blanks(content)
     with _opened(filename, lean, read_only=True) as book:
         sheets = {
             sheet.title: [*map(_trimmed, used_rows(filename, map(_texts, _rows(sheet))))]
             for sheet in book.worksheets
-            if sheet.sheet_state == "visible"
         }
+        hidden = {sheet.title for sheet in book.worksheets if sheet.sheet_state != "visible"}
     if any(UNCALCULATED in row for rows in sheets.values() for row in rows):
         with _opened(filename, lean, read_only=True, data_only=True) as book:
             for title, rows in sheets.items():
                 _put_results(rows, book[title])
-    return [Table(filename, rows, content, title) for title, rows in sheets.items()]
+    return [
+        Table(filename, rows, content, title, is_hidden=title in hidden)
+        for title, rows in sheets.items()
+    ]
 
 
 def write(rows: Sequence[Sequence[Value]]) -> bytes:
@@ -49,23 +53,30 @@ def write(rows: Sequence[Sequence[Value]]) -> bytes:
     widths: dict[int, int] = {}
     for row, values in enumerate(rows, 1):
         for column, value in enumerate(values, 1):
-            _put(sheet.cell(row, column), value)
-            # A Chinese character is two columns wide, as it is two bytes long in GB18030.
-            width = len(as_text(value).encode("gb18030", errors="replace")) + 2
+            put(sheet.cell(row, column), value)
+            width = shown_width(as_text(value)) + 2
             widths[column] = max(width, widths.get(column, COLUMN_WIDTH_RANGE[0]))
     for column, width in widths.items():
         sheet.column_dimensions[get_column_letter(column)].width = min(width, COLUMN_WIDTH_RANGE[1])
         sheet.cell(1, column).font = Font(bold=True)
     sheet.freeze_panes = "B2"
-    return _saved(book)
+    return saved(book)
+
+
+def shown_width(text: str) -> int:
+    """A Chinese character is two columns wide, as it is two bytes long in GB18030."""
+    return len(text.encode("gb18030", errors="replace"))
 
 
 def change(table: Table, worksheet: str, changes: Changes) -> bytes:
     """The table's workbook with only these cells rewritten."""
     with _opened(table.filename, table.content) as book:
         for (row, column), value in changes.items():
-            _put(book[worksheet].cell(row + 1, column + 1), value)
-        return _saved(book)
+            cell: Any = book[worksheet].cell(row + 1, column + 1)
+            if isinstance(cell, MergedCell):
+                raise UserError(f"{table.name}: {cell.coordinate} is in a merged cell. Unmerge it.")
+            put(cell, value)
+        return saved(book)
 
 
 def _without_blanks(content: bytes) -> bytes:
@@ -128,9 +139,9 @@ def _put_results(rows: list[list[str]], results: Any) -> None:
                 row[column] = as_text(cell.value).strip()
 
 
-def _put(cell: Any, value: Value) -> None:
+def put(cell: Any, value: Value) -> None:
     if isinstance(value, str):
-        cell.value = ILLEGAL_CHARACTERS_RE.sub("", value)
+        cell.value = _NOT_IN_XML.sub("", value)
         # Or openpyxl stores text that starts with = as a formula.
         cell.data_type = "s"
         cell.number_format = TEXT_FORMAT
@@ -138,7 +149,7 @@ def _put(cell: Any, value: Value) -> None:
         cell.value = value
 
 
-def _saved(book: openpyxl.Workbook) -> bytes:
+def saved(book: openpyxl.Workbook) -> bytes:
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()
