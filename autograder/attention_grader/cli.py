@@ -36,11 +36,13 @@ def _dist(arguments: argparse.Namespace) -> Iterable[str]:
         return add_marks(_AUTOGRADER, arguments.marks, arguments.variant, arguments.encoding)
     from attention_grader.compiling.dist import build, instructions
     from attention_grader.compiling.migration import migrate
+    from attention_grader.compiling.sittings import last_variant
 
     # Said at once, since the build may then fail for a reason of its own.
     for line in migrate(Path(), _AUTOGRADER):
         print(line)
-    return [instructions(build(Path(), _DIST, arguments.variant or 0), _DIST)]
+    variant = last_variant(Path(), _AUTOGRADER) if arguments.variant is None else arguments.variant
+    return [instructions(build(Path(), _DIST, variant), _DIST)]
 
 
 def _grade(arguments: argparse.Namespace) -> Iterable[str]:
@@ -211,7 +213,7 @@ def _parser() -> argparse.ArgumentParser:
         "--variant",
         type=lambda text: _whole_number(text, 0, 999_999_999),
         metavar="n",
-        help="0, the default, is the open paper; any other is drawn with the course's secret",
+        help="0 is the open paper, and any other is secret (the one built last, or 0)",
     )
     option(
         "--marks",

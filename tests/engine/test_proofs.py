@@ -1,9 +1,13 @@
 """What the build finds wrong with a course's declarations."""
 
+import shutil
+
 import pytest
 
 from attention_grader.compiling.course import POINTS
+from tests.compiling.courses import question
 from tests.engine.tiny import CHAPTER, MESSAGES
+from tests.submitting import PROGRAM, run
 
 WRONG = "graded.wrong({!r})(lambda x: {})"
 SLIP = "chapter.derivation().add('s', lambda g: 1, wrong={{{!r}: lambda g: {}}})"
@@ -35,6 +39,7 @@ MISTAKES = {
     "slip is right": (SLIP.format("unknown.zeros", 1), "same numbers as the right answer"),
     "slip's placeholder": (SLIP.format("axis.whole", 2), "nothing fills in `{name}`"),
     "later step": ("chapter.derivation().add('a', lambda g, b: b)", "no earlier step"),
+    "no key": ("graded.wrong(one_mean_for_all)", "takes the key"),
     "foreign import": ("import scipy", "Only NumPy"),
     "missing module": ("from solutions import nothing", "nothing"),
 }
@@ -54,6 +59,7 @@ def test_a_mistake_is_named_by_its_line(tiny, line, said):
         ("yield Input(draw.tenths(3, 3))", "yield Input(draw.tenths(3, 3) / 0)", "gives NaN"),
         ("draw.tenths(3, 3)", "__import__('numpy').random.rand(3, 3)", "another input each time"),
         ("yield Input(draw.tenths(3, 3))", "yield draw.tenths(3, 3)", "must yield Input"),
+        ("@graded.inputs", "graded.inputs(lambda draw: Input(1))\n@graded.inputs", "at line"),
         ("chapter = Chapter()", "chapter = Chapter(given=lambda draw, n: 3)", "a dict"),
         ('evidence("centre", graded)', 'evidence("center", graded)', "which has: center"),
     ],
@@ -91,3 +97,43 @@ def test_a_message_that_could_not_be_filled_in_is_refused(tiny, entry):
 def test_a_hidden_test_that_returns_nothing_is_refused(tiny):
     tiny.edit_cell("centre-test-2", "return chapter", "chapter")
     assert "test_centre must `return`" in tiny.refusal(tiny.build)
+
+
+def test_course_code_that_reads_a_file_beside_it_is_refused(tiny, monkeypatch):
+    monkeypatch.chdir(tiny.path)
+    tiny.append(CHAPTER, "open('rubrics/points.yaml').close()\n")
+    assert "Only .py files" in tiny.refusal(tiny.build)
+
+
+def test_a_test_that_takes_the_chapter_must_be_hidden(tiny):
+    tiny.edit_cell("centre-test-2", "# HIDDEN\n", "")
+    assert "`# HIDDEN`" in tiny.refusal()
+
+
+@pytest.mark.parametrize(
+    ("cell", "old", "new"),
+    [
+        ("centre-prompt", "## Centre each row", "The total is FILL.key_total, as you will see."),
+        ("centre-test-1", "(centre):\n", "(centre):\n    assert FILL.key_total > 0\n"),
+    ],
+)
+def test_a_key_that_students_would_read_is_refused_however_short(tiny, cell, old, new):
+    tiny.append(CHAPTER, "chapter.derivation().add('total', lambda g: 42)\n")
+    tiny.edit_cell(cell, old, new)
+    assert "would show students the key of total" in tiny.refusal(tiny.build)
+
+
+def test_a_derivation_is_not_let_into_the_section_that_is_shown_at_once(tiny):
+    tiny.append(CHAPTER, "chapter.derivation().add('total', lambda g: 42)\n")
+    tiny.add_cells(question('# HIDDEN\ndef test_total(chapter):\n    return chapter.hand("total")'))
+    tiny.edit(POINTS, "{centre: 1}", "{centre: 0.5, total: 0.5}")
+    assert "the right answer to total" in tiny.refusal()
+
+
+def test_dist_alone_builds_the_last_variant_again(tiny):
+    def built(*options):
+        return run(PROGRAM, "dist", *options, cwd=tiny.path).stdout
+
+    assert "variant 3" in built("--variant", 3) and "sitting 1 again" in built()
+    shutil.rmtree(tiny.path / "dist")
+    assert "variant 3" in built()

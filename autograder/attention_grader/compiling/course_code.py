@@ -16,6 +16,7 @@ from attention_grader.templates import files_under
 # All else that is installed beside the build, such as pytest or pandas, is not on Gradescope.
 _IMPORTABLE = sys.stdlib_module_names | {"numpy", "msgspec", "attention_grader", "solutions"}
 _GRADESCOPE_PYTHON = 3, 10
+_DATA_RULE = "Only .py files and messages go into the zip, so put the data into a .py file"
 IMPORT_RULE = "Only NumPy and the standard library can be imported during grading"
 
 
@@ -63,7 +64,8 @@ def running(place: str) -> Iterator[None]:
         elif line := course_line(error):
             place = "{}, line {}".format(*line)
         reason = " ".join(str(error).split()).rstrip(".")
-        raise UserError(f"{place}: {type(error).__name__}: {reason}. Mend that.") from None
+        fix = _DATA_RULE if isinstance(error, FileNotFoundError) else "Mend that"
+        raise UserError(f"{place}: {type(error).__name__}: {reason}. {fix}.") from None
 
 
 def _statements(node: ast.AST) -> Iterator[ast.AST]:

@@ -1,6 +1,8 @@
 """`make dist`: compile the course, prove the result, and only then write it."""
 
 import contextlib
+import os
+import tempfile
 from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
@@ -37,14 +39,15 @@ To mark on Gradescope, enable manual grading and enter this outline:
   {automatic:>5}  Autograder
 {outline}
 To mark with `attention-grader mark` instead, enter no outline, and publish the marks
-later with `make dist MARKS=results`."""
+later with `attention-grader dist --marks results`."""
 _SECRET_VARIANT = f"Keep a private copy of {SECRET}: this variant cannot be rebuilt without it."
 
 
 def build(course: Path, out: Path, variant: int = 0) -> Built:
     """Write the zip and the notebooks into `out`. A build that fails writes nothing."""
+    course, out = course.resolve(), out.resolve()
     # Both sandboxes start now, so that their imports run beside the compiling.
-    with _early_zygote() as for_trial, _early_zygote() as for_proof:
+    with _early_zygote() as for_trial, _early_zygote() as for_proof, _in_an_empty_folder():
         compiled = compile_course(course, variant)
         numbered = number_build(course, out / ZIP_FILE, compiled.bundle, grader_files())
         bundle, editions = numbered.bundle, compiled.editions
@@ -120,6 +123,18 @@ def _early_zygote() -> Iterator[ZygoteProcess]:
     finally:
         # A sandbox closes its own. This ends one that a failed build never came to use.
         zygote.abandon()
+
+
+@contextlib.contextmanager
+def _in_an_empty_folder() -> Iterator[None]:
+    """Course code that reads a file beside it must fail now, as it would on Gradescope."""
+    before = Path.cwd()
+    with tempfile.TemporaryDirectory() as empty:
+        os.chdir(empty)
+        try:
+            yield
+        finally:
+            os.chdir(before)
 
 
 def _as_bytes(notebook: NotebookNode) -> bytes:

@@ -33,10 +33,11 @@ class Secret(NamedTuple):
 def secrets_of(
     bundle: Bundle, variant: Variant, editions: Collection[Edition], course_secret: bytes
 ) -> list[Secret]:
+    printed = (pair for edition in editions for pair in edition.master.printed_keys)
     return [
         Secret(f"the content of {SECRET}", course_secret.decode(errors="replace")),
         Secret("the seed of the hidden inputs", bundle.seed),
-        *(Secret(f"the key of {name}", text) for name, text in variant.giveaways()),
+        *(Secret(f"the key of {name}", text) for name, text in (*variant.giveaways(), *printed)),
         *(secret for edition in editions for secret in _hidden_tests(edition)),
         *_explanations(variant),
         *_marking_guides(bundle),

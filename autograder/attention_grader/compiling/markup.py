@@ -4,7 +4,7 @@ None of the three forms uses braces, so Markdown, LaTeX and Python pass through 
 """
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from difflib import get_close_matches
 
 from attention_grader.text import LANGUAGES, Language
@@ -41,6 +41,15 @@ def fill(source: str, fields: Mapping[str, str]) -> str:
             ) from None
 
     return _FIELD.sub(value, source)
+
+
+def keys_in_context(source: str, fields: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """Each `FILL.key_NAME`, as its name and its value with the words on either side."""
+    for line in source.splitlines():
+        parts = _FIELD.split(line.partition("  #")[0])
+        for before, name, after in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
+            if name.startswith("key_") and len(f"{before}{after}".strip()) > 2:
+                yield name.removeprefix("key_"), f"{before}{fields[name]}{after}".strip()
 
 
 def _keep_parts(source: str, language: Language, needed: Collection[Language]) -> str:

@@ -30,7 +30,7 @@ from attention_grader.compiling.cells import (
     with_safe_messages,
 )
 from attention_grader.compiling.course import read_text
-from attention_grader.compiling.markup import MarkupError, fill, in_language
+from attention_grader.compiling.markup import MarkupError, fill, in_language, keys_in_context
 from attention_grader.errors import Problems, UserError
 from attention_grader.intake.stamp import Stamp
 from attention_grader.text import Language
@@ -73,6 +73,8 @@ class Master:
     questions: dict[str, MasterQuestion] = field(default_factory=dict)
     # Each cell's number in the saved master, by id.
     numbers: dict[str, int] = field(default_factory=dict)
+    # Wherever a key was filled in: the answer's name, and the text there.
+    printed_keys: list[tuple[str, str]] = field(default_factory=list)
 
 
 def read_master(course: Path, path: str) -> list[dict[str, Any]]:
@@ -106,7 +108,12 @@ def render(
     reader, problems = _Reader(path), Problems()
     for number, original in enumerate(saved, 1):
         try:
-            for cell in _rendered(original, stamp.language, fields, languages):
+            if is_ignore_cell(nbformat.from_dict(original)):
+                continue
+            source = in_language(original["source"], stamp.language, languages)
+            filled = fill(source, fields)
+            reader.master.printed_keys += keys_in_context(source, fields)
+            for cell in _rendered(original, filled):
                 reader.add(cell, number)
         except (MarkupError, AssignNotebookFormatException) as error:
             within = f" (question {reader.question.name})" if reader.question else ""
@@ -129,17 +136,10 @@ def render(
     return reader.master
 
 
-def _rendered(
-    original: dict[str, Any],
-    language: Language,
-    fields: Mapping[str, str],
-    languages: Collection[Language],
-) -> Iterator[NotebookNode]:
+def _rendered(original: dict[str, Any], source: str) -> Iterator[NotebookNode]:
     """A fresh cell without outputs; several, if Otter's blocks are fenced inside Markdown."""
     cell = nbformat.from_dict(original)
-    if is_ignore_cell(cell):
-        return
-    cell.source = fill(in_language(cell.source, language, languages), fields)
+    cell.source = source
     cell_id = str(original["id"])
     if not _CELL_ID.fullmatch(cell_id):
         cell_id = hashlib.sha256(original["source"].encode()).hexdigest()[:8]

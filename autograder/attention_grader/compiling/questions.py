@@ -3,6 +3,7 @@
 import ast
 import inspect
 import math
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 
@@ -19,8 +20,11 @@ from attention_grader.errors import Problems, UserError
 from attention_grader.grading.bundle import ScoredCase, ScoredQuestion
 from attention_grader.judging.chapter import Chapter
 from attention_grader.judging.loading import ENTRY
-from attention_grader.scoring.rubric import Rubric
+from attention_grader.scoring.rubric import Rubric, Section
 from attention_grader.text import Language, figure
+
+# A test whose feedback states the right answer.
+_KEYED = re.compile(r"\bchapter\.(quiz|shape|hand)\(")
 
 
 def check_against_rubric(master: Master, rubric: Rubric, files: YamlFiles) -> Iterator[UserError]:
@@ -45,9 +49,26 @@ def check_against_rubric(master: Master, rubric: Rubric, files: YamlFiles) -> It
                 yield _points_error(question, question.points, points)
             elif question.test_points > points and not _agree(question.test_points, points):
                 yield _points_error(question, question.test_points, points)
+        yield from _keys_shown_by_accident(master, key, section, files)
     for question in master.questions.values():
         if question.manual and question.name not in rubric.question_points:
             yield question.error(f"no section of {POINTS} lists it. Add it to one, with points.")
+
+
+def _keys_shown_by_accident(
+    master: Master, key: str, section: Section, files: YamlFiles
+) -> Iterator[UserError]:
+    """A visible section of keyed answers alone is practice. Beside code, they are an oversight."""
+    own = (master.questions[name] for name in section.questions if name in master.questions)
+    tests = {question.name: "".join(question.tests.values()) for question in own}
+    keyed = [name for name, source in tests.items() if _KEYED.search(source)]
+    if section.visibility == "visible" and keyed and len(keyed) < len(tests):
+        yield files.error(
+            POINTS,
+            f"sections.{key}.visibility",
+            f"the first submission would show a student the right answer to {', '.join(keyed)}. "
+            "Move that into a section of its own.",
+        )
 
 
 def check_declared(master: Master, chapter: Chapter, bank: Bank) -> Iterator[UserError]:
@@ -98,6 +119,11 @@ def _compile(question: MasterQuestion, test_file: str, points: Decimal | None) -
     _check_weights(question, compiled, points)
     tests = dict(zip(question.tests, compiled.test_cases, strict=True))
     for name, test in tests.items():
+        if "chapter" in inspect.signature(test.body.test_func).parameters and not test.hidden:
+            raise question.error(
+                f"{name} takes `chapter`, which students do not have. "
+                "Start its cell with `# HIDDEN`."
+            )
         if test.points or (compiled.all_or_nothing and points):
             _check_imports(question, name)
     if compiled.all_or_nothing and points:

@@ -76,6 +76,15 @@ def number_build(course: Path, last_zip: Path, bundle: Bundle, code: Mapping[str
     )
 
 
+def last_variant(course: Path, last_zip: Path) -> int:
+    """The one that was built last, so that mending a link does not replace the exam."""
+    try:
+        return read_bundle(last_zip).handout.variant
+    except UserError:
+        sittings = _remembered(course, last_zip)
+        return sittings[-1].variants[0] if sittings else 0
+
+
 def _remembered(course: Path, last_zip: Path) -> tuple[_Sitting, ...]:
     path = course / BUILDS
     try:

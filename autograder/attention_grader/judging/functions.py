@@ -100,6 +100,8 @@ class GradedFunction:
 
     def wrong(self, key: str) -> Callable[[F], F]:
         """Decorates a wrong version. A student whose results are the same gets message `key`."""
+        if not isinstance(key, str):
+            raise TypeError('`wrong` takes the key of a message, as in @f.wrong("family.name")')
 
         def declare(function: F) -> F:
             self.wrong_versions.append(WrongVersion((key,), function))
@@ -141,10 +143,15 @@ class GradedFunction:
 
     def _drawn(self, draw: Draw) -> Iterator[tuple[str, Input]]:
         for make in self._makers:
-            for each in make(draw):
+            made = make(draw)
+            for each in made if isinstance(made, Iterable) else [None]:
                 pair = each if isinstance(each, tuple) else ("plain", each)
                 if len(pair) != 2 or not isinstance(pair[1], Input):
-                    raise TypeError(f'{make.__name__} must yield Input(...) or "kind", Input(...)')
+                    line = make.__code__.co_firstlineno
+                    raise TypeError(
+                        f"{make.__name__}, at line {line}, must yield Input(...) "
+                        'or "kind", Input(...)'
+                    )
                 yield pair
 
     def case(self, feature: str, /, *args: Any, **kwargs: Any) -> HiddenInput:
