@@ -5,8 +5,8 @@ import json
 import pytest
 from msgspec.structs import replace
 
+from attention_grader.compiling.compiler import compile_course
 from attention_grader.compiling.course import REMEDIATION, init
-from attention_grader.compiling.rubric_files import read_rubric_files
 from attention_grader.errors import UserError
 from attention_grader.scoring.rubric import Route
 from attention_grader.scoring.stored import encode_stored
@@ -22,7 +22,7 @@ def route_with(link, course):
     path = course / REMEDIATION
     written = path.read_text(encoding="utf-8")
     path.write_text(written.replace("  qkv:\n", f"  qkv:\n    link: {link}\n", 1), encoding="utf-8")
-    return read_rubric_files(course).rubric.routes["qkv"]
+    return compile_course(course, 0).bundle.rubric.routes["qkv"]
 
 
 @pytest.mark.parametrize(
