@@ -11,6 +11,8 @@ import pytest
 import attention_grader
 from attention_grader.compiling.course import BANK, POINTS, PRACTICE, REMEDIATION
 from attention_grader.compiling.variants import preview
+from attention_grader.grading.engine import Engine
+from attention_grader.intake.collect import single
 from attention_grader.judging.loading import CourseModules
 from attention_grader.templates import files_under
 from tests.compiling.courses import ROOT, code, markdown, question, raw
@@ -170,3 +172,13 @@ def test_the_engine_has_no_word_of_the_subject():
     files = [file for file in files_under(package) if file.suffix != ".txt"]
     assert len(files) > 100
     assert [f.name for f in files if subject.search(f.read_text(encoding="utf-8"))] == []
+
+
+def test_last_weeks_notebook_is_no_zero_though_both_masters_kept_the_templates_name(tiny):
+    tiny.build()
+    last_week = tiny.submission("")
+    for file in (CHAPTER, MESSAGES, POINTS, "assignment/blank.ipynb"):
+        text = (tiny.path / file).read_text(encoding="utf-8")
+        (tiny.path / file).write_text(text.replace("centre", "shift"), encoding="utf-8")
+    with Engine(tiny.build()) as engine:
+        assert engine.grade_submission(single(last_week)).status == "wrong-variant"

@@ -35,6 +35,10 @@ def recognise(name: str, cells: Sequence[Cell], handout: Handout) -> Recognition
     stamp = Counter(stamp for stamp in stamps if stamp[:3] == edition).most_common(1)[0][0]
     if edition != ours:
         raise RefusalError("wrong-variant", _mismatch(name, stamp, handout), stamp.language)
+    # Two weeks' masters that were copied from one template may have one name, and so one stamp.
+    if not _uses_answer_names(cells, handout) and not _has_handouts_text(cells, handout):
+        message = say("other_assignment", file=name, name=handout.name)
+        raise RefusalError("wrong-variant", message, stamp.language)
     mixed = len(editions) > 1
     return Recognition(stamp.language, say("mixed_variants", expected=ours[1]) if mixed else None)
 
@@ -59,10 +63,28 @@ def _code_lines(cells: Sequence[Cell]) -> Iterator[tuple[str, list[str]]]:
                 yield "".join(code.split()), names
 
 
+def _uses_answer_names(cells: Sequence[Cell], handout: Handout) -> bool:
+    code = (cell.source for cell in reversed(cells) if cell.kind == "code")
+    return any(set(_WORD.findall(source)).intersection(handout.answer_names) for source in code)
+
+
+def _has_handouts_text(cells: Sequence[Cell], handout: Handout) -> bool:
+    """Whether all of the handout's text is there, as when a student has deleted only the code."""
+    own = {cell.source.strip() for cell in cells}
+    written = handout.written_cells.values()
+    return any(
+        all(
+            c.source.strip() in own
+            for at, c in enumerate(blank)
+            if c.kind != "code" and at not in written
+        )
+        for blank in handout.cells.values()
+    )
+
+
 def _recognise_by_names(name: str, cells: Sequence[Cell], handout: Handout) -> Recognition:
     language = _language_of_prose(cells)
-    code = "\n".join(cell.source for cell in cells if cell.kind == "code")
-    if set(_WORD.findall(code)).isdisjoint(handout.answer_names):
+    if not _uses_answer_names(cells, handout):
         message = say("other_assignment", file=name, name=handout.name)
         raise RefusalError("wrong-variant", message, language)
     # A student who retypes the notebook from the lesson has no stamp, and the numbers of variant 0.

@@ -33,6 +33,8 @@ def export_sheet(results: Path, sheet: Path, sitting: int | None = None) -> list
     with ResultsFolder(results) as folder:
         record = folder.record
         questions = dict.fromkeys(record.rubric(sitting).manual)
+        if not any(rubric.manual for rubric in record.rubrics.values()):
+            raise UserError(f"The rubric in {results} has no questions for a person to mark.")
         folder.publish()
         rows: list[dict[str, Value]] = []
         stale = 0
