@@ -123,11 +123,13 @@ def test_a_key_that_students_would_read_is_refused_however_short(tiny, cell, old
     assert "would show students the key of total" in tiny.refusal(tiny.build)
 
 
-def test_a_derivation_is_not_let_into_the_section_that_is_shown_at_once(tiny):
+def test_a_derivation_beside_code_does_not_show_its_key_at_once(tiny):
     tiny.append(CHAPTER, "chapter.derivation().add('total', lambda g: 42)\n")
     tiny.add_cells(question('# HIDDEN\ndef test_total(chapter):\n    return chapter.hand("total")'))
     tiny.edit(POINTS, "{centre: 1}", "{centre: 0.5, total: 0.5}")
-    assert "the right answer to total" in tiny.refusal()
+    tiny.build()
+    tests = tiny.graded("total = 7").sections["lab"].tests
+    assert {t.result.question: t.result.withheld for t in tests} == {"centre": False, "total": True}
 
 
 def test_dist_alone_builds_the_last_variant_again(tiny):

@@ -20,7 +20,7 @@ from attention_grader.errors import Problems, UserError
 from attention_grader.grading.bundle import ScoredCase, ScoredQuestion
 from attention_grader.judging.chapter import Chapter
 from attention_grader.judging.loading import ENTRY
-from attention_grader.scoring.rubric import Rubric, Section
+from attention_grader.scoring.rubric import Rubric
 from attention_grader.text import Language, figure
 
 # A test whose feedback states the right answer.
@@ -49,26 +49,9 @@ def check_against_rubric(master: Master, rubric: Rubric, files: YamlFiles) -> It
                 yield _points_error(question, question.points, points)
             elif question.test_points > points and not _agree(question.test_points, points):
                 yield _points_error(question, question.test_points, points)
-        yield from _keys_shown_by_accident(master, key, section, files)
     for question in master.questions.values():
         if question.manual and question.name not in rubric.question_points:
             yield question.error(f"no section of {POINTS} lists it. Add it to one, with points.")
-
-
-def _keys_shown_by_accident(
-    master: Master, key: str, section: Section, files: YamlFiles
-) -> Iterator[UserError]:
-    """A visible section of keyed answers alone is practice. Beside code, they are an oversight."""
-    own = (master.questions[name] for name in section.questions if name in master.questions)
-    tests = {question.name: "".join(question.tests.values()) for question in own}
-    keyed = [name for name, source in tests.items() if _KEYED.search(source)]
-    if section.visibility == "visible" and keyed and len(keyed) < len(tests):
-        yield files.error(
-            POINTS,
-            f"sections.{key}.visibility",
-            f"the first submission would show a student the right answer to {', '.join(keyed)}. "
-            "Move that into a section of its own.",
-        )
 
 
 def check_declared(master: Master, chapter: Chapter, bank: Bank) -> Iterator[UserError]:
@@ -111,7 +94,17 @@ def compile_questions(
             if main.cases:
                 questions.append(replace(main, chinese=None if chinese == main else chinese))
     problems.stop_if_any()
-    return tuple(questions)
+    return tuple(_withholding_keys(questions, rubric))
+
+
+def _withholding_keys(questions: list[ScoredQuestion], rubric: Rubric) -> Iterator[ScoredQuestion]:
+    """A visible section of keyed answers alone is practice. Beside code, they stay hidden."""
+    keyed = {question.name for question in questions if _KEYED.search(question.source)}
+    visible = (each.questions for each in rubric.sections.values() if each.visibility == "visible")
+    withheld = {
+        name for names in visible if not keyed >= names.keys() for name in keyed & names.keys()
+    }
+    return (replace(each, withheld=each.name in withheld) for each in questions)
 
 
 def _compile(question: MasterQuestion, test_file: str, points: Decimal | None) -> ScoredQuestion:

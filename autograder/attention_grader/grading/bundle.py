@@ -40,6 +40,8 @@ class ScoredQuestion(Struct, frozen=True):
     name: str
     source: str
     cases: tuple[ScoredCase, ...]
+    # Its results stay hidden until publication, whatever its section shows.
+    withheld: bool = False
     # The same question for Chinese notebooks, where its tests or their messages differ.
     chinese: "ScoredQuestion | None" = None
 

@@ -31,6 +31,7 @@ class _Test(NamedTuple):
     case: ScoredCase
     function: Callable[..., Any]
     takes_chapter: bool
+    withheld: bool
 
 
 class Engine:
@@ -158,14 +159,14 @@ def _scored_tests(bundle: Bundle, language: Language) -> Iterator[_Test]:
             for case in cases:
                 function = namespace[case.function]
                 takes_chapter = "chapter" in inspect.signature(function).parameters
-                yield _Test(question.name, case, function, takes_chapter)
+                yield _Test(question.name, case, function, takes_chapter, english.withheld)
 
 
 def _run(test: _Test, judge: Judge, session: Session) -> TestResult:
-    question, case, function, takes_chapter = test
+    question, case, function, takes_chapter, withheld = test
     if takes_chapter:
         if not isinstance(outcome := function(judge), Outcome):
             raise TypeError(f"{case.function} must `return` what `chapter` gives it")
-        return TestResult(question, case.function, case.weight, outcome)
+        return TestResult(question, case.function, case.weight, outcome, withheld)
     outcome = run_ordinary_test(function, question, case, session)
     return TestResult(question, case.function, case.weight, outcome, withheld=case.hidden)
