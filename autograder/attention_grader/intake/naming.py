@@ -11,7 +11,9 @@ _REPEAT = r"(?:-\d(?!\d))?"
 
 def _words(latin: str, chinese: str, ending: str = "") -> re.Pattern[str]:
     """Latin words must stand alone, so that `old` is not found in `harold`."""
-    whole = rf"(?<![^\W\d_\u4e00-\u9fff])(?:{latin})(?![^\W\d_\u4e00-\u9fff])"
+    # A Latin, Greek or Cyrillic one. Naming the Chinese ones instead takes 15 ms to compile.
+    letter = r"(?-i:(?=[\x00-\u052f\u1e00-\u1eff])[^\W\d_])"
+    whole = rf"(?<!{letter})(?:{latin})(?!{letter})"
     return re.compile(rf"(?:{whole}|{chinese}){ending}{_REPEAT}", re.I)
 
 

@@ -28,7 +28,7 @@ class Question:
 
 
 @dataclass
-class Variant:
+class VariantFigures:
     graded: int = 0
     automatic: Fraction = Fraction()
     # By section, then by all that tells one question from another.
@@ -47,7 +47,7 @@ class Variant:
 class Sitting:
     def __init__(self) -> None:
         self.verdicts: Counter[Verdict] = Counter()
-        self.variants: dict[int, Variant] = defaultdict(Variant)
+        self.variants: dict[int, VariantFigures] = defaultdict(VariantFigures)
         self.items: dict[ItemKey, Item] = {}
         # By the reason.
         self.left_out: dict[str, list[Person]] = defaultdict(list)

@@ -157,7 +157,7 @@ class Sandbox:
         time_s = self.limits.total_s
         allowance = Allowance(time_s, time_s, time_s, self._clock.now_s() + self.limits.deadline_s)
         with contextlib.closing(Child(self._zygote, self.limits, self._clock)) as child:
-            request = wire.Probe(files, folders, os.getpid())
+            request = wire.CheckConfinement(files, folders, os.getpid())
             breaches = child.ask(lambda _: request, lambda message, _: message, allowance)
         assert isinstance(breaches, wire.Breaches)
         return breaches.found

@@ -19,7 +19,7 @@ class Message(msgspec.Struct, tag=True, array_like=True, forbid_unknown_fields=T
     pass
 
 
-class Probe(Message):
+class CheckConfinement(Message):
     files: list[str]
     folders: list[str]
     judge_pid: int
@@ -120,7 +120,7 @@ class Restart(Message):
 
 _HEADER = struct.Struct("!II")
 _encode = msgspec.msgpack.Encoder().encode
-_from_judge = msgspec.msgpack.Decoder(Probe | Run | Read | Invoke | Returned)
+_from_judge = msgspec.msgpack.Decoder(CheckConfinement | Run | Read | Invoke | Returned)
 _from_sandbox = msgspec.msgpack.Decoder(Breaches | Report | Results | Callback | Restart)
 
 

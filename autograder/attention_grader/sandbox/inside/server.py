@@ -60,7 +60,7 @@ class Server:
                 interpreter = Interpreter(imports, Progress(self._progress), self._limits)
                 self._notebook = NotebookRun(interpreter, request)
                 return self._notebook.run(packer)
-            case wire.Probe(files, folders, judge_pid):
+            case wire.CheckConfinement(files, folders, judge_pid):
                 return wire.Breaches(breaches(files, folders, judge_pid))
         raise ValueError(request)
 
