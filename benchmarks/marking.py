@@ -40,8 +40,11 @@ def commands(work: Path) -> Iterator[Row]:
     for size in _SIZES:
         results = _results(work, size)
         sheet = _marks_sheet(results)
+        split = ("--export", work / f"team-{size}.xlsx", "--split", "4")
+        times["mark --split"].append(seconds(PROGRAM, "mark", results, *split))
         times["mark --import"].append(seconds(PROGRAM, "mark", results, "--import", sheet))
-        for command, name in (("gradebook", "grades.xlsx"), ("report", "report.html")):
+        outputs = {"gradebook": "grades.xlsx", "feedback": "feedback.zip", "report": "report.html"}
+        for command, name in outputs.items():
             times[command].append(seconds(PROGRAM, command, results, "--out", work / name))
         appeal = ("s1", "--set", "quiz_1=0", "--reason", "To time it")
         times["adjust"].append(seconds(PROGRAM, "adjust", results, *appeal))

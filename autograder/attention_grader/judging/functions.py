@@ -102,9 +102,10 @@ class GradedFunction:
         """Decorates a wrong version. A student whose results are the same gets message `key`."""
         if not isinstance(key, str):
             raise TypeError('`wrong` takes the key of a message, as in @f.wrong("family.name")')
+        place = declared_at()
 
         def declare(function: F) -> F:
-            self.wrong_versions.append(WrongVersion((key,), function))
+            self.wrong_versions.append(WrongVersion((key,), function, place))
             return function
 
         return declare
