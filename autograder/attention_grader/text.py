@@ -1,6 +1,6 @@
 """Text in both languages, its catalogues, and numbers and times as text."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
@@ -41,6 +41,11 @@ def moment(time: datetime) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def headed(heading: str, entries: Sequence[str]) -> list[str]:
+    """Lines to print: the heading with a count, and the entries indented below it."""
+    return [f"{heading}: {len(entries)}", *(f"  {entry}" for entry in entries)]
 
 
 def for_terminal(text: str) -> str:

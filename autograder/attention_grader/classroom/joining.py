@@ -71,7 +71,7 @@ def join_by_roster(record: ClassRecord, roster: Sequence[Person]) -> Iterator[st
             yield f"The roster does not settle who {student} is: perhaps {candidates}."
         elif student not in matches.sure:
             yield f"{student} is not on the roster."
-    claimed = {*matches.sure.values()}.union(*matches.unclear.values())
+    claimed = matches.claimed()
     if absent := [_label(person) for line, person in enumerate(roster) if line not in claimed]:
         yield f"On the roster, with no submission: {', '.join(absent)}."
 

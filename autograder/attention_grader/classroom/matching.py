@@ -116,6 +116,10 @@ class Matches(Generic[_Who]):
     evidence: dict[str, Evidence] = field(default_factory=dict)
     unclear: dict[str, list[_Who]] = field(default_factory=dict)
 
+    def claimed(self) -> set[_Who]:
+        """The lines of the list that are, or may be, a student's."""
+        return {*self.sure.values()}.union(*self.unclear.values())
+
 
 def match(
     students: Mapping[str, Sequence[Person]],

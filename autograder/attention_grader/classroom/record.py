@@ -16,6 +16,8 @@ from attention_grader.classroom.matching import Directory
 from attention_grader.classroom.order import oldest_first
 from attention_grader.classroom.store import Store
 from attention_grader.errors import UserError
+from attention_grader.intake.models import Person
+from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.facts import Adjustment, Change, Extension, SittingFacts, Work
 from attention_grader.scoring.findings import Findings
 from attention_grader.scoring.marks import answer_fingerprints
@@ -90,6 +92,13 @@ class ClassRecord:
 
     def standing(self, student: str, *, including: int | None = None) -> Standing:
         return standing(self.sittings(student, including), self.rubrics, including=including)
+
+    def attempts(self, sitting: int | None) -> Iterator[tuple[Person, Standing, Attempt]]:
+        """Each student's latest attempt, or the attempts of one sitting."""
+        for student in self.entries.students():
+            own = self.standing(student)
+            if attempt := own.in_sitting(sitting) if sitting else own.latest:
+                yield self.entries.person(student), own, attempt
 
     def sittings(self, student: str, including: int | None = None) -> list[SittingFacts]:
         by_sitting: dict[int, list[AnyFact]] = defaultdict(

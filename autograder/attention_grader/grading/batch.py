@@ -83,7 +83,7 @@ class Batch:
             builds,
             options.confined,
             options.hidden,
-            placement.is_unseen and not placement.is_new,
+            placement.is_unseen,
         )
         arrivals = Arrivals(self._record.entries, submissions, as_named=bool(options.given_at))
         self._uploads = [

@@ -26,6 +26,7 @@ from attention_grader.intake.layout import (
 from attention_grader.intake.models import Person, RefusalError, Source
 from attention_grader.intake.storage import File, given_file, list_folder, list_zip, shown
 from attention_grader.intake.upload import Download, Submission, capped
+from attention_grader.text import counted
 
 _AUTOGRADER_FILES = {"run_autograder", "setup.sh"}
 # How many folders and zips deep a class is looked for.
@@ -176,7 +177,7 @@ class _Search:
             plain += own
         self.found += map(single, plain)
         if plain:
-            self.layouts.append(f"{_count(len(plain), 'loose file')}, each under its own name.")
+            self.layouts.append(f"{counted(len(plain), 'loose file')}, each under its own name.")
 
     def _add_many(self, files: list[File], place: _Place) -> bool:
         """Add an LMS download or a class, inside any outer folders. False if it is neither."""
@@ -203,7 +204,7 @@ class _Search:
             return False
         position = len(self.layouts)
         if students := self._add_class(entries, place):
-            count = _count(len(students), "submission")
+            count = counted(len(students), "submission")
             self.layouts.insert(position, f"{place.label}: a class of plain files, {count}.")
         return True
 
@@ -241,7 +242,7 @@ class _Search:
             )
         self.found += submissions
         self.warnings += download.warnings
-        lms, count = submissions[0].handed_in.source.title(), _count(len(submissions), "upload")
+        lms, count = submissions[0].handed_in.source.title(), counted(len(submissions), "upload")
         self.layouts.append(f"{place.label}: a {lms} download, {count}.")
 
     def _add_class(self, entries: Sequence[TopEntry], place: _Place) -> list[str]:
@@ -317,10 +318,6 @@ def _with_name(path: Path) -> list[File]:
         return [given_file(path)]
     name = _name(path)
     return [file.named(f"{name}/{file.name}") for file in list_folder(path)]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def _scripts_beside(notebook: Path) -> list[File]:

@@ -1,6 +1,6 @@
 """Reading an LMS's gradebook export, or any class list."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -67,10 +67,9 @@ def _visible_tables(path: Path, encoding: str | None) -> list[Table]:
 
 def _class_list(table: Table) -> LmsFile | None:
     """A title block may have a label such as `Name`, so the row with most headings is taken."""
-    headers = (Header(table, row) for row in range(min(len(table.rows), _HEADER_ROWS)))
     known = (*STUDENT_ID, *ID_NUMBER, *FULL_NAME, *EMAIL, *_LOGIN, "id", "student", "学生")
     ranked = sorted(
-        headers,
+        _possible_headers(table),
         key=lambda h: (
             -len({h.find(name) for name in known} - {None}),
             -sum(map(bool, table.rows[h.row])),
@@ -84,8 +83,12 @@ def _recognised(table: Table) -> LmsFile | None:
 
 
 def _first_header(table: Table, readers: Sequence[_Reader]) -> LmsFile | None:
-    headers = (Header(table, row) for row in range(min(len(table.rows), _HEADER_ROWS)))
+    headers = _possible_headers(table)
     return next((file for header in headers for read in readers if (file := read(header))), None)
+
+
+def _possible_headers(table: Table) -> Iterator[Header]:
+    return (Header(table, row) for row in range(min(len(table.rows), _HEADER_ROWS)))
 
 
 def _refuse_gradescope(header: Header) -> None:

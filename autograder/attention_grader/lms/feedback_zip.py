@@ -20,7 +20,7 @@ from attention_grader.intake import filenames
 from attention_grader.intake.models import Notebook, Person, Source
 from attention_grader.lms.feedback_notebook import notebook_with_feedback
 from attention_grader.lms.line import label
-from attention_grader.text import counted
+from attention_grader.text import counted, headed
 
 # The zip's comment, by which it is told from a download that --out names by mistake.
 _OURS = b"attention-grader feedback, format 1"
@@ -86,14 +86,11 @@ def write_feedback_zip(results: Path, out: Path, sitting: int | None = None) -> 
         record.build(sitting or record.last_sitting)
         folder.publish()
         lms = _usual_source(record, sitting)
-        for student in record.entries.students():
-            standing, person = record.standing(student), record.entries.person(student)
-            if not (attempt := standing.in_sitting(sitting) if sitting else standing.latest):
-                continue
+        for person, standing, attempt in record.attempts(sitting):
             if attempt.score.verdict == "pending":
                 listed[_PENDING].append(label(person))
                 continue
-            own = record.submissions(student, attempt.sitting)
+            own = record.submissions(person.id, attempt.sitting)
             last = next((s for s in reversed(own) if s.handed_in.source == lms), None)
             try:
                 name, file = _LAYOUTS.get(lms, _by_id)(
@@ -105,11 +102,7 @@ def write_feedback_zip(results: Path, out: Path, sitting: int | None = None) -> 
                 _add(archive, name, file)
                 sittings.add(attempt.sitting)
         count = len(archive.infolist())
-    lists = [
-        line
-        for heading, entries in listed.items()
-        for line in (f"{heading}: {len(entries)}", *(f"  {entry}" for entry in entries))
-    ]
+    lists = [line for heading, entries in listed.items() for line in headed(heading, entries)]
     if not count:
         raise UserError(
             "\n".join([*lists, "There is no feedback to pack, so nothing was written."])

@@ -12,6 +12,7 @@ from attention_grader.lms.grade_cells import GradeCells
 from attention_grader.lms.line import Line, label
 from attention_grader.lms.models import EXCUSED, GradeColumn, ListedStudent, LmsFile
 from attention_grader.tables.cells import Changes, Part, as_text, fold, quoted
+from attention_grader.text import headed
 
 # The lists that are printed, in this order.
 _UNMATCHED = "Unmatched (not in the export; enter these by hand)"
@@ -55,7 +56,7 @@ class Filling:
         matches = match(aliases, Directory((row, row.person(file.lms)) for row in file.students))
         for line in lines:
             self._place(line, matches)
-        claimed = {*matches.sure.values()}.union(*matches.unclear.values())
+        claimed = matches.claimed()
         self._listed[_MISSING] += [_row_label(row) for row in file.students if row not in claimed]
 
     @property
@@ -74,7 +75,7 @@ class Filling:
         lines = [note for target in self._targets for note in target.notes]
         for heading in _HEADINGS:
             if entries := self._listed[heading]:
-                lines += [f"{heading}: {len(entries)}", *(f"  {entry}" for entry in entries)]
+                lines += headed(heading, entries)
         return [printable(line) for line in lines]
 
     def _place(self, line: Line, matches: Matches[ListedStudent]) -> None:

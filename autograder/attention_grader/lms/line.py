@@ -10,7 +10,7 @@ from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.findings import Status
 from attention_grader.scoring.score import Verdict
 from attention_grader.scoring.standing import Standing
-from attention_grader.text import counted, figure, moment
+from attention_grader.text import counted, figure, headed, moment
 
 # As many as the most exact LMS stores.
 _PLACES = 5
@@ -101,8 +101,8 @@ def totals_that_mislead(lines: Sequence[Line]) -> list[str]:
     said = []
     for verdict, heading in headings.items():
         if own := [line for line in lines if line.despite_total and line.verdict == verdict]:
-            said.append(f"{heading}: {len(own)}")
-            said += (f"  {label(n.person)}: {figure(n.total)}, {n.despite_total}" for n in own)
+            entries = [f"{label(n.person)}: {figure(n.total)}, {n.despite_total}" for n in own]
+            said += headed(heading, entries)
     return said
 
 

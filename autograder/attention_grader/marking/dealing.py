@@ -61,11 +61,8 @@ def deal(record: ClassRecord, markers: int, sitting: int | None) -> list[Share]:
     """Question after question, so that few people mark each, and mark it alike."""
     alike: dict[AskedQuestion, dict[object, list[Answer]]] = defaultdict(dict)
     hearings = []
-    for student in record.entries.students():
-        standing = record.standing(student)
-        if not (attempt := standing.in_sitting(sitting) if sitting else standing.latest):
-            continue
-        person, rubric = record.entries.person(student), attempt.rubric
+    for person, _, attempt in record.attempts(sitting):
+        rubric = attempt.rubric
         questions = [AskedQuestion(n, i, rubric.marks_allowed(n)) for n, i in rubric.manual.items()]
         for question in (each for each in questions if each.item.written):
             rows = alike[question]

@@ -38,16 +38,14 @@ def export_sheet(results: Path, sheet: Path, sitting: int | None = None) -> list
         folder.publish()
         rows: list[dict[str, Value]] = []
         stale = 0
-        for student in record.entries.students():
-            standing = record.standing(student)
-            if attempt := standing.in_sitting(sitting) if sitting else standing.latest:
-                questions |= dict.fromkeys(attempt.rubric.manual)
-                comments = {comment_column(q): text for q, text in attempt.marks.comments.items()}
-                cell = snapshot_cell(record.entries.person(student), attempt)
-                rows.append(
-                    {STUDENT: student, **attempt.marks.credits, **comments, FINGERPRINT: cell}
-                )
-                stale += len(attempt.marks.stale)
+        for person, _, attempt in record.attempts(sitting):
+            questions |= dict.fromkeys(attempt.rubric.manual)
+            comments = {comment_column(q): text for q, text in attempt.marks.comments.items()}
+            cell = snapshot_cell(person, attempt)
+            rows.append(
+                {STUDENT: person.id, **attempt.marks.credits, **comments, FINGERPRINT: cell}
+            )
+            stale += len(attempt.marks.stale)
         lines = keep_unsaved_marks(sheet, record)
         shares = {
             share for name in questions for share in record.rubric(sitting).marks_allowed(name)
