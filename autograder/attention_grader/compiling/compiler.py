@@ -95,6 +95,8 @@ def compile_course(course: Path, number: int) -> Compiled:
     editions = {language: assign(master, name, language) for language, master in masters.items()}
     main = editions.get("en") or editions["zh"]
     cells = {language: plain_cells(edition.student) for language, edition in editions.items()}
+    blank = {cell.source for own in cells.values() for cell in own}
+    solved = (cell for edition in editions.values() for cell in plain_cells(edition.solution))
     bundle = Bundle(
         format=BUNDLE_FORMAT,
         handout=Handout(name, number, variant.draw, main.answer_names, cells, main.written_cells),
@@ -106,6 +108,7 @@ def compile_course(course: Path, number: int) -> Compiled:
         solutions=parts.solutions or {},
         messages=parts.messages or {},
         probes=probe_names(rubrics, files, main, parts.chapter),
+        solution=tuple(dict.fromkeys(cell for cell in solved if cell.source not in blank)),
     )
     return Compiled(bundle, files, parts.bank, variant, editions)
 

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from attention_grader.errors import UserError
-from attention_grader.intake.models import Handout
+from attention_grader.intake.models import Cell, Handout
 from attention_grader.judging.quiz import QuizItem
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.stored import stored_format
@@ -75,6 +75,9 @@ class Bundle(Struct, frozen=True):
     # The name of the student's probe, by manual question.
     probes: dict[str, str]
     build: Lineage = Lineage()
+    # The cells in which the solution notebooks differ from the blank ones. Only `similar` reads
+    # them, and earlier releases' zips have none.
+    solution: tuple[Cell, ...] = ()
 
 
 def read_bundle(path: Path) -> Bundle:
