@@ -1,10 +1,11 @@
 """Text in both languages, its catalogues, and numbers and times as text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
@@ -41,6 +42,18 @@ def moment(time: datetime) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def spans(numbers: Iterable[int], dash: str = "-") -> list[str]:
+    """`1-4` and `9`."""
+    runs = groupby(enumerate(sorted(numbers)), key=lambda pair: pair[1] - pair[0])
+    ends = ([number for _, number in run] for _, run in runs)
+    return [f"{first}{dash}{rest[-1]}" if rest else str(first) for first, *rest in ends]
+
+
+def numbered(noun: str, numbers: Collection[int]) -> str:
+    """`variant 3`, or `variants 1-4,9`, as `--variant` takes them."""
+    return f"{noun}{'' if len(numbers) == 1 else 's'} {','.join(spans(numbers))}"
 
 
 def headed(heading: str, entries: Sequence[str]) -> list[str]:

@@ -27,7 +27,7 @@ def bundle_marks(source, sitting=1):
         with source.open() as folder:
             bundled, lines = bundle_record(folder.record, sitting)
     else:
-        bundled, lines = bundle_sheet(source, RUBRIC, sitting - 1)
+        bundled, lines = bundle_sheet(source, RUBRIC, [sitting - 1])
     return encode_stored(bundled), lines
 
 

@@ -102,6 +102,14 @@ class Entries:
         """The student's entry that `text` spells. Its facts leave with it if it is set apart."""
         return next((p.id for p in self.parts_of(student) if fold(p.id) == fold(text)), student)
 
+    def group_of(self, submission: Submitted) -> list[str]:
+        """The students who handed in this very upload together."""
+        return [
+            self.student_of(entry.id)
+            for entry in self._submitters[submission.content]
+            if any(each.origin == submission.origin for each in entry.submissions)
+        ]
+
     def has_submitted(self, student: str) -> bool:
         return any(part.submissions for part in self.parts_of(student))
 

@@ -28,6 +28,15 @@ class Build(Fact, frozen=True, tag="build"):
     earlier_variants: tuple[int, ...] = ()
     # It was first seen after a newer one, and grades only what the newer ones cannot.
     superseded: bool = False
+    # `variant` and `draw` are those of the zip's first paper. Where the sitting has several: the
+    # draw of each, by variant, whether or not this zip holds it.
+    draws: dict[int, str] = {}
+    # The digest of the stored `classroom.assigned.Assigned`, if a roster shared the variants out.
+    assigned: str = ""
+
+    @property
+    def papers(self) -> dict[int, str]:
+        return self.draws or {self.variant: self.draw}
 
 
 class Identified(Fact, frozen=True, tag="person"):

@@ -9,7 +9,7 @@ Evidence comes in three strengths, and the strongest that fits anybody decides:
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, Literal, NamedTuple, TypeVar
 
@@ -51,26 +51,15 @@ class Directory(Generic[_Who]):
 
     def add(self, who: _Who, person: Person) -> None:
         self.aliases[who].append(person)
-        keys = own_keys(person)
-        by_kind = {
-            "id": [person.id],
-            "account": [f"{lms} {key}" for lms, key in _accounts(person).items()],
-            "key": keys,
-            "number": map(numeric_key, keys),
-            "in name": _ids_in_name(person),
-            "submission": map(numeric_key, submission_keys(person)),
-            "name": spellings(person.id if is_file_name(person) else person.name),
-            "mailbox": map(mailbox, keys),
-            # With an address on both sides, the addresses themselves have to agree.
-            "login": () if person.email else keys,
-        }
-        for kind, own in by_kind.items():
-            for key in filter(None, own):
-                self._index[kind, key][who] = None
+        for kind, key in keys_of(person):
+            self._index[kind, key][who] = None
+
+    def holders(self, kind: str, key: str) -> Iterable[_Who]:
+        return self._index.get((kind, key), ())
 
     def find(self, *aliases: Person, apart_from: _Who | None = None) -> Found[_Who]:
         def among(kind: str, keys: Iterable[str]) -> list[_Who]:
-            found = {who: None for key in keys for who in self._index.get((kind, key), ())}
+            found = {who: None for key in keys for who in self.holders(kind, key)}
             return [who for who in found if who != apart_from]
 
         keys = [key for person in aliases for key in own_keys(person)]
@@ -106,6 +95,24 @@ class Directory(Generic[_Who]):
         """Moodle numbers teams and participants apart, so one number can be two people's."""
         pairs = ((one, other) for one in aliases for other in self.aliases[who])
         return not any(_have_other_names(one, other, "moodle") for one, other in pairs)
+
+
+def keys_of(person: Person) -> Iterator[tuple[str, str]]:
+    """All that a `Directory` finds the person by: each kind of key, and the key."""
+    keys = own_keys(person)
+    by_kind = {
+        "id": [person.id],
+        "account": [f"{lms} {key}" for lms, key in _accounts(person).items()],
+        "key": keys,
+        "number": map(numeric_key, keys),
+        "in name": _ids_in_name(person),
+        "submission": map(numeric_key, submission_keys(person)),
+        "name": spellings(person.id if is_file_name(person) else person.name),
+        "mailbox": map(mailbox, keys),
+        # With an address on both sides, the addresses themselves have to agree.
+        "login": () if person.email else keys,
+    }
+    return ((kind, key) for kind, own in by_kind.items() for key in own if key)
 
 
 @dataclass

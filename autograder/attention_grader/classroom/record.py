@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from attention_grader.classroom.assigned import Assigned, assigned_to_group, assigned_variant
 from attention_grader.classroom.entries import Entries
 from attention_grader.classroom.facts import Added, AnyFact, Build, Graded, Submitted
 from attention_grader.classroom.matching import Directory
@@ -37,6 +38,7 @@ class ClassRecord:
         # By digest.
         self.rubrics: dict[str, Rubric] = {}
         self._findings = lru_cache(_CACHED_FINDINGS)(lambda name: store.content(name, Findings))
+        self._assigned = lru_cache(None)(lambda name: store.content(name, Assigned))
         self.refresh()
 
     def refresh(self) -> None:
@@ -119,9 +121,24 @@ class ClassRecord:
                 _only(Adjustment, facts),
                 _only(Extension, facts),
                 any(each.named for each in _only(Added, facts)),
+                len(self.build(sitting).papers) > 1,
+                self.assigned(student, sitting),
             )
             for sitting, facts in sorted(by_sitting.items())
         ]
+
+    def assigned(self, student: str, sitting: int) -> int | None:
+        """The variant that the sitting's roster gave the student, or their group."""
+        if not (name := self.build(sitting).assigned):
+            return None
+        roster, entries = self._assigned(name), self.entries
+        own = assigned_variant(roster, entries.aliases(student))
+        for upload in reversed(self.submissions(student, sitting)):
+            if (variant := self.work(upload).variant) is not None:
+                group = () if variant == own else entries.group_of(upload)
+                others = (assigned_variant(roster, entries.aliases(one)) for one in group)
+                return assigned_to_group([own, *others], variant)
+        return own
 
     def submissions(self, student: str, sitting: int) -> list[Submitted]:
         """Oldest first."""

@@ -31,7 +31,7 @@ def add_marks(
     if any((marks / name).is_file() for name in (STORE_FILE, RUBRIC_FILE)):
         bundled, advice = _from_record(marks, bundle)
     else:
-        bundled, advice = bundle_sheet(marks, bundle.rubric, bundle.handout.variant, encoding)
+        bundled, advice = bundle_sheet(marks, bundle.rubric, bundle.sittings_draws, encoding)
     # The grader inside a zip of format 1, which has no sitting, could not read today's marks.
     grader = {} if bundle.build.sitting else grader_files() | bundle_files(bundle)
     add_files(autograder, {**grader, MARKS_FILE: encode_stored(bundled)})

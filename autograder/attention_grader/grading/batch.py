@@ -4,7 +4,7 @@ import contextlib
 import gc
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -55,7 +55,9 @@ class BatchOutcome:
     """What the console reports."""
 
     sitting: int
+    # The present build's id, and the variants that it holds.
     build: str
+    variants: Collection[int]
     # Each upload, with the content that the record has it under.
     uploads: list[tuple[Upload, str]] = field(default_factory=list)
     regraded: int = 0
@@ -91,7 +93,10 @@ class Batch:
             for submission, people in zip(submissions, arrivals.people, strict=True)
         ]
         remarks = [*filter(None, [placement.remark]), *arrivals.warnings]
-        self.outcome = BatchOutcome(placement.sitting, builds.present.build.id, remarks=remarks)
+        present = builds.present
+        self.outcome = BatchOutcome(
+            placement.sitting, present.build.id, present.draws, remarks=remarks
+        )
         self._waiting: list[tuple[Upload | None, TaskResult]] = []
         self._next_commit = 0.0
         # Until a notebook has a result, nothing is written: a refusal leaves the folder as it was.

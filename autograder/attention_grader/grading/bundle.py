@@ -1,21 +1,25 @@
 """`assignment.json`: everything in the zip that grading reads, as plain data."""
 
 import zipfile
+import zlib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from attention_grader.classroom.assigned import Assigned
 from attention_grader.errors import UserError
-from attention_grader.intake.models import Cell, Handout
+from attention_grader.grading.differences import difference, with_difference
+from attention_grader.intake.models import Cell, Handout, Paper
 from attention_grader.judging.quiz import QuizItem
 from attention_grader.scoring.rubric import Rubric
-from attention_grader.scoring.stored import stored_format
+from attention_grader.scoring.stored import encode_stored, stored_format
 from attention_grader.text import Text
 
 BUNDLE_FILE = "assignment.json"
-BUNDLE_FORMAT = 2
+BUNDLE_FORMAT = 3
 
 
 class ScoredCase(Struct, frozen=True):
@@ -56,15 +60,27 @@ class Lineage(Struct, frozen=True):
     # One mark for each build of this sitting so far, this one last. A build is older than any
     # that lists its mark.
     revisions: tuple[str, ...] = ()
+    # The variants of the sittings before it, and how many of them each had, if any had several.
     earlier_variants: tuple[int, ...] = ()
+    earlier_counts: tuple[int, ...] = ()
+    # If the sitting has several variants: the draw of each, whether or not this zip holds it.
+    draws: dict[int, str] = {}
+
+
+class FurtherPaper(Struct, frozen=True, array_like=True):
+    draw: str
+    # How its `Bundle` differs from the first paper's. Packed, so that it is parsed only if used.
+    difference: bytes
 
 
 class Bundle(Struct, frozen=True):
+    """The first paper in full. `paper` gives any other in the same form."""
+
     format: int
     handout: Handout
     rubric: Rubric
     questions: tuple[ScoredQuestion, ...]
-    # Hex, derived from the course secret and the variant. It seeds the hidden inputs.
+    # Hex, from the course secret and the sitting's first variant. It seeds the hidden inputs.
     seed: str
     # What the course's `given` drew for this variant, and the quiz items that it asks.
     given: dict[str, Any]
@@ -78,6 +94,51 @@ class Bundle(Struct, frozen=True):
     # The cells in which the solution notebooks differ from the blank ones. Only `similar` reads
     # them, and earlier releases' zips have none.
     solution: tuple[Cell, ...] = ()
+    # By variant.
+    further: dict[int, FurtherPaper] = {}
+    assigned: Assigned = {}
+
+    @property
+    def draws(self) -> dict[int, str]:
+        """By each variant that it holds."""
+        further = {variant: paper.draw for variant, paper in self.further.items()}
+        return {self.handout.variant: self.handout.draw, **further}
+
+    @property
+    def papers(self) -> list[Paper]:
+        return [Paper(*pair) for pair in self.draws.items()]
+
+    @property
+    def sittings_draws(self) -> dict[int, str]:
+        """Also those of its sitting that it does not hold."""
+        return self.build.draws or self.draws
+
+    def paper(self, variant: int) -> "Bundle":
+        if variant == self.handout.variant:
+            return self
+        changes = msgspec.json.decode(zlib.decompress(self.further[variant].difference))
+        own = {
+            name: msgspec.convert(
+                with_difference(msgspec.to_builtins(getattr(self, name)), change),
+                _FIELD_TYPES[name],
+                str_keys=True,
+            )
+            for name, change in changes.items()
+        }
+        return structs.replace(self, further={}, **own)
+
+    def as_further(self, paper: "Bundle") -> FurtherPaper:
+        """Another paper of this build, for `further`."""
+        pairs = ((name, getattr(self, name), getattr(paper, name)) for name in _FIELD_TYPES)
+        changes = {
+            name: difference(msgspec.to_builtins(ours), msgspec.to_builtins(theirs))
+            for name, ours, theirs in pairs
+            if ours != theirs
+        }
+        return FurtherPaper(paper.handout.draw, zlib.compress(encode_stored(changes)))
+
+
+_FIELD_TYPES: Mapping[str, Any] = {each.name: each.type for each in structs.fields(Bundle)}
 
 
 def read_bundle(path: Path) -> Bundle:
@@ -88,7 +149,8 @@ def read_bundle(path: Path) -> Bundle:
         else:
             with zipfile.ZipFile(path) as archive:
                 content = archive.read(BUNDLE_FILE)
-        if stored_format(content, newest=BUNDLE_FORMAT, name=path) == BUNDLE_FORMAT:
+        # Format 2 lacks only fields that have a default.
+        if stored_format(content, newest=BUNDLE_FORMAT, name=path) > 1:
             return msgspec.json.decode(content, type=Bundle)
         from attention_grader.grading.format_1 import upgraded_bundle
 

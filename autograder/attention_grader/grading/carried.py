@@ -1,6 +1,6 @@
 """Findings that travel in Gradescope's `results.json`, so that its export need not be run again.
 
-They are signed with the variant's seed, which students never have. Whatever a student uploads or
+They are signed with the sitting's seed, which students never have. Whatever a student uploads or
 prints therefore cannot pass for them.
 """
 
@@ -53,29 +53,40 @@ def identify(notebook: Notebook) -> Identity:
 def sealed(bundle: Bundle, notebook: Identity, findings: Findings) -> str:
     carried = Carried(bundle.build.id, notebook, findings, automatic_questions(bundle.rubric))
     body = _FORMAT + zlib.compress(encode_stored(carried))
-    return base64.b64encode(body + _signature(bundle, body)).decode()
+    return base64.b64encode(
+        body + _signature(bundle, bundle.draws[findings.variant], body)
+    ).decode()
 
 
-def unsealed(bundle: Bundle, token: str) -> Carried | None:
-    """None unless a build of this variant of this course made the token, in today's format."""
+def unsealed(bundle: Bundle, token: str, likely: int | None) -> Carried | None:
+    """None unless a build of this sitting made the token, in today's format.
+
+    The variant `likely` is tried first.
+    """
     try:
         signed = base64.b64decode(token)
     except ValueError:
         return None
     body, signature = signed[:-_SIGNATURE_BYTES], signed[-_SIGNATURE_BYTES:]
-    if not (body.startswith(_FORMAT) and hmac.compare_digest(signature, _signature(bundle, body))):
+    if not body.startswith(_FORMAT):
+        return None
+    draws = bundle.sittings_draws
+    signatures = (_signature(bundle, draws[v], body) for v in (likely, *draws) if v in draws)
+    if not any(hmac.compare_digest(signature, each) for each in signatures):
         return None
     return msgspec.json.decode(zlib.decompress(body.removeprefix(_FORMAT)), type=Carried)
 
 
-def earlier_work(bundle: Bundle, submission: Submission) -> Iterator[tuple[datetime, Carried]]:
+def earlier_work(
+    bundle: Bundle, submission: Submission, likely: int | None
+) -> Iterator[tuple[datetime, Carried]]:
     """The student's earlier submissions on Gradescope, with their questions named as they are now.
 
     One of them stands if the active one is late, by this rule or a later one, or cannot be graded.
     """
     now = submission.handed_in.time
     for time, token in sorted(submission.earlier):
-        if now and time < now and (carried := unsealed(bundle, token)):
+        if now and time < now and (carried := unsealed(bundle, token, likely)):
             tests = tuple(
                 replace(
                     test, question=present_name(test.question, carried.questions, bundle.rubric)
@@ -85,6 +96,6 @@ def earlier_work(bundle: Bundle, submission: Submission) -> Iterator[tuple[datet
             yield time, replace(carried, findings=replace(carried.findings, tests=tests))
 
 
-def _signature(bundle: Bundle, body: bytes) -> bytes:
-    key = f"carried findings/{bundle.seed}/{bundle.handout.draw}".encode()
+def _signature(bundle: Bundle, draw: str, body: bytes) -> bytes:
+    key = f"carried findings/{bundle.seed}/{draw}".encode()
     return hmac.digest(key, body, "sha256")

@@ -12,7 +12,8 @@ from msgspec.structs import replace
 from attention_grader.grading.bundle import Bundle, ScoredCase
 from attention_grader.grading.notes import run_notes, say, was_stopped
 from attention_grader.grading.otter_tests import run_ordinary_test
-from attention_grader.intake.models import Notebook, RefusalError
+from attention_grader.grading.rebuilds import Rebuilds
+from attention_grader.intake.models import Notebook, Papers, RefusalError
 from attention_grader.intake.read import read
 from attention_grader.intake.upload import Submission
 from attention_grader.judging.judge import Exam, Judge
@@ -48,10 +49,12 @@ class Engine:
         jail: Path | None = None,
         clock: Clock = Clock(),  # noqa: B008
     ) -> None:
-        self.bundle = bundle
+        self._whole = bundle
         self._clock = clock
+        # These three are of the paper that is being graded.
+        self.bundle = bundle
         self._exam = exam_of(bundle)
-        self._tests = {language: list(_scored_tests(bundle, language)) for language in LANGUAGES}
+        self._tests = _tests_by_language(bundle)
         self._sandbox = Sandbox(
             confined=confined,
             hidden=hidden,
@@ -69,12 +72,15 @@ class Engine:
         self._sandbox.close()
 
     def grade_submission(self, submission: Submission) -> Findings:
-        notebook = notebook_or_findings(submission, self.bundle)
+        notebook = notebook_or_findings(submission, self._whole)
         return notebook if isinstance(notebook, Findings) else self.grade(notebook)
 
     def grade(self, notebook: Notebook) -> Findings:
         code, helpers = notebook.code, notebook.helpers
         try:
+            self._turn_to(
+                self._whole.handout.variant if notebook.variant is None else notebook.variant
+            )
             # The same on a regrade, but new after any edit, so resubmitting cannot learn the order.
             seed = hmac.digest(self.bundle.seed.encode(), readable_bytes(code, helpers), "sha256")
             return self._sandbox.examine(
@@ -86,6 +92,14 @@ class Engine:
             )
         except Exception as error:
             return fault(self.bundle, _explain(error), notebook)
+
+    def _turn_to(self, variant: int) -> None:
+        """A build's papers share the sandbox, the course's code and the hidden inputs."""
+        if variant != self.bundle.handout.variant:
+            paper = self._whole.paper(variant)
+            if paper.questions != self.bundle.questions:
+                self._tests = _tests_by_language(paper)
+            self.bundle, self._exam = paper, self._exam.with_paper(paper.given, paper.items)
 
     def _examine(self, notebook: Notebook, session: Session, shuffle_seed: bytes) -> Findings:
         judge = Judge(self._exam, session, shuffle_seed)
@@ -112,10 +126,15 @@ def exam_of(bundle: Bundle) -> Exam:
     return Exam(chapter, bundle.messages, bundle.given, bundle.items, bundle.seed)
 
 
-def notebook_or_findings(submission: Submission, bundle: Bundle) -> Notebook | Findings:
-    """The upload's notebook, or the findings that say why it has none to grade."""
+def notebook_or_findings(
+    submission: Submission, bundle: Bundle, papers: Papers | None = None
+) -> Notebook | Findings:
+    """The upload's notebook, or the findings that say why it has none to grade.
+
+    By default it may be any of the bundle's papers.
+    """
     try:
-        return read(submission, bundle.handout)
+        return read(submission, papers or Rebuilds([bundle]).papers(submission.people))
     except RefusalError as refusal:
         language = refusal.language or "en"
         return Findings(refusal.status, language, bundle.handout.variant, problem=refusal.message)
@@ -126,10 +145,11 @@ def notebook_or_findings(submission: Submission, bundle: Bundle) -> Notebook | F
 def fault(bundle: Bundle, cause: str, notebook: Notebook | None = None) -> Findings:
     """The findings when the grader itself failed."""
     language: Language = notebook.language if notebook else "en"
+    own = notebook.variant if notebook else None
     return Findings(
         status="grader-fault",
         language=language,
-        variant=bundle.handout.variant,
+        variant=bundle.handout.variant if own is None else own,
         notebook=notebook.filename if notebook else None,
         problem=say("fault"),
         fault=cause,
@@ -148,6 +168,10 @@ def _explain(error: Exception) -> str:
     file, line = course_line(error) or (Path(last.filename).name, last.lineno)
     cause = f"{type(error).__name__}: {error} ({file}, line {line})"
     return cause.encode(errors="replace").decode()
+
+
+def _tests_by_language(bundle: Bundle) -> dict[Language, list[_Test]]:
+    return {language: list(_scored_tests(bundle, language)) for language in LANGUAGES}
 
 
 def _scored_tests(bundle: Bundle, language: Language) -> Iterator[_Test]:

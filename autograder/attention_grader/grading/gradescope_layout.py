@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from attention_grader.classroom.assigned import assigned_to_group, assigned_variant
 from attention_grader.errors import UserError
 from attention_grader.feedback.content import Feedback
 from attention_grader.feedback.results import gradescope_results
@@ -61,7 +62,7 @@ def grade_unpacked(
                 findings = engine.grade(notebook)
         works = [
             _work(bundle, carried.findings, carried.notebook, then)
-            for then, carried in earlier_work(bundle, submission)
+            for then, carried in earlier_work(bundle, submission, findings.variant)
         ]
         works.append(_work(bundle, findings, identity, time))
         marks = root / "source" / MARKS_FILE
@@ -91,11 +92,26 @@ def _work(bundle: Bundle, findings: Findings, notebook: Identity, time: datetime
 def _results(
     root: Path, bundle: Bundle, marks: BundledMarks, people: Sequence[Person], works: list[Work]
 ) -> dict[str, Any]:
-    here = SittingFacts(bundle.build.sitting or 1, bundle.handout.variant, _OWN_RUBRIC, (*works,))
+    variants = [assigned_variant(bundle.assigned, [person]) for person in people]
+    here = SittingFacts(
+        bundle.build.sitting or 1,
+        bundle.handout.variant,
+        _OWN_RUBRIC,
+        (*works,),
+        has_several_variants=len(bundle.sittings_draws) > 1,
+        assigned=assigned_to_group(variants or [None], works[-1].variant),
+    )
     standing, attempt = submitters_standing(marks, people, here, bundle.rubric)
     counted_twice = has_other_questions(root / _METADATA_FILE, marks.outlined, bundle.rubric)
     outlined = bundle.rubric.manual if counted_twice else marks.outlined
-    return gradescope_results(Feedback(standing, attempt), outlined)
+    results = gradescope_results(Feedback(standing, attempt), outlined)
+    if attempt.has_anothers_paper:
+        # Gradescope shows a hidden entry to staff only.
+        output = f"This student {attempt.anothers_paper}"
+        results["tests"].append(
+            {"name": "Another's paper", "output": output, "visibility": "hidden"}
+        )
+    return results
 
 
 def check_solution(root: Path, zygote: ZygoteProcess, jail: Path) -> None:

@@ -8,6 +8,7 @@ from attention_grader.classroom.store import pack
 from attention_grader.errors import UserError
 from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.rebuilds import Rebuilds
+from attention_grader.text import numbered
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,9 @@ def place(record: ClassRecord, bundle: Bundle) -> Placement:
     if sitting is None:
         sitting = _free_number(record, bundle)
         remark = (
-            f"Sitting {sitting}, variant {bundle.handout.variant}, joins {folder}. Every sitting "
-            "there counts towards the grade, so ungraded practice belongs in another folder."
+            f"Sitting {sitting}, {numbered('variant', bundle.draws)}, joins {folder}. Every "
+            "sitting there counts towards the grade, so ungraded practice belongs in another "
+            "folder."
         )
         return Placement(sitting, True, remark)
     is_same = builds[sitting][-1].id == bundle.build.id
@@ -64,6 +66,8 @@ def admit(record: ClassRecord, bundle: Bundle) -> int:
                 bundle.build.revisions,
                 bundle.build.earlier_variants,
                 superseded=not placement.is_new,
+                draws=bundle.build.draws,
+                assigned=record.store.put(pack(bundle.assigned)) if bundle.assigned else "",
                 by=login_name(),
             )
         )
@@ -81,10 +85,12 @@ def builds_with(record: ClassRecord, bundle: Bundle, placement: Placement) -> Re
 
 def sitting_of(record: ClassRecord, bundle: Bundle) -> int | None:
     """By the paper, not by the zip's number: a course folder may have been set up anew."""
-    handout = bundle.handout
+    draws = bundle.sittings_draws
     for sitting, (*_, build) in record.entries.builds.items():
-        same_draw = build.draw in ("", handout.draw)
-        if (build.assignment, build.variant) == (handout.name, handout.variant) and same_draw:
+        if build.assignment == bundle.handout.name and any(
+            variant in draws and draw in ("", draws[variant])
+            for variant, draw in build.papers.items()
+        ):
             return sitting
     return None
 

@@ -12,7 +12,7 @@ from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.facts import Work
 from attention_grader.scoring.findings import Status
 from attention_grader.scoring.score import Verdict
-from attention_grader.text import counted, figure, moment
+from attention_grader.text import counted, figure, moment, numbered
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,7 @@ def summarise(record: ClassRecord, outcome: BatchOutcome) -> Summary:
     for upload, content in outcome.uploads:
         for entry in upload.people:
             arrived[record.entries.student_of(entry)][content] = upload.submission.origin
+    not_held = []
     for student in record.entries.students():
         own = record.submissions(student, outcome.sitting)
         is_behind = any(record.graded(each)[0].id != outcome.build for each in own)
@@ -55,13 +56,21 @@ def summarise(record: ClassRecord, outcome: BatchOutcome) -> Summary:
             has_failed = record.entries.results(standing.content, outcome.sitting)[-1].is_fault
             summary.has_faults |= has_failed
             if attempt.work.is_gradable and record.graded(standing)[0].id != outcome.build:
-                notes.append(_why_not_regraded(standing, has_failed=has_failed))
+                if attempt.variant in outcome.variants:
+                    notes.append(_why_not_regraded(standing, has_failed=has_failed))
+                else:
+                    not_held.append(attempt.work.findings.variant)
             notes += _circumstances(attempt)
         summary.notes += (f"{student}: {note}" for note in notes)
         if student in arrived and attempt:
             summary.lines.append(_line(student, attempt))
         elif student in arrived:
             summary.elsewhere += 1
+    if not_held:
+        summary.notes.append(
+            f"This build does not hold {numbered('variant', {*not_held})}, so an earlier one's "
+            f"results stand for {counted(len(not_held), 'student')}."
+        )
     if outcome.carried:
         summary.notes.append(
             f"Took {counted(outcome.carried, 'result')} from Gradescope's own run."
@@ -87,6 +96,8 @@ def _why_not_regraded(submission: Submitted, *, has_failed: bool) -> str:
 
 
 def _circumstances(attempt: Attempt) -> Iterator[str]:
+    if attempt.has_anothers_paper:
+        yield attempt.anothers_paper
     late = attempt.lateness
     if late.days and late.time:
         cost = f", {figure(attempt.score.penalty)} off" if late.penalty else ""

@@ -16,7 +16,7 @@ from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.carried import Identity, earlier_work, identify, unsealed
 from attention_grader.grading.engine import Engine, fault, notebook_or_findings
 from attention_grader.grading.rebuilds import Rebuilds
-from attention_grader.intake.models import Notebook
+from attention_grader.intake.models import Notebook, Papers
 from attention_grader.intake.upload import Submission
 from attention_grader.sandbox.launch import ZygoteProcess
 from attention_grader.scoring.findings import Findings
@@ -73,12 +73,8 @@ class Grader(contextlib.ExitStack):
             self.callback(zygote.abandon)
 
     def upload(self, submission: Submission, entries: Sequence[str]) -> TaskResult:
-        builds = self._setting.builds
-        bundle = builds.present
-        notebook = notebook_or_findings(submission, bundle)
-        if isinstance(notebook, Notebook) and (own := builds.handed_out(notebook)) is not bundle:
-            # Or a prompt that has been reworded since would pass for the student's answer.
-            notebook = notebook_or_findings(submission, own)
+        bundle = self._setting.builds.present
+        notebook = self._read(submission)
         if isinstance(notebook, Findings):
             result = findings_alone(notebook, bundle)
         else:
@@ -92,7 +88,7 @@ class Grader(contextlib.ExitStack):
                 self._grade(result, notebook, submission.carried)
         result.earlier = [
             (time, findings_alone(carried.findings, bundle, carried.notebook))
-            for time, carried in earlier_work(bundle, submission)
+            for time, carried in earlier_work(bundle, submission, notebook.variant)
         ]
         return result
 
@@ -103,6 +99,18 @@ class Grader(contextlib.ExitStack):
             self._grade(result, self._store.content(content, Notebook), token)
         return result
 
+    def _read(self, submission: Submission) -> Notebook | Findings:
+        builds = self._setting.builds
+        papers = builds.papers(submission.people)
+        notebook = notebook_or_findings(submission, builds.present, papers)
+        if isinstance(notebook, Findings):
+            return notebook
+        own = builds.handed_out(notebook)
+        if own == papers.handout(own.paper):
+            return notebook
+        # Or a prompt that has been reworded since would pass for the student's answer.
+        return notebook_or_findings(submission, builds.present, Papers.only(own))
+
     def _known_content(self, entries: Sequence[str], identity: Identity) -> str | None:
         setting = self._setting
         own = (setting.entries.by_id[entry] for entry in entries if entry in setting.entries.by_id)
@@ -112,10 +120,12 @@ class Grader(contextlib.ExitStack):
         return None
 
     def _grade(self, result: TaskResult, notebook: Notebook, token: str) -> None:
+        paper = self._setting.builds.paper_of(notebook)
+        notebook = replace(notebook, variant=paper.variant, draw=paper.draw)
         bundle = self._setting.builds.to_grade(notebook)
         if self._setting.entries.is_graded(result.content, self._setting.sitting, bundle.build.id):
             return
-        carried = unsealed(bundle, token)
+        carried = unsealed(bundle, token, paper.variant)
         if carried and (carried.build, carried.notebook) == (bundle.build.id, result.notebook):
             findings, result.was_carried = replace(carried.findings, written=notebook.written), True
         elif engine := self._engine(bundle):

@@ -7,7 +7,7 @@ from attention_grader import limits
 from attention_grader.intake import filenames
 from attention_grader.intake.ipynb import read_cells
 from attention_grader.intake.messages import say, unreadable
-from attention_grader.intake.models import Cell, Handout, RefusalError
+from attention_grader.intake.models import Cell, Papers, RefusalError
 from attention_grader.intake.recognise import Recognition, answered_names, recognise
 from attention_grader.intake.storage import File
 from attention_grader.intake.upload import Contents, starts_with
@@ -42,16 +42,16 @@ class _Rank(NamedTuple):
     exported_at: str
 
 
-def choose(contents: Contents, handout: Handout) -> ChosenNotebook:
+def choose(contents: Contents, papers: Papers) -> ChosenNotebook:
     files = _notebook_files(contents.files)
-    candidates, failures = _read_all(files, handout)
+    candidates, failures = _read_all(files, papers)
     problems = [*failures, *contents.problems]
     if not candidates:
         raise problems[0] if problems else _nothing_to_grade(contents.files)
     if len(files) == 1 and not problems:
         return ChosenNotebook(candidates[0])
 
-    ranked = [(_rank(candidate, handout), candidate) for candidate in candidates]
+    ranked = [(_rank(candidate), candidate) for candidate in candidates]
     top, best = max(ranked, key=lambda pair: (pair[0], -len(pair[1].file.name)))
     if not top.answered and problems:
         # The answers are more likely in what could not be graded than in a blank handout.
@@ -78,9 +78,7 @@ def _is_unnamed_notebook(file: File) -> bool:
     return starts_with(file, b"{") and b'"cell_type"' in file.read(4096)
 
 
-def _read_all(
-    files: Sequence[File], handout: Handout
-) -> tuple[list[Candidate], list[RefusalError]]:
+def _read_all(files: Sequence[File], papers: Papers) -> tuple[list[Candidate], list[RefusalError]]:
     """The notebooks of this assignment, and why the others fail, the likeliest cause first."""
     candidates, failures = [], []
     room = limits.ALL_SOURCE_BYTES
@@ -88,9 +86,9 @@ def _read_all(
         cells: tuple[Cell, ...] = ()
         try:
             cells = read_cells(file)
-            candidates.append(Candidate(file, cells, recognise(file.name, cells, handout)))
+            candidates.append(Candidate(file, cells, recognise(file.name, cells, papers)))
         except RefusalError as failure:
-            unrelated = bool(cells) and not answered_names(cells, handout)
+            unrelated = bool(cells) and not answered_names(cells, papers.any_handout)
             failures.append((unrelated or filenames.is_checkpoint(file.name), failure))
         room -= sum(len(cell.source) + _CELL_OVERHEAD for cell in cells)
         if room < 0:
@@ -99,7 +97,8 @@ def _read_all(
     return candidates, [failure for minor, failure in failures if not (minor and candidates)]
 
 
-def _rank(candidate: Candidate, handout: Handout) -> _Rank:
+def _rank(candidate: Candidate) -> _Rank:
+    handout = candidate.recognition.handout
     written = written_answers(candidate.cells, handout).answers
     answers = len(answered_names(candidate.cells, handout)) + len(written)
     export = filenames.EXPORT_TIME.search(candidate.file.name.rpartition("/")[0])

@@ -73,6 +73,8 @@ def _lines(cell: Cell) -> list[str]:
     return [line.strip() for line in cell.source.splitlines() if line.strip()]
 
 
+# The papers of one sitting have most lines in common.
+@lru_cache(maxsize=4096)
 def _is_telling(line: str) -> bool:
     # A Chinese character counts for three letters, as it does in bytes.
     letters = len(re.sub(r"[\W_]+", "", line).encode())

@@ -87,6 +87,12 @@ other_draw:
     so it was not graded. Fill in and upload the notebook handed out for this assignment, or ask
     your instructor.
   zh: "{file} 来自 {name} 第 {expected} 套题的另一个版本，题目或数值不同，因此没有评分。请填写并上传本次作业发放的 notebook，或联系老师。"
+unknown_variant:
+  en: >-
+    {file} does not say which variant it is, and the variants have different questions and numbers,
+    so it was not graded. Put your answers into the notebook that you were given and upload that, or
+    ask your instructor.
+  zh: "{file} 没有标明是第几套题，而各套的题目和数值不同，因此没有评分。请把答案填入发给你的 notebook 后重新上传，或联系老师。"
 tie:
   en: >-
     Several notebooks hold different answers to this assignment: {files}. None was graded, because

@@ -1,7 +1,9 @@
 """Who handed in what, and the notebook once it has been read."""
 
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -42,6 +44,13 @@ class Cell(Struct, frozen=True):
     id: str = ""
 
 
+class Paper(NamedTuple):
+    """Which questions and numbers a notebook has. See `Handout`."""
+
+    variant: int
+    draw: str
+
+
 class Handout(Struct, frozen=True):
     """What the build gave to students: enough to recognise a notebook and find its answers."""
 
@@ -57,10 +66,36 @@ class Handout(Struct, frozen=True):
     written_cells: dict[str, int]
 
     @property
+    def paper(self) -> Paper:
+        return Paper(self.variant, self.draw)
+
+    def cells_in_common(self, cells: Iterable[Cell]) -> int:
+        blank = {cell.source.strip() for own in self.cells.values() for cell in own}
+        return len(blank.intersection(cell.source.strip() for cell in cells))
+
+    @property
     def code(self) -> list[str]:
         return [
             cell.source for cells in self.cells.values() for cell in cells if cell.kind == "code"
         ]
+
+
+@dataclass(frozen=True)
+class Papers:
+    """Those that a submission may be. A handout is made only when it is asked for."""
+
+    held: Collection[Paper]
+    handout: Callable[[Paper], Handout]
+    # The variant that a roster gave the submitter.
+    assigned: int | None = None
+
+    @property
+    def any_handout(self) -> Handout:
+        return self.handout(next(iter(self.held)))
+
+    @classmethod
+    def only(cls, handout: Handout) -> "Papers":
+        return cls([handout.paper], lambda _: handout)
 
 
 class Notebook(Struct, frozen=True):
@@ -75,6 +110,9 @@ class Notebook(Struct, frozen=True):
     needs_a_look: bool = False
     # No answer has a line of the student's own, and nothing is written.
     untouched: bool = False
+    # Its `Paper`. Notebooks that were stored when a sitting had only one do not say.
+    variant: int | None = None
+    draw: str = ""
 
     @property
     def code(self) -> dict[int, str]:

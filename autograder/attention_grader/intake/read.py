@@ -4,17 +4,18 @@ from attention_grader.intake import filenames
 from attention_grader.intake.choose import choose
 from attention_grader.intake.helpers import files_beside, imported, read_helpers
 from attention_grader.intake.messages import say
-from attention_grader.intake.models import Handout, Notebook
+from attention_grader.intake.models import Handout, Notebook, Papers
 from attention_grader.intake.recognise import answered_names
 from attention_grader.intake.upload import Submission, unpack
 from attention_grader.intake.written import written_answers
 
 
-def read(submission: Submission, handout: Handout) -> Notebook:
+def read(submission: Submission, handed_out: Handout | Papers) -> Notebook:
     """Raise `RefusalError`, with a message for the student, if there is nothing to grade."""
     contents = unpack(submission)
-    choice = choose(contents, handout)
-    file, cells, (language, doubt) = choice.notebook
+    papers = Papers.only(handed_out) if isinstance(handed_out, Handout) else handed_out
+    choice = choose(contents, papers)
+    file, cells, (handout, language, doubt) = choice.notebook
 
     beside = files_beside(file, contents.files)
     helpers = read_helpers(beside if submission.own_folder else imported(beside, cells))
@@ -38,4 +39,6 @@ def read(submission: Submission, handout: Handout) -> Notebook:
         notes=tuple(notes),
         needs_a_look=choice.debatable or bool(doubt or strays),
         untouched=not (written.answers or answered_names(cells, handout)),
+        variant=handout.variant,
+        draw=handout.draw,
     )

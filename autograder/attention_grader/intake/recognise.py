@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from attention_grader.intake.messages import say
-from attention_grader.intake.models import Cell, Handout, RefusalError
+from attention_grader.intake.models import Cell, Handout, Paper, Papers, RefusalError
 from attention_grader.intake.stamp import Stamp, find_stamps
-from attention_grader.text import Language, Text
+from attention_grader.text import Language, Text, spans
 
 _HAN = re.compile("[\u4e00-\u9fff]")
 _WORD = re.compile(r"\w+")
@@ -18,29 +18,35 @@ _LETTERS_PER_HAN = 5
 
 
 class Recognition(NamedTuple):
+    handout: Handout
     language: Language
     # Why it is not certain that the notebook is this variant.
     doubt: Text | None = None
 
 
-def recognise(name: str, cells: Sequence[Cell], handout: Handout) -> Recognition:
+def recognise(name: str, cells: Sequence[Cell], papers: Papers) -> Recognition:
     """Raise `RefusalError` for a notebook of another variant or assignment."""
     stamps = [s for cell in cells if " variant " in cell.source for s in find_stamps(cell.source)]
     if not stamps:
-        return _recognise_by_names(name, cells, handout)
-    ours = (handout.name, handout.variant, handout.draw)
+        return _recognise_by_names(name, cells, papers)
     # A student on a retake pastes in cells of the earlier notebook, stamps and all.
-    editions = Counter(stamp[:3] for stamp in stamps)
-    edition = max(editions, key=lambda found: (editions[found], found == ours))
-    stamp = Counter(stamp for stamp in stamps if stamp[:3] == edition).most_common(1)[0][0]
-    if edition != ours:
-        raise RefusalError("wrong-variant", _mismatch(name, stamp, handout), stamp.language)
+    editions = Counter((stamp.name, stamp.paper) for stamp in stamps)
+    handouts = (papers.handout(paper) for _, paper in editions if paper in papers.held)
+    ours = {(each.name, each.paper): each for each in handouts}
+    ours = {edition: handout for edition, handout in ours.items() if edition in editions}
+    edition = max(editions, key=lambda found: (editions[found], found in ours))
+    if edition in ours and len(ours) > 1:
+        # Answer cells that are pasted from a neighbour's paper do not make it that paper.
+        edition = max(ours, key=lambda found: (ours[found].cells_in_common(cells), editions[found]))
+    [(stamp, _)] = Counter(s for s in stamps if (s.name, s.paper) == edition).most_common(1)
+    if (handout := ours.get(edition)) is None:
+        raise RefusalError("wrong-variant", _mismatch(name, stamp, papers), stamp.language)
     # Two weeks' masters that were copied from one template may have one name, and so one stamp.
     if not _uses_answer_names(cells, handout) and not _has_handouts_text(cells, handout):
         message = say("other_assignment", file=name, name=handout.name)
         raise RefusalError("wrong-variant", message, stamp.language)
-    mixed = len(editions) > 1
-    return Recognition(stamp.language, say("mixed_variants", expected=ours[1]) if mixed else None)
+    doubt = say("mixed_variants", expected=handout.variant) if len(editions) > 1 else None
+    return Recognition(handout, stamp.language, doubt)
 
 
 def answered_names(cells: Sequence[Cell], handout: Handout) -> set[str]:
@@ -82,14 +88,27 @@ def _has_handouts_text(cells: Sequence[Cell], handout: Handout) -> bool:
     )
 
 
-def _recognise_by_names(name: str, cells: Sequence[Cell], handout: Handout) -> Recognition:
-    language = _language_of_prose(cells)
+def _recognise_by_names(name: str, cells: Sequence[Cell], papers: Papers) -> Recognition:
+    language, handout = _language_of_prose(cells), papers.any_handout
     if not _uses_answer_names(cells, handout):
         message = say("other_assignment", file=name, name=handout.name)
         raise RefusalError("wrong-variant", message, language)
+    if len(papers.held) > 1:
+        if not (paper := _unstamped_paper(cells, papers)):
+            raise RefusalError("wrong-variant", say("unknown_variant", file=name), language)
+        handout = papers.handout(paper)
     # A student who retypes the notebook from the lesson has no stamp, and the numbers of variant 0.
     doubt = say("unstamped", expected=handout.variant) if handout.variant else None
-    return Recognition(language, doubt)
+    return Recognition(handout, language, doubt)
+
+
+def _unstamped_paper(cells: Sequence[Cell], papers: Papers) -> Paper | None:
+    """The one whose questions the notebook shows; among equals, the student's own."""
+    common = {paper: papers.handout(paper).cells_in_common(cells) for paper in papers.held}
+    most = max(common.values())
+    best = [paper for paper, count in common.items() if count == most]
+    own = (paper for paper in best if paper.variant == papers.assigned)
+    return best[0] if len(best) == 1 else next(own, None)
 
 
 def _language_of_prose(cells: Sequence[Cell]) -> Language:
@@ -100,9 +119,11 @@ def _language_of_prose(cells: Sequence[Cell]) -> Language:
     return "zh" if len(_HAN.findall(prose)) * _LETTERS_PER_HAN > letters else "en"
 
 
-def _mismatch(name: str, stamp: Stamp, handout: Handout) -> Text:
-    if stamp.name != handout.name:
-        key = "other_assignment"
-    else:
-        key = "other_draw" if stamp.variant == handout.variant else "other_variant"
-    return say(key, file=name, name=handout.name, found=stamp.variant, expected=handout.variant)
+def _mismatch(name: str, stamp: Stamp, papers: Papers) -> Text:
+    assignment, variants = papers.any_handout.name, {paper.variant for paper in papers.held}
+    if stamp.name != assignment:
+        return say("other_assignment", file=name, name=assignment)
+    if stamp.variant in variants:
+        return say("other_draw", file=name, name=assignment, expected=stamp.variant)
+    expected = ", ".join(spans(variants, "–"))
+    return say("other_variant", file=name, name=assignment, found=stamp.variant, expected=expected)

@@ -6,6 +6,7 @@ The build writes it into several cells, so that it outlives stripped metadata an
 import re
 from typing import NamedTuple, cast
 
+from attention_grader.intake.models import Paper
 from attention_grader.text import Language
 
 _PATTERN = re.compile(r"\[([\w.-]{1,64}) variant (\d{1,9}) ([0-9a-f]{6}) (en|zh)\]")
@@ -16,6 +17,10 @@ class Stamp(NamedTuple):
     variant: int
     draw: str
     language: Language
+
+    @property
+    def paper(self) -> Paper:
+        return Paper(self.variant, self.draw)
 
     def __str__(self) -> str:
         return f"[{self.name} variant {self.variant} {self.draw} {self.language}]"

@@ -1,5 +1,6 @@
 """What the master's hidden tests call: every check of a course, behind one object."""
 
+import copy
 from collections.abc import Mapping
 from functools import cached_property
 from types import SimpleNamespace
@@ -42,6 +43,12 @@ class Exam:
         self.given = as_given(given)
         self._seed = seed
         self.draw_inputs()
+
+    def with_paper(self, given: Mapping[str, Any], items: Mapping[str, QuizItem]) -> "Exam":
+        """Another variant, on the same hidden inputs."""
+        other = copy.copy(self)
+        other.given, other.items = as_given(given), items
+        return other
 
     @quietly()
     def draw_inputs(self) -> None:

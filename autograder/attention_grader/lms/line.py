@@ -34,7 +34,7 @@ class Line:
     routes: tuple[str, ...]
     attempts: int
     sitting: int
-    variant: int
+    variant: int | None
     submitted_at: str
     late: str
     adjusted: str

@@ -135,7 +135,13 @@ def _sittings(rows: list[BundledRow], here: SittingFacts) -> list[SittingFacts]:
     by_number = {facts.sitting: facts for facts in known}
     recorded = by_number.get(here.sitting, structs.replace(here, works=()))
     works = _merged(recorded, here.works)
-    by_number[here.sitting] = structs.replace(recorded, rubric=here.rubric, works=works)
+    by_number[here.sitting] = structs.replace(
+        recorded,
+        rubric=here.rubric,
+        works=works,
+        has_several_variants=here.has_several_variants,
+        assigned=here.assigned,
+    )
     return [by_number[number] for number in sorted(by_number)]
 
 

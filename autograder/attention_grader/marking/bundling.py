@@ -2,6 +2,7 @@
 
 import zlib
 from collections import defaultdict
+from collections.abc import Collection
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -18,25 +19,25 @@ from attention_grader.scoring.findings import Findings
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.stored import encode_stored
 from attention_grader.tables.cells import quoted
-from attention_grader.text import counted
+from attention_grader.text import counted, numbered
 
 
 def bundle_sheet(
-    sheet: Path, rubric: Rubric, variant: int, encoding: str | None = None
+    sheet: Path, rubric: Rubric, variants: Collection[int], encoding: str | None = None
 ) -> tuple[BundledMarks, list[str]]:
-    """The marks, and lines that tell the instructor what to set."""
+    """The marks, and lines that tell the instructor what to set. `variants` are the sitting's."""
     reading = read_sheets([sheet], rubric, encoding=encoding)
     _check_rows(reading)
     marked = [row for row in reading.rows if row.credits or row.comments]
-    rows = [row for row in marked if not row.snapshot or row.snapshot.variant in (None, variant)]
+    rows = [row for row in marked if not row.snapshot or row.snapshot.variant in (None, *variants)]
     if not rows and not reading.problems:
-        which = f" for variant {variant}" if marked else ""
+        which = f" for {numbered('variant', variants)}" if marked else ""
         reading.problems.append(f"{sheet} holds no marks{which}. Fill it in first.")
     reading.problems += [
         f"{row.place}: {quoted(row.names[0])} has an adjustment, an extension or a capped retake, "
         "which no sheet holds. Import the sheet, and give --marks the results folder."
         for row in reading.rows
-        if row.snapshot and row.snapshot.needs_record and row.snapshot.variant == variant
+        if row.snapshot and row.snapshot.needs_record and row.snapshot.variant in variants
     ]
     reading.refuse_if_wrong("No marks were added to the zip.")
     listed = [

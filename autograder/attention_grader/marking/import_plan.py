@@ -145,7 +145,7 @@ class ImportPlan:
         elif row.snapshot and exported:
             # By variant too, because another copy of the folder may number its sittings otherwise.
             builds = self.record.entries.builds
-            own = [n for n in builds if builds[n][-1].variant == row.snapshot.variant]
+            own = [n for n in builds if row.snapshot.variant in builds[n][-1].papers]
             if not own:
                 raise UserError(
                     f"the row was exported for variant {row.snapshot.variant}, which this folder "

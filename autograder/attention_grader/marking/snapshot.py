@@ -70,7 +70,7 @@ def snapshot_cell(person: Person, attempt: Attempt, only: str | None = None) -> 
         _digits(history.last_time),
         tuple(dict.fromkeys(map(hashed_key, own_keys(person)))),
         attempt.sitting,
-        attempt.variant,
+        attempt.sittings_variant if attempt.variant is None else attempt.variant,
         bool(attempt.adjustments or attempt.extension or attempt.terms.cap is not None),
     )
     # Base 32 outlives a change of letter case, and zlib's checksum shows any other damage.

@@ -13,7 +13,7 @@ NOTES_PER_STUDENT = 3
 
 @dataclass(frozen=True)
 class Concern:
-    """`kind` is one of `why_ungraded`'s, or notes, stale, stale-adjustment or passed-over."""
+    """`kind` has the messages `look_KIND` and `todo_KIND`."""
 
     person: Person
     sitting: int
@@ -40,6 +40,8 @@ def concerns_of(person: Person, attempt: Attempt) -> list[Concern]:
         reasons[kind] = (problem,) if problem else ()
     elif findings and findings.needs_a_look:
         reasons["notes"] = findings.notes[:NOTES_PER_STUDENT]
+    if attempt.has_anothers_paper:
+        reasons["paper"] = (MESSAGES("paper", found=attempt.variant, assigned=attempt.assigned),)
     if marks.stale:
         reasons["stale"] = tuple(
             item.title for name, item in rubric.manual.items() if name in marks.stale

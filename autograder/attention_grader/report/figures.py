@@ -27,7 +27,7 @@ from attention_grader.text import Text
 @dataclass(frozen=True)
 class NearMiss:
     person: Person
-    variant: int
+    variant: int | None
     total: Fraction
     pending: bool
     deciding: dict[str, list[Text]]

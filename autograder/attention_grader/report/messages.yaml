@@ -138,6 +138,15 @@ look_notes: {en: "Graded, with something unusual", zh: 已评分，但有异常}
 todo_notes:
   en: The score stands and counts in the statistics. Check that it is fair.
   zh: 分数有效并已计入统计，请确认是否公平。
+look_paper: {en: Another's paper, zh: 提交的不是本人的试卷}
+todo_paper:
+  en: >-
+    Each was graded as the variant that it is, and counts. The wrong file may have been handed out,
+    or shared; dist/papers.csv says whose it is.
+  zh: 已按实际提交的版本评分，成绩有效。可能是发错了文件，也可能是互相传阅；dist/papers.csv 列出了各版本发给了谁。
+paper:
+  en: "Handed in variant {found}, but was assigned variant {assigned}."
+  zh: 提交的是版本 {found}，分配给该生的是版本 {assigned}。
 look_stale: {en: Stale marks, zh: 评分已失效}
 todo_stale:
   en: These answers changed after they were marked. Mark them again.

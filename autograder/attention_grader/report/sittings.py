@@ -54,10 +54,11 @@ class Sitting:
 
     def add(self, person: Person, attempt: Attempt) -> None:
         self.verdicts[attempt.score.verdict] += 1
-        variant = self.variants[attempt.variant]
+        variant = None if attempt.variant is None else self.variants[attempt.variant]
         if reason := why_ungraded(attempt):
             self.left_out[reason].append(person)
             return
+        assert variant and attempt.variant is not None, "a graded notebook has a variant"
         # Before adjustments, so that an appeal on an item is not taken for other points.
         points = known_sum(
             earned
@@ -69,17 +70,19 @@ class Sitting:
         variant.automatic += points
         for key, part in attempt.score.sections.items():
             if attempt.rubric.sections[key].scored_by == "rubric":
-                self._add_marks(key, part, attempt)
+                self._add_marks(key, part, attempt, variant)
             else:
                 self._add_tests(key, part, attempt.variant, points)
 
-    def _add_marks(self, section: str, part: SectionScore, attempt: Attempt) -> None:
+    def _add_marks(
+        self, section: str, part: SectionScore, attempt: Attempt, variant: VariantFigures
+    ) -> None:
         for name, worth in attempt.rubric.sections[section].questions.items():
             # A carried mark was earned in an earlier sitting, and is counted there.
             earned = None if name in attempt.marks.carried else part.unadjusted[name]
             right = None if earned is None else earned == exact(worth)
             if asked := attempt.rubric.manual.get(name):
-                self.variants[attempt.variant].count(section, name, asked.title, right)
+                variant.count(section, name, asked.title, right)
 
     def _add_tests(self, section: str, part: SectionScore, variant: int, points: Fraction) -> None:
         for test in part.tests:

@@ -26,7 +26,8 @@ _RANKS = {"fail": 0, "pending": 1, "pass": 2}
 @dataclass(frozen=True)
 class Attempt:
     sitting: int
-    variant: int
+    # The student's own. None if the sitting has several, and nothing tells which.
+    variant: int | None
     rubric_key: str
     rubric: Rubric
     # None for a student who submitted nothing.
@@ -43,6 +44,22 @@ class Attempt:
     passed_over: Work | None = None
     # A later, late submission that did not beat this one.
     beaten: "Attempt | None" = None
+    # The variant that a roster gave the student.
+    assigned: int | None = None
+    # As in `SittingFacts.variant`: it names the sitting in any results folder.
+    sittings_variant: int | None = None
+
+    @property
+    def has_anothers_paper(self) -> bool:
+        return self.assigned not in (None, self.variant)
+
+    @property
+    def anothers_paper(self) -> str:
+        """For the instructor, after the student's name."""
+        return (
+            f"handed in variant {self.variant}, but was assigned variant {self.assigned}. It is "
+            "graded as it is, and needs a person's look."
+        )
 
     @property
     def findings(self) -> Findings | None:
@@ -138,7 +155,7 @@ def _scored(
     terms = Terms(points, exact(late.penalty), None if cap is None else exact(cap))
     return Attempt(
         facts.sitting,
-        facts.variant,
+        _own_variant(facts, work),
         key,
         rubric,
         work,
@@ -149,7 +166,15 @@ def _scored(
         extension,
         standing,
         stale,
+        assigned=facts.assigned,
+        sittings_variant=facts.variant,
     )
+
+
+def _own_variant(facts: SittingFacts, work: Work | None) -> int | None:
+    if not facts.has_several_variants:
+        return facts.variant
+    return work.variant if work and work.variant is not None else facts.assigned
 
 
 def _answers(rubric: Rubric, work: Work | None) -> dict[str, str]:

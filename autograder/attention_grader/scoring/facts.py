@@ -81,6 +81,12 @@ class Work(Struct, frozen=True, omit_defaults=True):
     former_code: str = ""
 
     @property
+    def variant(self) -> int | None:
+        """None unless a notebook was read."""
+        found = self.findings
+        return found.variant if found.status == "graded" or found.notebook else None
+
+    @property
     def is_gradable(self) -> bool:
         """Not an unreadable file, an untouched handout or another variant's notebook."""
         if self.findings.status in ("unreadable", "wrong-variant"):
@@ -92,6 +98,7 @@ class SittingFacts(Struct, frozen=True, omit_defaults=True):
     """Every sequence is oldest first."""
 
     sitting: int
+    # The sitting's only one, or one of several.
     variant: int
     # The key of the sitting's present rubric.
     rubric: str
@@ -101,6 +108,9 @@ class SittingFacts(Struct, frozen=True, omit_defaults=True):
     extensions: tuple[Extension, ...] = ()
     # Whether a person named this sitting for the student, as for an oral without a notebook.
     added: bool = False
+    has_several_variants: bool = False
+    # The variant that a roster gave the student.
+    assigned: int | None = None
 
     @property
     def has_upload(self) -> bool:
