@@ -17,7 +17,7 @@ from attention_grader.feedback.display import printable
 from attention_grader.intake.models import Person
 from attention_grader.scoring.findings import Heatmap
 from attention_grader.scoring.score import RoutedMistake
-from attention_grader.text import figure
+from attention_grader.text import Text, figure
 
 TEMPLATES = Path(__file__).with_name("templates")
 _CODE = re.compile(r"`([^`\n]+)`")
@@ -58,6 +58,13 @@ def load_template(path: Path, **filters: Callable[..., str]) -> jinja2.Template:
 def prose(text: str) -> Markup:
     """Messages put code between backticks, which reads well in plain text too."""
     return Markup(_CODE.sub(r"<code>\1</code>", str(escape(printable(text)))))
+
+
+def both_languages(text: Text) -> Markup:
+    """A page's language switch shows one of the two."""
+    return Markup('<span lang="en">{}</span><span lang="zh">{}</span>').format(
+        prose(text.en), prose(text.zh)
+    )
 
 
 def _bytecode_cache() -> jinja2.BytecodeCache | None:

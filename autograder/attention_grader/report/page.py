@@ -13,7 +13,7 @@ from attention_grader.classroom.record import ClassRecord
 from attention_grader.errors import UserError
 from attention_grader.feedback.display import printable
 from attention_grader.feedback.folder import ResultsFolder
-from attention_grader.feedback.page import load_template, prose
+from attention_grader.feedback.page import both_languages, load_template
 from attention_grader.feedback.student_files import PAGE_FILE
 from attention_grader.files import named_in, write_atomically
 from attention_grader.intake.models import Person
@@ -21,7 +21,7 @@ from attention_grader.report.charts import histogram, ranking_chart
 from attention_grader.report.concerns import Concern, passed_over
 from attention_grader.report.figures import ClassFigures
 from attention_grader.report.wording import MESSAGES, numbered
-from attention_grader.text import LANGUAGES, Text
+from attention_grader.text import LANGUAGES
 
 TEMPLATE = Path(__file__).with_name("templates") / "report.html"
 MISCONCEPTIONS_CHARTED = 10
@@ -52,7 +52,7 @@ def class_figures(results: Path) -> ClassFigures:
 
 def report_page(figures: ClassFigures, results: Path, out: Path) -> str:
     # A large class has the same few phrases in thousands of rows.
-    both = cache(_both)
+    both = cache(both_languages)
     return load_template(TEMPLATE).render(
         figures=figures,
         both=both,
@@ -84,13 +84,6 @@ def _rankings(figures: ClassFigures) -> dict[str, Markup]:
         for language in LANGUAGES
         if top
     }
-
-
-def _both(text: Text) -> Markup:
-    """The page's language switch shows one of the two."""
-    return Markup('<span lang="en">{}</span><span lang="zh">{}</span>').format(
-        prose(text.en), prose(text.zh)
-    )
 
 
 def _student_linker(results: Path, out: Path) -> Callable[[Person], Markup]:
