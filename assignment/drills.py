@@ -19,6 +19,7 @@ from solutions.paper.variants import SIZE_RANGE, tells_slips_apart
 
 Table = dict[str, Any]
 ELEMENTS = "shape_elements"
+MASKED = "hand_masked"
 
 
 class Stage(Struct, frozen=True, forbid_unknown_fields=True):
@@ -88,6 +89,7 @@ def tables(drills: Drills, say: Wording, language: Language) -> Table:
     }
     return {
         "flow": flow,
+        "queries_and_keys": say("shape-axis.queries-and-keys")[language],
         "axes": {
             _short(name): _axes_table(axes, say, language) for name, axes in shapes.axes.items()
         },
@@ -159,7 +161,7 @@ def _numbers_table(tokens: TwoTokens, say: Wording, language: Language) -> Table
     def flat(matrix: Array) -> list[float]:
         return [round(max(float(entry), MASKED_FROM), 5) for entry in matrix.flat]
 
-    return {
+    table: Table = {
         _short(name): {
             "right": flat(step.asked(right[name])),
             "slips": {
@@ -170,3 +172,14 @@ def _numbers_table(tokens: TwoTokens, say: Wording, language: Language) -> Table
         }
         for name, step in steps.steps.items()
     }
+    # This step's own message says that the right entry is masked, so it cannot be the last resort.
+    table[_short(MASKED)] |= {
+        "else": say("unknown.step")[language],
+        "mask": {
+            "absent": say("mask-missing.not-masked")[language],
+            "misplaced": say("mask-shape.mask-pattern")[language],
+            "fill": say("mask-application.mask-fill")[language],
+            "others": say(f"unknown.{MASKED}")[language],
+        },
+    }
+    return table

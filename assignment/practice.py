@@ -3,13 +3,14 @@
 import html
 import json
 import random
+import re
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from markdown_it import MarkdownIt
 from msgspec import Struct
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
 from assignment import drills
 from assignment.drills import Drills
@@ -25,14 +26,29 @@ SET_UP = """\
 
 import json
 
+from IPython.display import HTML, display
+
 data = json.loads({data!r})
 checks = Checks(data["tables"], data["words"])
 check_flow, check_shapes, check_numbers = checks.flow, checks.shapes, checks.numbers
+
+
+def show(part):
+    display(HTML(data["parts"][part]))
+
+
+# For answers such as -np.inf and 2 / sqrt(2).
+import math
+from math import exp, inf, sqrt
+
+import numpy, numpy as np
 """
 # No script: the quiz and flash card libraries fetch MathJax, and stall beside JupyterLab's own.
 FOLD = """<details style="border: 1px solid #9aa5b1; border-radius: 6px; padding: 8px 12px; \
 margin: 6px 0; max-width: 760px"><summary style="cursor: pointer">{front}</summary>\
 <p style="margin: 8px 0 0 16px">{back}</p></details>"""
+# "**6.1** " before an oral question: its number in the graded notebook.
+_GRADED_NUMBER = re.compile(r"\A\*\*[\d.]+\*\*\s*")
 
 
 class Pages(Struct, frozen=True, forbid_unknown_fields=True):
@@ -71,16 +87,20 @@ def cells(setting: PracticeSetting, language: Language) -> list[NotebookNode]:
     practice, say = setting.read_yaml(CONTENT, Practice), setting.say
     setting.check_items(practice.self_test, CONTENT, "self_test")
     pages = practice.pages
-    return [
-        _page(pages.introduction, language),
-        _set_up_cell(practice, setting, language),
-        _page(pages.self_test, language),
-        *(
-            _question_cell(number, item, practice.words, setting, language)
+    parts = {
+        "self_test": "\n".join(
+            _question(number, item, practice.words, setting, language)
             for number, item in enumerate(practice.self_test, start=1)
         ),
+        "cards": _cards(practice, setting, language),
+    }
+    return [
+        _page(pages.introduction, language),
+        _set_up_cell(practice, parts, setting, language),
+        _page(pages.self_test, language),
+        _showing_cell("self_test", parts),
         _page(pages.cards, language),
-        _cards_cell(practice, setting, language),
+        _showing_cell("cards", parts),
         _page(pages.day_1, language),
         new_code_cell(drills.flow_exercise(practice.drills, language)),
         _page(pages.day_7_shapes, language),
@@ -102,11 +122,22 @@ def _exercise_cells(exercises: Iterable[drills.Exercise]) -> Iterator[NotebookNo
         yield new_code_cell(exercise.code)
 
 
-def _set_up_cell(practice: Practice, setting: PracticeSetting, language: Language) -> NotebookNode:
+def _showing_cell(part: str, parts: dict[str, str]) -> NotebookNode:
+    """An output, since a double click on Markdown would open its source, with every answer."""
+    output = new_output("display_data", {"text/html": parts[part]})
+    cell: NotebookNode = new_code_cell(f'show("{part}")', outputs=[output])
+    cell.metadata.update(scrolled=False)
+    return cell
+
+
+def _set_up_cell(
+    practice: Practice, parts: dict[str, str], setting: PracticeSetting, language: Language
+) -> NotebookNode:
     words = practice.words
     data = {
         "tables": drills.tables(practice.drills, setting.say, language),
         "words": {key: text[language] for key, text in words.checks.items()},
+        "parts": parts,
     }
     source = SET_UP.format(
         title=words.set_up[language],
@@ -118,9 +149,9 @@ def _set_up_cell(practice: Practice, setting: PracticeSetting, language: Languag
     return cell
 
 
-def _question_cell(
+def _question(
     number: int, item: QuizItem, words: Words, setting: PracticeSetting, language: Language
-) -> NotebookNode:
+) -> str:
     """Each option opens to say whether it is right, and why."""
 
     def fold(option: QuizOption) -> str:
@@ -129,21 +160,20 @@ def _question_cell(
         back = f"{'✗' if option.family else '✓'} {join(option.explanation, *advice)[language]}"
         return FOLD.format(front=html.escape(option.text[language]), back=html.escape(back))
 
-    prompt = f"<p><b>1.{number}</b> {html.escape(item.prompt[language])}</p>"
+    prompt = (
+        f"<p style='margin-top: 20px'><b>1.{number}</b> {html.escape(item.prompt[language])}</p>"
+    )
     # The file lists the right option first. Seeded by the item, so that a rebuild is the same.
     options = random.Random(item.id).sample(item.options, len(item.options))
-    cell: NotebookNode = new_markdown_cell("\n".join([prompt, *map(fold, options)]))
-    return cell
+    return "\n".join([prompt, *map(fold, options)])
 
 
-def _cards_cell(practice: Practice, setting: PracticeSetting, language: Language) -> NotebookNode:
-    cards = (
-        FOLD.format(
-            front=MarkdownIt().renderInline(item.prompt[language].strip()),
-            back=html.escape(practice.hints.get(name, practice.words.any_hint)[language]),
-        )
-        for name, item in setting.rubric.manual.items()
-        if not item.written
-    )
-    cell: NotebookNode = new_markdown_cell("\n".join(cards))
-    return cell
+def _cards(practice: Practice, setting: PracticeSetting, language: Language) -> str:
+    oral = {name: item for name, item in setting.rubric.manual.items() if not item.written}
+    cards = []
+    for number, (name, item) in enumerate(oral.items(), start=1):
+        question = _GRADED_NUMBER.sub("", item.prompt[language].strip())
+        hint = practice.hints.get(name, practice.words.any_hint)[language]
+        front = f"<b>2.{number}</b> {MarkdownIt().renderInline(question)}"
+        cards.append(FOLD.format(front=front, back=html.escape(hint)))
+    return "\n".join(cards)

@@ -7,7 +7,7 @@ pages:
     en: |
       # Attention: practice
 
-      Nothing here is graded or handed in. The notebook works offline, with nothing more to install.
+      Nothing here is graded or handed in. The notebook works offline, and needs only NumPy.
 
       Choose *Run → Run All Cells*, and do so again whenever you reopen the notebook. The folded cell below holds the answers: run it, but leave it folded.
 
@@ -20,16 +20,16 @@ pages:
     zh: |
       # 注意力：练习
 
-      这里的内容不计分，也不用提交。无需另装任何工具，可离线使用。
+      这里的内容不计分，也不用提交。只需要 NumPy，可离线使用。
 
       请选择 *运行 → 运行所有单元格*；每次重新打开都要再运行一遍。下面折叠的单元格里有答案：运行即可，不要展开。
 
       | 时间 | 内容 |
       |---|---|
-      | 今天 | 1. 自测；2. 口答卡片 |
-      | 1 天后 | 3. 凭记忆重建数据流 |
-      | 7 天后 | 4. shape；5. 数值 |
-      | 卡住的时候 | 6. 速查表 |
+      | 今天 | 第 1 节自测，第 2 节口答卡片 |
+      | 一天后 | 第 3 节：凭记忆画出数据流 |
+      | 七天后 | 第 4 节 shape 推导，第 5 节数值计算 |
+      | 卡住的时候 | 第 6 节速查表 |
   self_test:
     en: |
       ## 1. Self-test
@@ -47,7 +47,7 @@ pages:
     zh: |
       ## 2. 口答卡片
 
-      先出声作答，用完整的句子讲清“因为……所以……”。再点击卡片：背面不是答案，而是一个追问，完整的回答应当经得起它。
+      先出声作答，用完整的句子讲清“因为……所以……”。再点击卡片：背面不是答案，而是一个追问。能答上追问，才算真正讲清楚了。
   day_1:
     en: |
       ## 3. Day 1: redraw the data flow
@@ -57,34 +57,34 @@ pages:
       1. Move the lines below into the order in which they happen, and run the cell.
       2. Write the shape of each line's result between its quotes, such as `"T, C"`, and run it again.
 
-      Use `B` (sentences), `T` (tokens), `C` (model width), `H` (heads) and `D` (width of a head).
+      Use `B` (sentences), `T` (tokens), `C` (model width), `H` (heads) and `D` (width of a head). For `T` you may also write `Tq` (queries) or `Tk` (keys).
     zh: |
-      ## 3. 第 1 天：重画数据流
+      ## 3. 一天后：重画数据流
 
       不查资料，在纸上画出从一批文本到一个 Decoder Block 输出的全过程（省略 LayerNorm）。然后检查你画的图：
 
       1. 把下面各行按实际发生的先后重新排序，运行单元格。
       2. 在每行的引号里写出这一步结果的 shape，例如 `"T, C"`，再运行一次。
 
-      轴名使用 `B`（句子数）、`T`（token 数）、`C`（模型宽度）、`H`（头数）和 `D`（每个头的宽度）。
+      轴名使用 `B`（句子数）、`T`（token 数）、`C`（模型宽度）、`H`（头数）和 `D`（每个头的宽度）。`T` 也可以细分为 `Tq`（query 数）和 `Tk`（key 数）。
   day_7_shapes:
     en: |
       ## 4. Day 7: shapes
 
       Replace each `...` with a dict that names the axes in order, such as `dict(Tq=17, Tk=19)`; `elements` is a whole number. Run the cell as often as you like.
     zh: |
-      ## 4. 第 7 天：shape
+      ## 4. 七天后：shape 推导
 
       把每个 `...` 换成按顺序写出轴名的 dict，例如 `dict(Tq=17, Tk=19)`；`elements` 填一个整数。单元格可以反复运行。
   day_7_numbers:
     en: |
       ## 5. Day 7: numbers
 
-      Work causal attention on two tokens with paper and a calculator, keeping four decimals. Write a matrix as `[[a, b], [c, d]]`, a first row as `[a, b]`, and a masked entry as `"-inf"`. A number is right within 0.01. These matrices are not symmetric, so a swap or a missing transpose will show.
+      Work causal attention on two tokens with paper and a calculator, keeping four decimals. Write a matrix as `[[a, b], [c, d]]`, a first row as `[a, b]`, and a masked entry as `-np.inf` or `"-inf"`. A number is right within 0.01. These matrices are not symmetric, so a swap or a missing transpose will show.
     zh: |
-      ## 5. 第 7 天：数值
+      ## 5. 七天后：数值计算
 
-      用纸笔和计算器算出两个 token 的因果注意力，保留四位小数。矩阵写成 `[[a, b], [c, d]]`，第一行写成 `[a, b]`，被遮住的位置写 `"-inf"`。误差不超过 0.01 即为正确。这些矩阵不对称，弄反角色或漏掉转置都会暴露出来。
+      用纸笔和计算器算出两个 token 的因果注意力，保留四位小数。矩阵写成 `[[a, b], [c, d]]`，只要求第一行的写成 `[a, b]`，被遮住的位置写 `-np.inf` 或 `"-inf"`。误差不超过 0.01 即为正确。这些矩阵不对称，把 Q、K 弄反或漏掉转置，结果都会不同。
   cheat_sheet:
     en: |
       ## 6. Cheat sheet
@@ -122,19 +122,19 @@ pages:
       | 分头后的 K 和 V | B, H, Tk, D | V 与 K 的行数相同 |
       | scores、weights | B, H, Tq, Tk | 权重非负，沿最后一个轴加起来等于 1 |
       | 每个头的输出 | B, H, Tq, D | 与 V 等宽 |
-      | 子层的结果 | B, T, C | 与它的输入 shape 相同 |
+      | 子层的结果 | B, T, C | shape 与子层的输入相同 |
 
       | 现象 | 先看哪里 |
       |---|---|
       | 矩阵乘法报 shape 错误 | 相乘时对接的那两个轴 |
-      | 权重里出现 NaN 或 inf | 最大的 logit，以及没有任何可读位置的行 |
+      | 权重里出现 NaN 或 inf | 最大的 logit，以及是否有整行都被遮住 |
       | loss 低得不正常 | 每个位置能看到什么 |
       | shape 都对，结果却不合理 | 任取一个元素，手工追踪它经过的每次轴变换 |
 
       **测试时**，让各轴大小互不相同，避免对称的输入。固定一个极小的输入，打印一个中间量，断言一条性质，并确认这条断言确实可能失败。
 
 words:
-  set_up: {en: "Set-up: run this cell, and leave it folded", zh: 准备：运行此单元格，不必展开}
+  set_up: {en: "Set-up: run this cell, and leave it folded", zh: 准备：请运行此单元格，不要展开}
   reread: {en: "Reread:", zh: 回看：}
   any_hint:
     en: Did you give a cause and its effect? Now show it on the smallest example you can.
@@ -145,12 +145,22 @@ words:
       zh: 请在上面填写答案，然后重新运行此单元格。
     keep_lines:
       en: "Keep one line for each of these names: {names}"
-      zh: "请为以下每个名字各保留一行：{names}"
+      zh: "以下各项都要保留，每项一行，名称不要改：{names}"
     too_early: {en: "This comes too early. ", zh: 这一步放得太早了。}
     order: {en: The order is right., zh: 顺序正确。}
     name_axes:
-      en: Name the axes, as in dict(Tq=17, Tk=19).
-      zh: 请写出轴名，例如 dict(Tq=17, Tk=19)。
+      en: Name the axes and give their sizes, as in dict(Tq=17, Tk=19).
+      zh: 请写出各轴的名称和大小，例如 dict(Tq=17, Tk=19)。
+    axis_names:
+      en: Write the shape with the letters B, T, C, H and D, as in "T, C".
+      zh: 请用字母 B、T、C、H、D 来写 shape，例如 "T, C"。
+    whole_number: {en: Give a whole number., zh: 请填一个整数。}
+    not_a_number:
+      en: One entry is not a number. Write 2 / sqrt(2) and the like without quotes.
+      zh: 其中有一项不是数值。2 / sqrt(2) 这样的算式不要加引号。
+    drill:
+      en: "Leave the line with drill= as it was: a number from 1 to {count}."
+      zh: "drill= 这一行是题组编号（1 到 {count}），请不要改动。"
     numbers:
       en: "This step needs {count} numbers."
       zh: "这一步需要 {count} 个数。"
@@ -158,14 +168,14 @@ words:
       en: Mend this step first; the later ones build on it.
       zh: 请先改正这一步，后面的步骤都以它为基础。
 
-# In the format of quiz.yaml. The options are shuffled each time.
+# In the format of quiz.yaml. The build shuffles the options.
 self_test:
   - id: practice-token-count
     prompt:
       en: A sentence has six words. What decides how many rows its X has?
       zh: 一句话有六个词。它的 X 有多少行，由什么决定？
     options:
-      - text: {en: The pieces that the tokenizer cuts it into, zh: 分词器把它切成了多少段}
+      - text: {en: The pieces that the tokenizer cuts it into, zh: 分词器把它切成了几段}
         explanation:
           en: Each piece is a token and gets a row. A rare word may be cut into several.
           zh: 每一段是一个 token，各占一行。生僻的词可能被切成好几段。
@@ -191,7 +201,7 @@ self_test:
       - text: {en: "The ids, so that similar words get close ids", zh: id，让意思相近的词得到相近的 id}
         explanation:
           en: Ids are arbitrary labels and never move. Similarity is learned in the vectors.
-          zh: id 只是任意的编号，不会改变。相似性是在向量里学到的。
+          zh: id 只是任意的编号，不会改变。词义是否相近，体现在学到的向量里。
         family: token-embedding
       - text: {en: The places where the text is cut, zh: 文本在哪些位置被切开}
         explanation:
@@ -220,7 +230,7 @@ self_test:
   - id: practice-sizes-agree
     prompt:
       en: For one head of attention to be computable at all, which of these has to hold?
-      zh: 要让单头注意力能够算得出来，下列哪一条必须成立？
+      zh: 要让单头注意力算得出来，下列哪一条必须成立？
     options:
       - text: {en: K and V have the same number of rows, zh: K 和 V 的行数相同}
         explanation:
@@ -253,7 +263,7 @@ self_test:
       - text: {en: "Nearly 1 each, since every score is high", zh: 各自接近 1，因为每个分数都很高}
         explanation:
           en: That is how a sigmoid treats each score alone. In a softmax the scores compete for a total of 1.
-          zh: sigmoid 才是这样单独处理每个分数的。在 softmax 中，各个分数要争夺总和为 1 的权重。
+          zh: sigmoid 才是这样单独处理每个分数的。在 softmax 中，各个位置分的是同一份总和为 1 的权重。
         family: softmax-formula
   - id: practice-long-mask
     prompt:
@@ -310,7 +320,7 @@ self_test:
       - text: {en: "11", zh: "11"}
         explanation:
           en: The heads do not share one budget. Each of them normalises on its own.
-          zh: 各个头并不共用一份权重，它们各自归一化。
+          zh: 各个头各自归一化，并不是合起来才等于 1。
         family: head-roles
       - text: {en: "4", zh: "4"}
         explanation:
@@ -327,16 +337,16 @@ self_test:
       en: Leave LayerNorm aside. If both sublayers of a decoder block returned nothing but zeros, what would the block return?
       zh: 不考虑 LayerNorm。如果一个 Decoder Block 的两个子层都只返回 0，这个 Block 会返回什么？
     options:
-      - text: {en: "Its input, just as it came in", zh: 它的输入，原样不变}
+      - text: {en: "Its input, just as it came in", zh: 原样返回输入}
         explanation:
           en: The residual path carries the input past each sublayer, which only has to learn a correction.
-          zh: residual 通路让输入绕过每个子层，子层只需要学习一个修正量。
+          zh: residual 连接让输入绕过每个子层，子层只需要学习一个修正量。
       - text: {en: "Zeros, in the shape of its input", zh: 与输入 shape 相同的全零张量}
         explanation:
           en: That would be so if a sublayer replaced its input. The residual path goes around it.
-          zh: 如果子层的结果取代了输入，才会这样。但 residual 通路绕过了子层。
+          zh: 如果子层的结果取代了输入，才会这样。但 residual 连接会把输入原样加回来。
         family: residual
-      - text: {en: "Its input, doubled twice", zh: 它的输入，连续加倍两次}
+      - text: {en: "Its input, doubled twice", zh: 输入的 4 倍（翻倍两次）}
         explanation:
           en: The input is passed on once at each sublayer, not added to itself.
           zh: 在每个子层处，输入只是被传递一次，并不会与自己相加。
@@ -353,7 +363,7 @@ self_test:
       - text: {en: The attention weights, zh: 注意力权重}
         explanation:
           en: They do grow, but despite the name they are not learned. They are computed for each input.
-          zh: 它们确实会变大，但虽然叫“权重”，却不是学到的参数，而是对每个输入现算的。
+          zh: 注意力权重确实会变大。不过它虽然叫“权重”，却不是学到的参数，而是根据每个输入现算的。
         family: block-roles
       - text: {en: "The Q, K and V projections", zh: Q、K、V 的投影矩阵}
         explanation:
@@ -371,7 +381,7 @@ hints:
     zh: 把 1 到 6 写成两行，分别做这三种操作。哪些操作之后还能找到这六个数？读出来的顺序又怎样？
   oral_3:
     en: Draw the table for two readers and five tokens to read. Point to any cell, and say in one sentence what its number means.
-    zh: 画出两个读取方、五个被读取 token 的分数表。任指一格，用一句话说出这个数的含义。
+    zh: 假设有两个 token 要读取另外五个 token，画出它们的分数表。任指一格，用一句话说出这个数的含义。
   oral_4:
     en: Add up 4 random numbers, then 400. What do you expect of the two totals, and what would a softmax make of numbers like those?
     zh: 先把 4 个随机数相加，再把 400 个相加。你预计两个总和有什么不同？softmax 遇到这样的数会怎样？
@@ -380,7 +390,7 @@ hints:
     zh: 取一行三个分数，两种顺序各手算一遍。每次这一行最后剩下什么？被遮住的分数还会影响它吗？
   oral_6:
     en: Three people each mix a drink from the same five bottles. How many drinks are there, and where did the five go? Now say it in tensors.
-    zh: 三个人各自用同样的五瓶饮料调一杯。最后有几杯？“五”去哪儿了？再用张量的语言说一遍。
+    zh: 三个人用同样的五瓶饮料各调一杯。最后有几杯？“五”去哪儿了？再用张量的语言说一遍。
   oral_7:
     en: Imagine a model with only one of the two, then with only the other. Name something that each could not do, and say why.
     zh: 设想模型只保留其中一个，再设想只保留另一个。各举一件它做不到的事，并说明原因。
@@ -389,7 +399,8 @@ hints:
     zh: 把单头和多头的每一步并排列出来。哪几行不同？你更愿意在哪一份里找 bug，为什么？
 
 drills:
-  # Day 1, in the right order. Students see the stages in alphabetical order.
+  # Day 1, in the right order. Students see the stages in alphabetical order, and may write T for
+  # Tq or Tk.
   flow:
     tokenize:
       title: {en: cut the texts into token ids, zh: 把文本切成 token id}
@@ -407,66 +418,66 @@ drills:
         zh: 每个句子的每个 token 现在都有一个与模型等宽的向量。
     project:
       title: {en: "compute Q, K and V (give Q's shape)", zh: 算出 Q、K、V（写 Q 的 shape）}
-      shape: [B, T, C]
+      shape: [B, Tq, C]
       why_here: {en: "Projections act on vectors, not on text or ids.", zh: 投影作用于向量，而不是文本或 id。}
       hint:
         en: The heads are still packed together in one axis.
-        zh: 此时各个头还打包在同一个轴里。
+        zh: 此时各个头还没有拆开，都在同一个轴里。
     split_heads:
       title: {en: reshape and transpose (give Q's shape), zh: reshape 并 transpose（写 Q 的 shape）}
-      shape: [B, H, T, D]
+      shape: [B, H, Tq, D]
       why_here:
         en: What is split is the projected tensors, so that each head can draw on all of X.
         zh: 被拆分的是投影之后的张量，这样每个头都能用到 X 的全部特征。
       hint:
         en: Each head should end up as a matrix, in the last two axes, with a row per token.
-        zh: 每个头最后应是末两个轴上的一个矩阵，每个 token 占一行。
+        zh: 拆分后，每个头应是由最后两个轴构成的矩阵，每个 token 占一行。
     score:
       title: {en: take scaled dot products, zh: 计算缩放点积}
-      shape: [B, H, T, T]
+      shape: [B, H, Tq, Tk]
       why_here: {en: Each head needs its own Q and K first., zh: 每个头先要有自己的 Q 和 K。}
       hint:
         en: In each head, every token meets every token, and the features are summed away.
         zh: 在每个头里，每个 token 都与每个 token 比较，特征轴被求和消去。
     mask:
-      title: {en: hide the future, zh: 遮住未来}
-      shape: [B, H, T, T]
-      why_here: {en: "It hides pairs of tokens, so it needs a table of pairs.", zh: 它遮住的是 token 对，所以先要有一张两两比较的表。}
+      title: {en: hide the future, zh: 遮住未来位置}
+      shape: [B, H, Tq, Tk]
+      why_here: {en: "It hides pairs of tokens, so it needs a table of pairs.", zh: mask 作用在分数表上，所以要先算出分数。}
       hint:
         en: Masking overwrites some entries and removes none.
         zh: mask 只改写一些元素，不会删掉任何元素。
     softmax:
       title: {en: turn scores into weights, zh: 把分数变成权重}
-      shape: [B, H, T, T]
+      shape: [B, H, Tq, Tk]
       why_here:
         en: The scores have to be in their final form. What still has to happen to them?
-        zh: 分数必须已经是最终形式。在这之前还要对它做什么？
+        zh: 要等分数全部处理完才能做这一步。想一想，分数还差哪一步处理？
       hint:
         en: There is one weight for every score.
         zh: 每个分数对应一个权重。
     mix_values:
       title: {en: apply the weights to V, zh: 用权重汇总 V}
-      shape: [B, H, T, D]
+      shape: [B, H, Tq, D]
       why_here: {en: It needs the finished weights., zh: 它需要已经算好的权重。}
       hint:
         en: The heads are still apart, and each token gets one vector in each of them.
         zh: 各个头仍是分开的，每个 token 在每个头里得到一个向量。
     merge_heads:
       title: {en: join the heads and project, zh: 合并各个头并做输出投影}
-      shape: [B, T, C]
+      shape: [B, Tq, C]
       why_here: {en: Each head has to finish reading first., zh: 每个头都要先完成自己的读取。}
       hint:
         en: The head axis goes back into the width.
-        zh: head 轴被并回宽度里。
+        zh: H 轴与 D 轴重新合成一个轴。
     add_residual:
       title: {en: add attention's result to X, zh: 把 attention 的结果加回 X}
       shape: [B, T, C]
       why_here: {en: It needs attention's complete result., zh: 它需要 attention 的完整结果。}
       hint:
         en: A sum has the shape of its terms.
-        zh: 和的 shape 与加数相同。
+        zh: 逐元素相加不改变 shape。
     ffn:
-      title: {en: "the FFN, with its own residual", zh: FFN 及其 residual}
+      title: {en: "the FFN, with its own residual", zh: FFN 及其 residual 连接}
       shape: [B, T, C]
       why_here:
         en: It is the second sublayer, and starts when the first is complete.

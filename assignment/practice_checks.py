@@ -1,8 +1,9 @@
 """The instant checks of the practice notebook, whose set-up cell holds a copy of this file.
 
-They only look answers up in tables that the build works out, and need nothing installed.
+They only look answers up in tables that the build works out.
 """
 
+import math
 import operator
 import re
 import textwrap
@@ -11,6 +12,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 Table = dict[str, Any]
+
+TOKEN_AXES = ("T", "Tq", "Tk")
+AXIS_NAMES = ("B", *TOKEN_AXES, "C", "H", "D")
 
 
 class Checks:
@@ -36,44 +40,75 @@ class Checks:
             if not answers[name] or answers[name] is ...:
                 print("…", name)
             else:
-                right = _axis_names(answers[name]) == stage["shape"]
-                self._report(name, None if right else stage["hint"])
+                self._report(name, self._stage_fault(stage, _read_axes(answers[name])))
 
-    def shapes(self, drill: int, **answers: Any) -> None:
+    def shapes(self, drill: int, **answers: object) -> None:
         """Every shape that is filled in, and the number of elements."""
-        sizes = self.tables["sizes"][drill - 1]
+        if not (sizes := self._round("sizes", drill)):
+            return
         for name, answer in self._filled(answers, [*self.tables["axes"], "elements"]):
-            if name == "elements":
-                self._report(name, _look_up(sizes[name], answer))
-            elif not isinstance(answer, dict):
-                self._report(name, self.words["name_axes"])
+            if name != "elements":
+                self._report(name, self._shape_fault(self.tables["axes"][name], sizes, answer))
+            elif (count := _read_number(answer)).is_integer():
+                self._report(name, _look_up(sizes[name], count))
             else:
-                axes = _axis_names(list(answer))
-                wrong_sizes = (
-                    sizes["wrong_size"][axis]
-                    for axis, size in zip(axes, answer.values(), strict=True)
-                    if size != sizes["size"][axis]
-                )
-                fault = _look_up(self.tables["axes"][name], " ".join(axes))
-                self._report(name, fault or next(wrong_sizes, None))
+                self._report(name, self.words["whole_number"])
 
     def numbers(self, drill: int, **answers: object) -> None:
         """The steps up to the first wrong one, since the later ones build on it."""
-        steps = self.tables["numbers"][drill - 1]
+        if not (steps := self._round("numbers", drill)):
+            return
         for name, answer in self._filled(answers, list(steps)):
-            count = len(steps[name]["right"])
-            try:
-                numbers = [max(number, self.tables["masked_from"]) for number in _flat(answer)]
-            except (TypeError, ValueError):
-                numbers = []
-            if len(numbers) == count:
-                fault = _look_up(steps[name], numbers, self._close)
-            else:
-                fault = self.words["numbers"].format(count=count)
+            fault = self._step_fault(steps[name], list(map(_read_number, _entries(answer))))
             self._report(name, fault)
             if fault:
                 print(self.words["mend_first"])
                 return
+
+    def _stage_fault(self, stage: Table, axes: list[str]) -> str | None:
+        if not axes or set(axes) - set(AXIS_NAMES):
+            return self.words["axis_names"]
+        if _one_length(axes) != _one_length(stage["shape"]):
+            return str(stage["hint"])
+        # T stands for either, in the answer and in the table.
+        pairs = zip(axes, stage["shape"], strict=True)
+        is_mixed_up = any({given, due} == {"Tq", "Tk"} for given, due in pairs)
+        return self.tables["queries_and_keys"] if is_mixed_up else None
+
+    def _shape_fault(self, table: Table, sizes: Table, answer: object) -> str | None:
+        shape = _read_sizes(answer)
+        if not shape:
+            return self.words["name_axes"]
+        wrong = (sizes["wrong_size"][axis] for axis, size in shape if size != sizes["size"][axis])
+        return _look_up(table, " ".join(axis for axis, _ in shape)) or next(wrong, None)
+
+    def _step_fault(self, step: Table, numbers: list[float]) -> str | None:
+        if len(numbers) != len(step["right"]):
+            return self.words["numbers"].format(count=len(step["right"]))
+        if any(map(math.isnan, numbers)):
+            return self.words["not_a_number"]
+        numbers = [max(number, self.tables["masked_from"]) for number in numbers]
+        fault = _look_up(step, numbers, self._close)
+        if "mask" in step and fault == step["else"]:
+            return str(step["mask"][self._mask_fault(numbers, step["right"])])
+        return fault
+
+    def _mask_fault(self, numbers: list[float], right: list[float]) -> str:
+        """What is wrong with masked scores that match no usual slip."""
+        hidden, due = ([n == self.tables["masked_from"] for n in row] for row in (numbers, right))
+        if hidden == due:
+            return "others"
+        if any(hidden):
+            return "misplaced"
+        filled = [right[at] if due[at] else number for at, number in enumerate(numbers)]
+        return "fill" if self._close(filled, right) else "absent"
+
+    def _round(self, kind: str, drill: object) -> Table | None:
+        for number, table in enumerate(self.tables[kind], start=1):
+            if number == drill:
+                return dict(table)
+        print(self.words["drill"].format(count=len(self.tables[kind])))
+        return None
 
     def _close(self, one: list[float], other: list[float]) -> bool:
         gaps = (round(abs(a - b), 6) for a, b in zip(one, other, strict=True))
@@ -105,17 +140,51 @@ def _look_up(
     return str(table["else"])
 
 
-def _axis_names(shape: object) -> list[str]:
-    """["B", "Tq", "C"] from "b, tq, H*D", or from a list of such names."""
-    text = unicodedata.normalize("NFKC", str(shape)).lower().replace("_", "")
-    text = re.sub(r"h ?[*×] ?d|d ?[*×] ?h|\bhd\b", "c", text)
-    return [name.capitalize() for name in re.findall(r"\w+", text)]
+def _one_length(axes: list[str]) -> list[str]:
+    """In self-attention, queries and keys are the same tokens."""
+    return ["T" if axis in TOKEN_AXES else axis for axis in axes]
 
 
-def _flat(value: Any) -> Iterator[float]:
+def _entries(value: Any) -> Iterator[object]:
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(value, list | tuple):
         for part in value:
-            yield from _flat(part)
+            yield from _entries(part)
     else:
-        yield float(str(value).replace("−", "-").replace("∞", "inf"))
+        yield value
+
+
+def _read_axes(shape: object) -> list[str]:
+    """["B", "Tq", "C"] from "b, t_q, H*D", "B x Tq x (H x D)" or "BTqC", or a list of names."""
+    text = unicodedata.normalize("NFKC", str(shape)).lower().replace("_", "")
+    text = re.sub(r"c */+ *h", "d", text)
+    # A sign that also stands between other axes separates H and D, unless they are in brackets.
+    for product in re.finditer(r"h *([*×x·]) *d|d *([*×x·]) *h|(?<![btqk])(?:hd|dh)\b", text):
+        if text.count(product[1] or product[2] or product[0]) == 1 or f"({product[0]})" in text:
+            text = text.replace(product[0], " c ")
+    names = []
+    for word in re.findall(r"\w+", text):
+        is_axes = re.fullmatch(r"(?:t[qk]?|[bchdx])+", word)
+        names += re.findall(r"t[qk]?|[bchd]", word) if is_axes else [word]
+    return [name.capitalize() for name in names]
+
+
+def _read_sizes(shape: Any) -> list[tuple[str, float]]:
+    """Axes with their sizes, from a dict or from pairs. Empty for anything else."""
+    pairs = list(shape.items()) if isinstance(shape, dict) else shape
+    try:
+        sizes = [("/".join(_read_axes(label)), _read_number(size)) for label, size in pairs]
+    except (TypeError, ValueError):
+        return []
+    return sizes if all(size.is_integer() for _, size in sizes) else []
+
+
+def _read_number(value: object) -> float:
+    """NaN for whatever is not a number."""
+    text = unicodedata.normalize("NFKC", str(value)).replace(" ", "")
+    text = re.sub(r"∞|无穷大?|(?:np|numpy|math)\.inf", "inf", re.sub("[−–—负]", "-", text))
+    top, is_fraction, bottom = text.partition("/")
+    try:
+        return float(top) / float(bottom) if is_fraction else float(top)
+    except (ValueError, ZeroDivisionError):
+        return math.nan

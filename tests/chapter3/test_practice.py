@@ -24,6 +24,10 @@ def unprefixed(answers):
     return {name.partition("_")[2]: answer for name, answer in answers.items()}
 
 
+def shown(notebook):
+    return [out.data["text/html"] for cell in notebook.cells for out in cell.get("outputs", ())]
+
+
 @pytest.fixture(scope="module")
 def notebooks(compiled):
     return practice_notebooks(compiled)
@@ -52,8 +56,26 @@ def test_the_untouched_notebook_is_valid_and_runs_without_a_verdict(notebooks, l
     printed = capsys.readouterr().out
     assert printed.count(PRACTICE.words.checks["start"][language]) == 1 + 2 * len(ROUNDS)
     assert not re.search("[✓✗]", printed)
-    folds = sum(cell.source.count("<details") for cell in notebooks[language].cells)
-    assert folds == 8 + sum(len(item.options) for item in PRACTICE.self_test)
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_options_and_cards_are_outputs_with_no_source_for_a_double_click_to_open(
+    notebooks, language
+):
+    _, set_up, *others = notebooks[language].cells
+    self_test, cards = shown(notebooks[language])
+    assert self_test.count("<details") == sum(len(item.options) for item in PRACTICE.self_test)
+    assert re.findall(r"\d\.\d", cards) == [f"2.{number}" for number in range(1, 9)]
+    assert not [cell for cell in others if re.search("<details|[✓✗]", cell.source)]
+
+    names = {}
+    exec(set_up.source, names)
+    rerun = []
+    names["display"] = rerun.append
+    for cell in others:
+        if cell.get("outputs"):
+            exec(cell.source, names)
+    assert [each.data for each in rerun] == [self_test, cards]
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -69,17 +91,46 @@ def test_it_gives_nothing_graded_away(notebooks, rubric, language):
     assert [secret for secret in secrets if secret[language] in text] == []
     assert not re.search(r"0\.(3302|6698|7071|6605)|2\.679|1\.3395|\b180\b", text)
     code = "\n".join(cell.source for cell in notebooks[language].cells if cell.cell_type == "code")
-    assert not re.search(r"numpy|\.exp\(|sqrt|tril|triu| @ \w", code)
+    assert not re.search(r"np\.\w+\(|\bexp\([a-z]|sqrt\([a-zA-Z]|tril|triu| @ \w", code)
 
 
 def test_the_right_option_is_not_always_in_one_place(notebooks):
-    verdicts = (re.findall(">([✓✗])", cell.source) for cell in notebooks["en"].cells)
+    verdicts = (re.findall(">([✓✗])", item) for item in shown(notebooks["en"])[0].split("<b>"))
     assert len({marks.index("✓") for marks in verdicts if marks}) >= 3
 
 
 def test_the_right_flow_is_accepted_however_it_is_typed(check):
     lines = check("flow", **FLOW | {"embed": "[b, t, H*D]", "score": "Ｂ，H，T，T"})
     assert [line[0] for line in lines] == ["✓"] * (1 + len(FLOW))
+
+
+@pytest.mark.parametrize(
+    ("stage", "ways"),
+    [
+        ("embed", ["B x T x C", "B×T×C", "B*T*C", "BxTxC", "BTC", "b t c", ("B", "T", "C")]),
+        ("embed", ["B x T x (H x D)", "B x T x H*D", "(B, T, H x D)", "B, T, HD", "B, Tk, D·H"]),
+        ("score", ["B, H, Tq, Tk", "B, H, T, T", "[B,H,T_q,T_k]", "BxHxTqxTk", "B、H、T、Tk"]),
+        ("mix_values", ["B, H, Tq, D", "B x H x T x D", "B, H, T, C/H", "BHTD"]),
+    ],
+)
+def test_a_right_shape_in_the_flow_may_be_written_in_any_usual_way(check, stage, ways):
+    assert [way for way in ways if f"✓ {stage}" not in check("flow", **FLOW | {stage: way})] == []
+
+
+@pytest.mark.parametrize(
+    ("stage", "shape", "words"),
+    [
+        ("score", "B, H, Tk, Tq", "Tq and Tk are mixed up"),
+        ("mix_values", "B, H, Tk, D", "Tq and Tk are mixed up"),
+        ("project", "B x T x H x D", "still packed"),
+        ("project", "BTHD", "still packed"),
+        ("embed", "batch, tokens, width", "with the letters"),
+        ("embed", (2, 6, 12), "with the letters"),
+    ],
+)
+def test_other_shapes_in_the_flow_get_advice_that_fits(check, stage, shape, words):
+    (line,) = [line for line in check("flow", **FLOW | {stage: shape}) if line[0] == "✗"]
+    assert words in line
 
 
 def test_a_stage_that_comes_too_early_is_named(check):
@@ -109,6 +160,10 @@ def test_right_drills_are_accepted(check, number, given):
         ({"merged": {"B": 4, "Tq": 10, "C": 8}}, "size of C"),
         ({"merged": {"X": 1}}, "not those of this step"),
         ({"merged": (4, 10, 16)}, "Name the axes"),
+        ({"merged": "B x Tq x C"}, "Name the axes"),
+        ({"merged": {"B": 4, "Tq": 10, "C": ...}}, "give their sizes"),
+        ({"q_reshaped": {"B": 4, "Tq": 10, "H D": 2}}, "not those of this step"),
+        ({"elements": np.array([4, 2, 10, 13])}, "whole number"),
         ({"elements": 4 * 10 * 13}, "lacks the factor H"),
     ],
 )
@@ -135,7 +190,52 @@ def test_a_number_drill_names_the_first_mistake_and_stops(check, step, way, word
     assert advice.startswith("Mend this step first")
 
 
-@pytest.mark.parametrize("answer", [[1, 2], "abc", None, [[1, ...], [2, 3]]])
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({(0, 1): -100}, "The right entry is singled out"),
+        ({(0, 1): np.inf}, "The right entry is singled out"),
+        ({(0, 1): -100, (1, 1): 9}, "can still read the second token"),
+        ({(1, 0): -100}, "can still read the second token"),
+        ({(1, 1): -np.inf}, "The wrong entries are masked"),
+        ({(0, 1): -np.inf, (0, 0): -1e9}, "The wrong entries are masked"),
+        ({(0, 1): -np.inf, (1, 1): 9}, "The right entry is masked, but"),
+    ],
+)
+def test_what_is_said_of_a_wrong_mask_is_true(check, changes, words):
+    scores = np.array(worked(ROUNDS[0])["hand_scaled"])
+    for place, number in changes.items():
+        scores[place] = number
+    assert words in check("numbers", 1, masked=scores)[0]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    ["-np.inf", "-numpy.inf", "-math.inf", "-inf", "-1e9", "'−∞'", "'-np.inf'", "'负无穷'"],
+)
+def test_a_drill_takes_what_is_typed_in_the_graded_notebook(notebooks, capsys, entry):
+    masked = f"[[2 / sqrt(2), {entry}], ['0/1', -3 / np.sqrt(2)]]"
+    exec(f"{notebooks['en'].cells[1].source}\ncheck_numbers(1, masked={masked})", {})
+    assert capsys.readouterr().out == "✓ masked\n"
+
+
+def test_sizes_may_be_pairs_or_text(check):
+    lines = check("shapes", 1, merged=[("b", 4), ("Tq", "10"), ("H*D", 16.0)], elements="1040")
+    assert lines == ["✓ merged", "✓ elements"]
+
+
+@pytest.mark.parametrize("what", ["shapes", "numbers"])
+@pytest.mark.parametrize("drill", [0, 3, ...])
+def test_a_round_that_does_not_exist_is_named(check, what, drill):
+    assert "from 1 to 2" in check(what, drill)[0]
+
+
+@pytest.mark.parametrize("entry", [..., "abc", np.nan, True])
+def test_an_entry_that_is_no_number_is_named(check, entry):
+    assert "not a number" in check("numbers", 1, qk=[[1, entry], [2, 3]])[0]
+
+
+@pytest.mark.parametrize("answer", [[1, 2], "abc", None])
 def test_a_malformed_drill_answer_gets_advice_and_no_traceback(check, answer):
     assert check("numbers", 1, qk=answer)[0] == "✗ qk: This step needs 4 numbers."
 
