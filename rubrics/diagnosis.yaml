@@ -5,7 +5,7 @@ format: 1
 # Every question's checklist ends with these.
 every_checklist:
   - en: The probe calls the function under suspicion on a minimal, fixed input.
-    zh: 探针用最小固定输入调用了被怀疑的函数。
+    zh: 探针用尽量小的固定输入调用了待查的函数。
   - en: It prints an intermediate value that would help to locate the fault.
     zh: 探针打印了一个有助于定位故障的中间量。
   - en: It asserts something that a right version meets and this fault breaks.
@@ -14,7 +14,7 @@ every_checklist:
 # `probe` names the student's function whose runs the marker is shown.
 questions:
   diagnosis_1:
-    title: {en: Matmul shape error, zh: matmul shape 报错}
+    title: {en: Matmul shape error, zh: matmul 报 shape 错误}
     probe: probe_scores
     checklist:
       - en: >-
@@ -22,7 +22,7 @@ questions:
           two axes are swapped; Tq and Tk are not mixed up; where the head axis sits.
         zh: 至少三项合理的检查，例如：Q 与 K 的最后一维是否一致；K 的最后两轴是否交换；Tq 与 Tk 是否混淆；head 轴的位置。
   diagnosis_2:
-    title: {en: Rows do not sum to 1, zh: 权重行和不为 1}
+    title: {en: Rows do not sum to 1, zh: 权重的行和不为 1}
     probe: probe_weights
     checklist:
       - en: >-
@@ -46,10 +46,10 @@ questions:
           batch and token axes are kept; addition has not been replaced by concatenation.
         zh: 至少三项合理的检查，例如：子层是否投影回 C；batch 轴和 token 轴是否保留；是否把相加误写成拼接。
   diagnosis_5:
-    title: {en: "Right shape, wrong meaning", zh: shape 对但语义异常}
+    title: {en: "Right shape, wrong meaning", zh: shape 正确但语义不对}
     probe: probe_merge_heads
     checklist:
       - en: >-
           At least three sound things to check, such as: the order of axes; the axis along which
           values are summed; the output projection; the alignment of the residual.
-        zh: 至少三项合理的检查，例如：轴的顺序；value 沿哪个轴汇总；输出投影；residual 是否对齐。
+        zh: 至少三项合理的检查，例如：轴的顺序；value 沿哪个轴汇总；输出投影；residual 相加时是否对齐。

@@ -10,7 +10,7 @@ questions:
       - en: Q and K settle who matches whom, while V carries what is read.
         zh: Q 和 K 决定谁与谁匹配，V 承载被读取的内容。
       - en: Separate projections let training shape each of these roles on its own.
-        zh: 投影彼此独立，训练才能分别塑造这几种角色。
+        zh: 投影彼此独立，这三种角色才能在训练中分别学习。
   oral_2:
     title: {en: "Project, reshape, transpose", zh: 投影、reshape、transpose}
     checklist:
@@ -45,12 +45,12 @@ questions:
       - en: Each query takes a weighted sum of Tk values, and summing uses that axis up.
         zh: 每个 query 对 Tk 个 value 做加权求和，求和把这个轴消掉了。
       - en: Every query gets a sum of its own, which leaves Tq rows.
-        zh: 每个 query 各得到一个和，所以留下 Tq 行。
+        zh: 每个 query 各得到一个加权和，所以留下 Tq 行。
   oral_7:
     title: {en: Attention and the FFN, zh: attention 与 FFN}
     checklist:
       - en: Attention is where one token gets information from another.
-        zh: 一个 token 从别的 token 获取信息，发生在 attention 中。
+        zh: attention 负责让一个 token 从其他 token 获取信息。
       - en: The FFN transforms each token nonlinearly, without looking at the others.
         zh: FFN 对每个 token 做非线性变换，不看其他 token。
   oral_8:

@@ -35,7 +35,7 @@ sections:
     scored_by: rubric
     route: pipeline
   derivation:
-    title: {en: Derivations, zh: shape 与数值推导}
+    title: {en: Derivations, zh: 推导}
     points: 2
     questions: {shapes: 1, two_tokens: 1}
     minimum: all
@@ -43,7 +43,7 @@ sections:
     visibility: after_published
     route: pipeline
   lab:
-    title: {en: Lab, zh: 实现实验}
+    title: {en: Lab, zh: 实验}
     points: 1
     questions:
       {baseline: 0.2, future_zero: 0.2, rows_sum_to_one: 0.2, mask_ablation: 0.2, stability: 0.2}

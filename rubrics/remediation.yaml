@@ -14,7 +14,7 @@ routes:
         Reread the lesson on QKV retrieval. Then follow one token through a sentence of your own,
         and say aloud at each step which of Q, K and V is in use, whose it is, and what would
         change if that one alone were different.
-      zh: 回看“QKV 检索”一课。然后自己写一句话，跟着其中一个 token 走一遍：每一步说出用到的是 Q、K、V 中的哪一个，它属于哪个 token，只改动它会影响什么。
+      zh: 回看“QKV 检索”一课。然后自己写一句话，选其中一个 token，逐步追踪它的计算过程：每一步都说出用到的是 Q、K、V 中的哪一个，它属于哪个 token，只改动它会影响什么。
   multi-head-shapes:
     title: {en: Multi-head shapes, zh: 多头 shape}
     advice:
@@ -47,7 +47,7 @@ routes:
         For a quick look at a constraint or a term, use the attention cheat sheet; the practice
         notebook ends with a one-page version. Cover it, write it out from memory, and reread the
         lesson on whatever you left out.
-      zh: 需要快速查约束或术语时，使用“注意力速查”；练习 notebook 的末尾有一页简版。遮住它默写一遍，漏掉哪一条，就回看对应的那一课。
+      zh: 想快速查找公式、约束或术语，可以看“注意力速查”，练习 notebook 末尾有一页精简版。试着不看它默写一遍，漏掉哪一条，就回看对应的那一课。
 
 # A family without a route takes that of the section where the mistake was made.
 families:
@@ -58,7 +58,7 @@ families:
     title: {en: "A wrong size, axis or order", zh: shape 的大小、轴或顺序错误}
     route: multi-head-shapes
   scale:
-    title: {en: Scaling of the scores, zh: 分数的缩放}
+    title: {en: Scaling of the scores, zh: 注意力分数的缩放}
     route: pipeline
   softmax-axis:
     title: {en: Softmax along the wrong axis, zh: softmax 的轴不对}
@@ -88,7 +88,7 @@ families:
     title: {en: Fits only the example, zh: 只适用于示例}
     route: lab
   weak-assertion:
-    title: {en: A check that proves nothing, zh: 断言不足}
+    title: {en: A check that proves nothing, zh: 检查发现不了错误}
     route: lab
   unknown:
     title: {en: Cause not identified, zh: 原因未能确定}
@@ -115,6 +115,6 @@ families:
 
 review_plan:
   - en: After one day, redraw the whole data flow from text to decoder block, without notes.
-    zh: 1 天后，不查资料重画一次从文本到 Decoder Block 的完整数据流。
+    zh: 一天后，不查资料重画一遍从文本到 Decoder Block 的完整数据流。
   - en: After seven days, redo the numbers and the shapes. The practice notebook has fresh ones.
-    zh: 7 天后，再做一遍数值题和 shape 题；练习 notebook 里有新的题目。
+    zh: 七天后，再做一遍数值题和 shape 题；练习 notebook 里有新的题目。

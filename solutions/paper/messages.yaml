@@ -8,7 +8,7 @@ title.shape_q_transposed: {en: Q after transpose, zh: transpose 后的 Q}
 title.shape_k_transposed: {en: K with its last two axes swapped, zh: 转置最后两轴后的 K}
 title.shape_scores: {en: Scores and weights, zh: scores 与 weights}
 title.shape_weighted_v: {en: Weighted V, zh: 加权后的 V}
-title.shape_merged: {en: The heads merged, zh: 合并多个头后的输出}
+title.shape_merged: {en: The heads merged, zh: 合并多头后的输出}
 title.shape_elements: {en: Elements in the scores, zh: scores 的元素总数}
 title.hand_qk: {en: QKᵀ, zh: QKᵀ}
 title.hand_scaled: {en: Scaled scores, zh: 缩放后的分数}
@@ -30,7 +30,7 @@ form.row:
 # Why a shape is wrong.
 shape-axis.heads-and-tokens:
   en: H and Tq are swapped (in K, H and Tk). Reshape leaves the heads after the tokens; transpose then moves H in front, so that each head is a matrix with a row per token.
-  zh: H 与 Tq（在 K 中是 H 与 Tk）的位置颠倒了。reshape 之后 head 轴在 token 轴后面；transpose 再把 H 移到前面，使每个头成为一个每行对应一个 token 的矩阵。
+  zh: H 与 Tq（在 K 中是 H 与 Tk）的位置颠倒了。reshape 之后 head 轴在 token 轴后面；transpose 再把 H 移到前面，这样每个头就是一个矩阵，每行对应一个 token。
 shape-axis.queries-and-keys:
   en: Tq and Tk are mixed up. Q, the rows of the scores and the output count queries; K, V and the columns of the scores count keys.
   zh: 混淆了 Tq 和 Tk。Q、scores 的行以及输出对应 query；K、V 以及 scores 的列对应 key。
@@ -80,7 +80,7 @@ scale.scaled-early:
   zh: 这里已经除以 √D 了。第一步要的是未缩放的点积。
 scale.not-scaled:
   en: The scores are not divided by √D. Unscaled, their spread grows with D and the softmax gets too sharp.
-  zh: 分数没有除以 √D。不缩放的话，分数的波动会随 D 增大，softmax 会过于尖锐。
+  zh: 分数没有除以 √D。不缩放的话，分数的波动会随 D 增大，softmax 的权重会过于集中。
 scale.divided-by-d:
   en: The scores are divided by D. They should be divided by √D, which is how fast their spread grows.
   zh: 分数除以了 D，应当除以 √D：分数的波动是按 √D 增长的。
@@ -98,7 +98,7 @@ mask-application.masked-with-zero:
   zh: 未来位置的分数被置为 0，而不是 −∞。因为 exp(0) = 1，它仍会分到权重。
 mask-shape.mask-transposed:
   en: The mask is transposed, so it hides the past and shows the future. Query i may read key j only when j ≤ i.
-  zh: mask 被转置了：挡住了过去，露出了未来。query i 只能读取 j ≤ i 的 key j。
+  zh: mask 被转置了：遮住的是前面的位置，未来位置反而可见。query i 只能读取 j ≤ i 的 key j。
 mask-application.mask-alone:
   en: This is the mask by itself. It has to be added to the scaled scores, so that the allowed ones stay.
   zh: 这只是 mask 本身。要把它加到缩放分数上，允许读取的分数应保持不变。
@@ -150,34 +150,34 @@ mask-shape.mask-pattern:
   zh: 遮住的位置不对。query i 可以读取 j ≤ i 的 key j，包括它自己。
 mask-application.mask-fill:
   en: The right entry is singled out, but it has to be −∞ (or −10000 and below), so that its weight is 0.
-  zh: 位置找对了，但应填 −∞（或不大于 −10000 的数），它的权重才是 0。
+  zh: 位置找对了，但应填 −∞（或不大于 −10000 的数），这样它的权重才是 0。
 value-mix.mix:
   en: This does not follow from your weights. Multiply each row of V by its weight, and add the rows.
-  zh: 这个结果不能由你的权重推出。请把 V 的每一行乘以对应的权重，再把各行相加。
+  zh: 用你写的权重算不出这个结果。请把 V 的每一行乘以对应的权重，再把各行相加。
 unknown.repeated:
   en: One matrix for every step is not an attempt, so nothing is carried forward from it.
-  zh: 每一步都填同一个矩阵不算有效作答，由它推出的步骤也不顺延给分。
+  zh: 每一步都填同一个矩阵不算有效作答，由它推出的后续步骤也不得分。
 unknown.from-the-page:
   en: These numbers come from the chapter's own example. Your notebook gives other Q, K and V; work from those.
   zh: 这些数字来自本章页面上的例子。你的 notebook 给的是另一组 Q、K、V，请用它们来计算。
 unknown.hand_qk:
   en: This matches no usual mistake, so check the arithmetic. Entry (i, j) is row i of Q times row j of K.
-  zh: 不属于常见错误，请检查计算。第 i 行第 j 列是 Q 的第 i 行与 K 的第 j 行的点积。
+  zh: 结果不对，可能是算错了。第 i 行第 j 列是 Q 的第 i 行与 K 的第 j 行的点积。
 unknown.hand_scaled:
   en: This matches no usual mistake, so check the arithmetic. Every entry of QKᵀ is divided by √D.
-  zh: 不属于常见错误，请检查计算。QKᵀ 的每一项都要除以 √D。
+  zh: 结果不对，可能是算错了。QKᵀ 的每一项都要除以 √D。
 unknown.hand_masked:
   en: The right entry is masked, but the other three should be your scaled scores, unchanged.
   zh: 遮住的位置是对的，但其余三项应与你的缩放分数保持一致。
 unknown.hand_weights:
   en: This matches no usual mistake, so check the arithmetic. Take exp of each masked score, and divide by the sum of its row.
-  zh: 不属于常见错误，请检查计算。对 mask 后的每个分数取 exp，再除以所在行的总和。
+  zh: 结果不对，可能是算错了。对 mask 后的每个分数取 exp，再除以所在行的总和。
 unknown.hand_output:
   en: This matches no usual mistake, so check the arithmetic. Each row is the sum of the rows of V, each times its weight.
-  zh: 不属于常见错误，请检查计算。每一行都是 V 的各行按权重相加的结果。
+  zh: 结果不对，可能是算错了。每一行都是 V 的各行按权重相加的结果。
 unknown.hand_unmasked_weights:
   en: This matches no usual mistake, so check the arithmetic. Take the softmax of the first row of the scaled scores.
-  zh: 不属于常见错误，请检查计算。应对缩放分数的第一行做 softmax。
+  zh: 结果不对，可能是算错了。应对缩放分数的第一行做 softmax。
 unknown.hand_unmasked_output:
   en: This matches no usual mistake, so check the arithmetic. Add the two rows of V, each times its unmasked weight.
-  zh: 不属于常见错误，请检查计算。应把 V 的两行分别乘以无 mask 时的权重再相加。
+  zh: 结果不对，可能是算错了。应把 V 的两行分别乘以无 mask 时的权重再相加。

@@ -16,17 +16,17 @@ routes:
     title: {en: "Layer norm", zh: LayerNorm}
     advice:
       en: Normalise one token of four numbers by hand, and compare each step with your code. Then try a token whose numbers are all equal.
-      zh: 手算一个含四个数的 token，逐步与代码的结果对照；再试一个各分量都相等的 token。
+      zh: 取一个四维的 token，手算它的归一化，逐步与代码的结果对照；再试一个各分量都相等的 token。
   block:
     title: {en: "The decoder block", zh: Decoder Block}
     advice:
       en: Draw the residual stream as one straight line, with two branches that leave it and come back. Mark where each norm sits.
-      zh: 把残差流画成一条直线，两个分支从它引出再汇入，并标出每个归一化层的位置。
+      zh: 把残差流画成一条直线，再画出从它分出、又汇回的两条支路，并标出每个归一化层的位置。
   contract:
     title: {en: "The contract and your checks", zh: 接口约定与自查}
     advice:
       en: Reread the rules in the notebook. Try inputs with no batch axis, one and two. Then break a copy of your function on purpose, and see that your check objects.
-      zh: 重读 notebook 中的约定，分别试试没有、有一个和有两个 batch 轴的输入；再故意改坏一份函数副本，确认你的检查会报错。
+      zh: 重读 notebook 中的约定，分别用带 0 个、1 个和 2 个 batch 轴的输入试一试；再故意改坏一份函数副本，确认你的检查会报错。
 
 families:
   head-layout:
@@ -42,7 +42,7 @@ families:
     title: {en: Scores and weights, zh: scores 与权重有误}
     route: attention
   scale:
-    title: {en: Scaling of the scores, zh: 分数的缩放}
+    title: {en: Scaling of the scores, zh: 注意力分数的缩放}
     route: attention
   softmax:
     title: {en: The softmax, zh: softmax 有误}

@@ -49,7 +49,7 @@ head-layout.merge-interleaved:
   zh: "`{name}` 把不同头的列交错排在了一起。每个头的 D 列应当相邻，所以合并前轴的顺序是 T、H、D。"
 head-layout.tokens-first:
   en: "`{name}` cuts the last axis but leaves the axes as [T, H, D]. Transpose H in front of T, so that each head is a matrix with a row for each token."
-  zh: "`{name}` 拆开了最后一轴，但轴的顺序仍是 [T, H, D]。应把 H 转置到 T 的前面，使每个头成为每行对应一个 token 的矩阵。"
+  zh: "`{name}` 拆开了最后一轴，但轴的顺序仍是 [T, H, D]。应把 H 转置到 T 的前面，这样每个头就是一个矩阵，每行对应一个 token。"
 head-layout.heads-as-width:
   en: "`{name}` takes `heads` for the width of a head, so H and D are swapped. It is the number of heads, and D = C / H."
   zh: "`{name}` 把 `heads` 当成了每个头的宽度，H 和 D 弄反了。它是头的个数，D = C / H。"
@@ -82,7 +82,7 @@ head-layout.one-head:
   zh: "`{name}` 在全部 C 列上只做了一次注意力，相当于单头。应拆分 Q、K、V，让每个头有自己的权重。"
 head-layout.order:
   en: "`{name}` keeps all the numbers but puts them in the wrong places. Head h is columns h·D to (h+1)·D of every token: check the order of your reshape and transpose."
-  zh: "`{name}` 的数都在，但位置不对。第 h 个头是每个 token 的第 h·D 到 (h+1)·D 列：请检查 reshape 和转置的顺序。"
+  zh: "`{name}` 返回的数值都对，但位置不对。第 h 个头是每个 token 的第 h·D 到 (h+1)·D 列：请检查 reshape 和转置的顺序。"
 head-layout.other:
   en: "`{name}` is right with one head and wrong with several. Check how the heads are split, scaled and merged."
   zh: "`{name}` 单头时正确，多头时出错。请检查各个头的拆分、缩放与合并。"
@@ -179,16 +179,16 @@ softmax.unstable:
   zh: scores 很大时，`{name}` 中的 softmax 上溢或下溢。应先让每一行减去该行的最大值。
 mask.missing:
   en: "With causal=True, `{name}` gives the same as with causal=False: the mask is never applied, so tokens read the future."
-  zh: causal=True 时 `{name}` 的结果与 causal=False 相同：mask 没有生效，token 读到了未来。
+  zh: causal=True 时 `{name}` 的结果与 causal=False 相同：mask 没有生效，token 读到了未来位置。
 mask.always:
   en: "`{name}` hides the future even with causal=False. The flag must decide whether the mask is applied."
-  zh: 即使 causal=False，`{name}` 也遮住了未来。是否使用 mask 应由这个参数决定。
+  zh: 即使 causal=False，`{name}` 也遮住了未来位置。是否使用 mask 应由这个参数决定。
 mask.reversed-flag:
   en: "`{name}` masks with causal=False and not with causal=True. The condition is the wrong way round."
   zh: "`{name}` 在 causal=False 时使用 mask，causal=True 时反而不用。条件写反了。"
 mask.transposed:
   en: "The mask in `{name}` faces the wrong way: it hides the past and shows the future. Query i may read key j when j <= i."
-  zh: "`{name}` 的 mask 方向反了：遮住了过去，露出了未来。j <= i 时 query i 才能读取 key j。"
+  zh: "`{name}` 的 mask 方向反了：遮住的是前面的位置，未来位置反而可见。j <= i 时 query i 才能读取 key j。"
 mask.inverted:
   en: "The mask in `{name}` is inverted: it hides exactly what may be read. Query i may read key j when j <= i."
   zh: "`{name}` 的 mask 取反了：遮住的恰好是可以读取的位置。j <= i 时 query i 才能读取 key j。"
@@ -209,7 +209,7 @@ mask.late:
   zh: "`{name}` 在 softmax 之后才遮住权重，每行之和不再是 1。应当遮住 scores。"
 mask.weak-fill:
   en: In `{name}`, hidden scores still matter when real ones are large. Replace them with -inf, before the softmax takes its maximum.
-  zh: 真实分数很大时，`{name}` 中被遮住的分数仍在起作用。应在 softmax 取最大值之前把它们替换为 -inf。
+  zh: 未被遮住的分数数量级很大时，`{name}` 中被遮住的分数仍在起作用。应在 softmax 取最大值之前把它们替换为 -inf。
 mask.other:
   en: "`{name}` is right with causal=False and wrong with causal=True, so the mask is at fault. Scores with j > i become -inf before the softmax, and the others stay."
   zh: "`{name}` 在 causal=False 时正确，causal=True 时出错，问题出在 mask。应在 softmax 之前把 j > i 的分数变为 -inf，其余不变。"
@@ -232,7 +232,7 @@ norm-statistics.not-centred:
   zh: "`{name}` 没有减去均值，那是 RMSNorm 的做法。LayerNorm 要先把每个 token 中心化。"
 norm-statistics.mean-square:
   en: "`{name}` takes the mean of x² for the variance. It is the mean square of x minus its mean."
-  zh: "`{name}` 把 x² 的均值当成了方差。方差是 x 减去均值之后再平方的均值。"
+  zh: "`{name}` 把 x² 的均值当成了方差。求方差要先减去均值，再平方、取平均。"
 norm-statistics.deviation:
   en: "`{name}` takes absolute deviations for the variance. They should be squared."
   zh: "`{name}` 用偏差的绝对值代替了方差，应当取平方。"
@@ -285,7 +285,7 @@ norm-affine.other:
 # The decoder block.
 residual.missing:
   en: "`{name}` lacks a residual connection. Both halves add their layer's result to their own input."
-  zh: "`{name}` 缺少残差连接。前后两半都要把子层的结果加到各自的输入上。"
+  zh: "`{name}` 缺少残差连接。两个子层的结果都要加回各自的输入。"
 residual.from-normed:
   en: In `{name}`, a residual connection starts from the normalised input. Only the layer sees the norm; the input is added as it was.
   zh: "`{name}` 的残差连接加的是归一化之后的输入。只有子层接收归一化的结果，残差应加原始输入。"
@@ -294,7 +294,7 @@ residual.not-added:
   zh: "`{name}` 减去了子层的结果，残差连接应当是相加。"
 residual.from-input:
   en: "In `{name}`, the second residual connection starts from the wrong place. It adds to the whole result of the first half: x and attention together."
-  zh: "`{name}` 的第二个残差连接起点不对。它应加在前一半的完整结果上，即 x 与注意力输出之和。"
+  zh: "`{name}` 的第二个残差连接起点不对。前馈层的结果应加到第一次残差相加的结果上，即 x 与注意力输出之和。"
 residual.twice:
   en: "`{name}` adds x once more at the end. The two residual connections already carry it."
   zh: "`{name}` 最后又加了一次 x。两个残差连接里已经包含了它。"
@@ -318,13 +318,13 @@ block-order.half-missing:
   zh: "`{name}` 漏掉了一个子层，或丢弃了它的结果。注意力和前馈层缺一不可。"
 block-order.parallel:
   en: In `{name}`, the feed-forward layer gets the wrong input. It reads the result of the first half, x and attention together, after `norm_2`.
-  zh: "`{name}` 中前馈层的输入不对。它应读取前一半的结果（x 与注意力输出之和）经 `norm_2` 后的值。"
+  zh: "`{name}` 中前馈层的输入不对。它的输入应是第一次残差相加的结果（x 与注意力输出之和）经 `norm_2` 后的值。"
 block-order.swapped:
   en: "`{name}` runs the feed-forward layer before attention. Attention comes first."
   zh: "`{name}` 先运行了前馈层。应当先做注意力。"
 block-order.same-layer:
   en: "`{name}` calls one layer in both halves. The first has `attend`, and the second `feed_forward`."
-  zh: "`{name}` 前后两半调用了同一个子层。前一半用 `attend`，后一半用 `feed_forward`。"
+  zh: "`{name}` 把同一个子层调用了两次。应先用 `attend`，再用 `feed_forward`。"
 block-order.extra-norm:
   en: "`{name}` normalises once more at the end. A pre-norm block returns the second residual sum as it is."
   zh: "`{name}` 最后多做了一次归一化。pre-norm 应直接返回第二次残差相加的结果。"
