@@ -1,10 +1,15 @@
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from attention_grader.intake import landmarks, written
 from attention_grader.intake.models import Cell
-from attention_grader.intake.written import written_answers
+from attention_grader.intake.written import has_picture, is_only_picture, written_answers
 from tests.intake.uploads import (
     ANSWERS,
     HANDOUT,
@@ -96,6 +101,100 @@ def test_scratch_code_and_remarks_in_a_probe_do_not_change_an_answer():
     assert answers(cells) == ANSWERS
 
 
+def in_probe(*lines):
+    return typed(
+        "probe-2", lambda old: old.replace("    ...", "\n".join(f"    {s}" for s in lines))
+    )
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        in_probe("# TODO", "..."),
+        in_probe("# todo: come back and write this probe after the lab", "pass"),
+        in_probe("# YOUR CODE HERE", "..."),
+        in_probe("# 待完成：等实验做完以后再回来写这个探针", "..."),
+        in_probe("# TODO补上输入、打印中间量，再写一条断言", "..."),
+        in_probe("# a tiny input", "x = 1", "# print the sums", "print(x)", "# check them"),
+        in_probe("# 构造最小输入", "x = 1", "# 打印行和", "print(x)"),
+        in_probe("# w = function(scores, mask)", "# assert np.allclose(w.sum(axis=1), 1)", "..."),
+        typed("probe-2", lambda _: "# def probe_2(function):\n#     print(function(x))"),
+        added("answer-2", "code", "# FIXME"),
+        added("hint", "code", "# TODO"),
+        typed("answer-2", lambda _: "**TODO**"),
+        typed("answer-2", lambda old: f"{old}\n\n待补充。"),
+    ],
+)
+def test_reminders_labels_and_commented_out_code_are_no_answer(edit):
+    cells = blank()
+    edit(cells)
+    assert written_answers(cells, HANDOUT) == ({}, "")
+
+
+@pytest.mark.parametrize(
+    ("edit", "answer"),
+    [
+        (
+            in_probe("# axis, mask order, overflow, empty rows"),
+            "axis, mask order, overflow, empty rows",
+        ),
+        (in_probe("# 检查轴、掩码顺序和数值溢出"), "检查轴、掩码顺序和数值溢出"),
+        (in_probe("# TODO", *COMMENTED.splitlines()), f"TODO\n{TEXT}"),
+        (
+            in_probe("# 1. softmax axis", "x = 1", "# 2. mask order", "y = 2", "# 3. empty rows"),
+            "1. softmax axis\n2. mask order\n3. empty rows",
+        ),
+        (added("answer-2", "code", "# the axis"), "the axis"),
+        (typed("answer-2", lambda _: "TODO: check the axis"), "TODO: check the axis"),
+    ],
+)
+def test_a_short_answer_is_kept_word_for_word(edit, answer):
+    cells = blank()
+    edit(cells)
+    assert answers(cells) == {"diagnosis_2": answer}
+
+
+@pytest.mark.parametrize(
+    "picture",
+    [
+        "![image.png](attachment:8f1c-44.png)",
+        "![截屏 (2).png](attachment:截屏 (2).png)",
+        f"![](data:image/png;base64,{'iVBO' * 100})",
+        "1. ![a](C:\\Users\\li\\a.jpg)\n2. ![b](b.jpg 'page two')",
+        '<center><IMG src="answer.png"\n width=400></center>',
+        "![][image1]\n\n[image1]: <data:image/png;base64,iVBO>",
+    ],
+)
+@pytest.mark.parametrize(("words", "told"), [("", "is only a"), (f"{TEXT}\n\n", "holds a")])
+def test_a_picture_is_pointed_out_and_the_answer_kept(tmp_path, picture, words, told):
+    cells = filled()
+    typed("answer-2", lambda _: words + picture)(cells)
+    notebook = read_folder(tmp_path, {"a.ipynb": ipynb(cells)})
+    (note,) = notebook.notes
+    assert note.en.startswith("Your answer to “5.2 Part 2")
+    assert f"{told} picture" in note.en
+    assert notebook.needs_a_look
+    assert notebook.written["diagnosis_2"] == words + picture.replace("iVBO" * 100, "")
+
+
+@pytest.mark.parametrize(
+    "text", ["", "No![sic] (really)", "`![a](b)`", "```\n<img src=a>\n```", "[a](b.png)"]
+)
+def test_what_only_resembles_a_picture_is_none(text):
+    assert not has_picture(text)
+    assert not is_only_picture(text)
+
+
+def test_it_needs_only_the_standard_library():
+    own, other = (Path(each.__file__).read_text(encoding="utf-8") for each in (written, landmarks))
+    own = own.replace(f"from {landmarks.__name__} import", "#")
+    script = f"{other}\n{own}\nprint(is_only_picture('![a](b)'))".encode()
+    done = subprocess.run(
+        [sys.executable, "-I", "-S"], input=script, capture_output=True, check=True
+    )
+    assert done.stdout.strip() == b"True"
+
+
 def test_an_answer_may_quote_another_part_of_the_handout():
     quote = blank()[-1].source.splitlines()[-1]
     cells = filled()
@@ -135,8 +234,8 @@ def test_cells_with_their_ids_may_stand_in_any_order(cells):
 @seeded
 @given(st.permutations(without_ids(filled())))
 def test_no_answer_is_lost_in_any_order_without_ids(cells):
-    written = written_answers(cells, HANDOUT)
-    shown = "\n".join([*written.answers.values(), written.elsewhere])
+    found = written_answers(cells, HANDOUT)
+    shown = "\n".join([*found.answers.values(), found.elsewhere])
     assert all(answer in shown for answer in ANSWERS.values())
     assert PLACEHOLDER["en"] not in shown
 

@@ -23,7 +23,7 @@ def test_markdown_and_maths_are_rendered():
         ("<script>alert(1)</script>", "<script>alert(1)</script>"),
         ("![x](https://example.org/x.png)", "https://example.org/x.png"),
         ("[x](javascript:alert(1))", "javascript:alert(1)"),
-        ("$\\text{<img src=x onerror=alert(1)>}$", "<img"),
+        ("$\\text{<video src=x onerror=alert(1)>}$", "<video"),
         ("$\\href{https://example.org}{x} \\style{position:fixed}{y}$", "xy"),
         ("$\\frac{<b>$", "<b>"),
         ("<b>" * limits.RENDERED_ANSWER_CHARS, "<b><b>"),
@@ -34,3 +34,11 @@ def test_anything_active_stays_text(source, shown):
     page = parsed(source)
     assert shown in page.text
     assert not page.select("script, img, a, b, [href], [src], [style], [onerror]")
+
+
+@pytest.mark.parametrize("picture", ["![image.png](attachment:1f.png)", "<img src='image.png'>"])
+def test_a_notice_stands_in_the_place_of_a_picture(picture):
+    text = parsed(f"Before {picture} after").text.strip()
+    assert text.startswith("Before [A picture, which cannot be shown")
+    assert text.endswith("无法显示] after")
+    assert "png" not in text

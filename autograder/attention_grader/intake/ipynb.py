@@ -3,6 +3,7 @@
 import codecs
 import json
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -17,6 +18,10 @@ _JSON_START = re.compile(rb"\s*\{")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # An image pasted into a Markdown cell, as Colab stores it.
 _INLINE_IMAGE = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]{200,}")
+# Git's markers begin a line of the file, which nothing like them does in JSON.
+_CONFLICT_IN_FILE = re.compile(rb"^(?:<{7}|={7}|>{7})", re.M)
+# A merge by nbdime, or a pasted conflict, leaves them inside cells, and the file valid.
+_CONFLICT_IN_CELL = re.compile(r"^(?:<span [^<>\n]*>(?:\*\*|<b>))?(?:<{7}|>{7}) \w", re.M)
 
 
 class _Cell(Struct):
@@ -56,12 +61,21 @@ def read_cells(file: File) -> tuple[Cell, ...]:
     return cells
 
 
+def conflicted_cells(cells: Sequence[Cell]) -> list[int]:
+    """The numbers of the cells that hold Git's conflict markers."""
+    numbered = enumerate(cells, start=1)
+    return [number for number, cell in numbered if _CONFLICT_IN_CELL.search(cell.source)]
+
+
 def _decode(content: bytes, name: str) -> _Document:
     if not content or content.isspace():
         raise unreadable("empty_file", file=name)
     try:
         return msgspec.json.decode(content, type=_Document)
     except (ValueError, msgspec.DecodeError, RecursionError):
+        if b'"cell_type"' in content and (marker := _CONFLICT_IN_FILE.search(content)):
+            line = content.count(b"\n", 0, marker.start()) + 1
+            raise unreadable("conflict_in_file", file=name, line=line) from None
         return _decode_as_jupyter_does(content, name)
 
 

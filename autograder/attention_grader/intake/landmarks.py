@@ -1,14 +1,17 @@
 """The handout's own text, indexed to tell where in the handout a student's cell or line stands.
 
 A place is the index of a cell in the blank notebook, which is the same in every language.
+This file is also shipped in the student's notebook, so it needs only the standard library.
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from attention_grader.intake.models import Cell, Handout
+if TYPE_CHECKING:
+    from attention_grader.intake.models import Cell, Handout
 
 _QUESTION_START = "<!-- BEGIN QUESTION -->"
 _HEADING = re.compile(r"^#{1,3} ", re.M)
@@ -17,7 +20,7 @@ _TELLING_LETTERS = 8
 
 
 class Landmarks:
-    def __init__(self, blanks: Sequence[Sequence[Cell]], slots: dict[str, int]) -> None:
+    def __init__(self, blanks: Sequence[Sequence["Cell"]], slots: dict[str, int]) -> None:
         placed = [(place, cell) for blank in blanks for place, cell in enumerate(blank)]
         lines = [(place, cell.kind, line) for place, cell in placed for line in _lines(cell)]
         telling = [(place, kind, line) for place, kind, line in lines if _is_telling(line)]
@@ -43,16 +46,24 @@ class Landmarks:
         return place is None or place in self.questions
 
 
-def landmarks(handout: Handout) -> Landmarks:
+def landmarks(handout: "Handout") -> Landmarks:
     return _indexed(tuple(handout.cells.values()), tuple(handout.written_cells.items()))
 
 
 @lru_cache(maxsize=4)
-def _indexed(blanks: tuple[tuple[Cell, ...], ...], slots: tuple[tuple[str, int], ...]) -> Landmarks:
+def _indexed(
+    blanks: tuple[tuple["Cell", ...], ...], slots: tuple[tuple[str, int], ...]
+) -> Landmarks:
     return Landmarks(blanks, dict(slots))
 
 
-def _questions(blank: Sequence[Cell], slots: dict[str, int]) -> dict[int, str]:
+def heading(blank: Sequence["Cell"], slot: int) -> str | None:
+    """The heading of the question whose answer cell is at `slot`, if its prompt has one."""
+    lines = _lines(blank[slot - 1]) if slot and _starts_topic(blank[slot - 1]) else []
+    return next((line.lstrip("# ") for line in reversed(lines) if _HEADING.match(line)), None)
+
+
+def _questions(blank: Sequence["Cell"], slots: dict[str, int]) -> dict[int, str]:
     """A question runs from its prompt, past its answer cell, to the next prompt or heading."""
     questions = {}
     earliest = 0
@@ -65,11 +76,11 @@ def _questions(blank: Sequence[Cell], slots: dict[str, int]) -> dict[int, str]:
     return questions
 
 
-def _starts_topic(cell: Cell) -> bool:
+def _starts_topic(cell: "Cell") -> bool:
     return cell.kind == "markdown" and bool(_HEADING.search(cell.source))
 
 
-def _lines(cell: Cell) -> list[str]:
+def _lines(cell: "Cell") -> list[str]:
     return [line.strip() for line in cell.source.splitlines() if line.strip()]
 
 

@@ -1,6 +1,6 @@
 no_files:
   en: The submission holds no files. Upload your notebook (the .ipynb file).
-  zh: 提交里没有任何文件。请上传你的 notebook（.ipynb 文件）。
+  zh: 没有收到任何文件。请上传你的 notebook（.ipynb 文件）。
 no_notebook:
   en: >-
     No notebook was found, only {files}. Upload the notebook itself (the .ipynb file; in Colab,
@@ -11,14 +11,22 @@ empty_file:
   zh: "{file} 是空的。请先保存 notebook，再重新上传 .ipynb 文件。"
 damaged_notebook:
   en: >-
-    {file} is damaged or was cut short, so Jupyter could not open it either. Save your notebook
-    again in Jupyter, VS Code or Colab, and upload the new .ipynb file.
-  zh: "{file} 已损坏或不完整，Jupyter 也无法打开它。请在 Jupyter、VS Code 或 Colab 中重新保存，再上传新的 .ipynb 文件。"
+    {file} is damaged or was cut short, so Jupyter could not open it either. Upload a copy that
+    does open: download or save it again from where you worked, or look for an earlier save in the
+    folder .ipynb_checkpoints beside it.
+  zh: "{file} 已损坏或不完整，Jupyter 也打不开。请上传一份能正常打开的文件：可以从你做作业的环境重新下载或保存，也可以到同目录下的 .ipynb_checkpoints 文件夹里找之前保存的版本。"
+conflict_in_file:
+  en: >-
+    {file} holds the markers of a Git merge conflict, from line {line} on, so Jupyter cannot open
+    it either. Make a copy, then open the file in a text editor. At each conflict keep one of the
+    two versions, and delete the lines that begin with `<<<<<<<`, `=======` and `>>>>>>>`. Check
+    in Jupyter that your answers are there, and upload it again.
+  zh: "{file} 从第 {line} 行起有 Git 合并冲突留下的标记，Jupyter 也打不开。请先备份，再用文本编辑器打开：每处冲突只保留一个版本，并删掉以 `<<<<<<<`、`=======`、`>>>>>>>` 开头的行。在 Jupyter 中确认答案都在之后，再重新上传。"
 not_a_notebook:
   en: >-
     {file} is not a Jupyter notebook inside; renaming a PDF, a web page or a script does not make
     it one. Upload the .ipynb file that Jupyter, VS Code or Colab saves.
-  zh: "{file} 的内容不是 Jupyter notebook；给 PDF、网页或脚本改后缀并不能把它变成 notebook。请上传 Jupyter、VS Code 或 Colab 保存的 .ipynb 文件。"
+  zh: "{file} 实际上不是 Jupyter notebook（PDF、网页或脚本只改后缀名是不行的）。请上传 Jupyter、VS Code 或 Colab 保存的 .ipynb 文件。"
 not_utf8:
   en: >-
     {file} is not saved as UTF-8, as a notebook must be; a text editor may have changed it. Upload
@@ -38,7 +46,7 @@ encrypted_zip:
   zh: "{file} 设有密码。请直接上传 .ipynb 文件，或不带密码的 zip。"
 other_archive:
   en: "{file} is packed in a format that cannot be opened here. Upload the .ipynb file itself, or an ordinary zip."
-  zh: "{file} 的压缩格式在这里无法打开。请直接上传 .ipynb 文件，或普通的 zip。"
+  zh: "{file} 的压缩格式不受支持。请直接上传 .ipynb 文件，或普通的 zip。"
 
 notebook_too_big:
   en: "{file} is larger than the limit of {limit} MB. Clear its outputs, save, and upload the .ipynb file again."
@@ -54,10 +62,10 @@ too_much_source:
   zh: "{file} 中的代码和文字超过了 {limit} MB 的上限。请删除粘贴进去的数据，再重新上传 .ipynb 文件。"
 too_many_notebooks:
   en: The notebooks in the submission hold more code and text than the limit of {limit} MB. Upload only this assignment's .ipynb file.
-  zh: 提交中各个 notebook 的代码和文字合计超过了 {limit} MB 的上限。请只上传本次作业的 .ipynb 文件。
+  zh: 所提交的各个 notebook 的代码和文字合计超过了 {limit} MB 的上限。请只上传本次作业的 .ipynb 文件。
 upload_too_big:
   en: Unpacked, the submission is larger than the limit of {limit} MB. Upload only the .ipynb file and any .py file that it imports.
-  zh: 提交解压后超过了 {limit} MB 的大小上限。请只上传 .ipynb 文件和它导入的 .py 文件。
+  zh: 提交的文件解压后超过了 {limit} MB 的大小上限。请只上传 .ipynb 文件和它导入的 .py 文件。
 too_many_files:
   en: The submission has more files than the limit of {limit}. Upload only the .ipynb file and any .py file that it imports.
   zh: 提交的文件数量超过了 {limit} 个的上限。请只上传 .ipynb 文件和它导入的 .py 文件。
@@ -68,13 +76,13 @@ too_many_entries:
   zh: "{file} 中的条目（包括文件夹和 .git 等隐藏文件）超过了 {limit} 个的上限。请只上传 .ipynb 文件和它导入的 .py 文件。"
 nested_too_deep:
   en: The submission has zips nested inside zips, deeper than the limit of {limit}. Upload the .ipynb file itself.
-  zh: 提交中的压缩包层层嵌套，超过了 {limit} 层的上限。请直接上传 .ipynb 文件。
+  zh: 提交的压缩包层层嵌套，超过了 {limit} 层的上限。请直接上传 .ipynb 文件。
 
 other_assignment:
   en: >-
     {file} seems to belong to another assignment: it is not the {name} notebook, and was not
     graded. Upload the {name} notebook that you filled in.
-  zh: "{file} 看起来属于另一份作业：它不是 {name} 的 notebook，因此没有评分。请上传你填写好的 {name} notebook。"
+  zh: "{file} 不是 {name} 的 notebook，可能是别的作业，因此没有评分。请上传你填写好的 {name} notebook。"
 other_variant:
   en: >-
     {file} is variant {found} of {name}, but this assignment is variant {expected}, with other
@@ -101,7 +109,7 @@ tie:
 
 chosen:
   en: "{file} was graded. Also found, and not graded: {others}."
-  zh: 评分的是 {file}。另外还找到 {others}，未参与评分。
+  zh: 本次评分以 {file} 为准，{others} 未参与评分。
 mixed_variants:
   en: Some cells come from another variant of this assignment. All answers were checked against variant {expected}.
   zh: 部分单元格来自本作业的另一套题。所有答案均按第 {expected} 套题评分。
@@ -111,6 +119,18 @@ unstamped:
 helpers_left_out:
   en: "Your code could not use these files, which are too large, too many or unreadable: {files}."
   zh: 以下文件过大、过多或无法读取，你的代码无法使用它们：{files}。
+conflict_in_cell:
+  en: >-
+    The notebook holds the markers of a Git merge conflict, first in cell {cell}. At each conflict
+    keep one of the two versions, delete the lines with `<<<<<<<`, `=======` and `>>>>>>>`, and
+    upload it again.
+  zh: notebook 里有 Git 合并冲突留下的标记，第一处在第 {cell} 个单元格。请在每处冲突只保留一个版本，删掉含 `<<<<<<<`、`=======`、`>>>>>>>` 的行，再重新上传。
+only_picture:
+  en: Your answer to “{question}” is only a picture, and markers do not see pictures. Type the answer as text, and upload the notebook again.
+  zh: “{question}”的回答只有图片，而批改时看不到图片。请把答案打成文字，再重新上传。
+partly_picture:
+  en: Your answer to “{question}” holds a picture, and markers do not see pictures. If it says something that your text does not, type that too, and upload the notebook again.
+  zh: “{question}”的回答里有图片，而批改时看不到图片。如果图里有文字没写到的内容，请补成文字，再重新上传。
 found_elsewhere:
   en: "*Nothing is written under this question. This text stands elsewhere in the notebook:*"
   zh: "*本题下方没有作答。以下文字位于 notebook 的其他位置：*"

@@ -2,22 +2,51 @@
 
 The notebook is read as a run of landmarks (places in the handout, known by a cell's id or by a
 line of its text) and of the student's passages. A passage answers the question that it stands in.
+This file and landmarks.py are also shipped in the student's notebook, so they need nothing else
+but the standard library.
 """
 
 import keyword
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
 
 from attention_grader.intake.landmarks import Landmarks, landmarks
-from attention_grader.intake.models import Cell, Handout
+
+if TYPE_CHECKING:
+    from attention_grader.intake.models import Cell, Handout
 
 _NOWHERE = -1
 _COMMENT = re.compile(r"\s*#+ ?")
 _QUOTES = ('"""', "'''")
 # Several words, or Chinese, before anything that code would have.
 _SENTENCE = re.compile(r"[^=(\[\"'#%!]{0,80}?(?:(?:[A-Za-z]{1,20} ){3}|[\u4e00-\u9fff]{3})")
+_TO_DO = (
+    r"\W{0,20}(?:(?:todo|to-do|fixme|tbd|xxx|(?:write )?your (?:code|answer) here)(?![a-z])"
+    r"|待完成|待补充|待办|待写|未完成|还没写)"
+)
+_BARE_TO_DO = re.compile(_TO_DO + r"\W*", re.I)
+# A reminder to oneself, or a statement that was commented out.
+_IDLE_REMARK = re.compile(
+    rf"(?i:{_TO_DO})|\s*(?a:(?:assert|return|def) .*[=(\[]|[\w.]+(?:, ?\w+)* = |[\w.]+\()"
+)
+_LIST_ITEM = re.compile(r"\s*(?:[(（]?\d[.)）、]|[-*•①-⑨])")
+# Two Chinese characters count as a word.
+_WORD = re.compile(r"[\u4e00-\u9fff]{1,2}|[^\W\d\u4e00-\u9fff]+")
+# Among code, a shorter run of remarks only labels that code.
+_WORDS_OF_AN_ANSWER = 6
+# Markdown's two forms, and HTML's. Code is matched too, so that what it quotes is passed over.
+_CODE_OR_PICTURE = re.compile(
+    r"```[\s\S]*?```|`[^`\n]*`|(?P<picture>"
+    r"!\[[^\[\]\n]*\](?:\([^()\n]*(?:\([^()\n]*\)[^()\n]*)*\)|\[[^\[\]\n]*\])|<img\b[^<>]*>)",
+    re.I,
+)
+# What goes with a picture and says nothing: tags, a list's number, the line with its address.
+_PICTURE_FRAME = re.compile(
+    r"</?(?:p|div|center|br|figure|a)\b[^<>]*>|^\d[.)] |^\[[^\[\]\n]+\]: .*", re.M
+)
 
 
 class Written(NamedTuple):
@@ -30,24 +59,42 @@ class _Passage(NamedTuple):
     text: str
     # Remarks among code count as the answer only where there is no other.
     among_code: bool = False
+    # Such as `# TODO`: part of an answer, but none by itself.
+    idle: bool = False
 
 
-def written_answers(cells: Sequence[Cell], handout: Handout) -> Written:
+def written_answers(cells: Sequence["Cell"], handout: "Handout") -> Written:
     known = landmarks(handout)
-    prose: dict[str | None, list[str]] = defaultdict(list)
-    remarks: dict[str | None, list[str]] = defaultdict(list)
+    prose: dict[str | None, list[_Passage]] = defaultdict(list)
+    remarks: dict[str | None, list[_Passage]] = defaultdict(list)
     for question, passage in _by_question(list(_outline(cells, known)), known):
-        (remarks if passage.among_code else prose)[question].append(passage.text)
-    answers = {question: prose[question] or remarks[question] for question in known.slots}
-    return Written(
-        {question: _joined(passages) for question, passages in answers.items() if passages},
-        _joined(prose[None]),
+        (remarks if passage.among_code else prose)[question].append(passage)
+    answers = {name: _joined(prose[name]) or _joined(remarks[name]) for name in known.slots}
+    return Written({name: text for name, text in answers.items() if text}, _joined(prose[None]))
+
+
+def replace_pictures(answer: str, replacement: Callable[[str], str]) -> str:
+    """`replacement` is given the Markdown or HTML of each picture."""
+    return _CODE_OR_PICTURE.sub(
+        lambda found: replacement(found[0]) if found["picture"] else found[0], answer
     )
 
 
-def _joined(passages: list[str]) -> str:
+def has_picture(answer: str) -> bool:
+    return any(found["picture"] for found in _CODE_OR_PICTURE.finditer(answer))
+
+
+def is_only_picture(answer: str) -> bool:
+    """Whether a marker, who sees no pictures, would have nothing to read."""
+    rest = _PICTURE_FRAME.sub("", replace_pictures(answer, lambda _: ""))
+    return has_picture(answer) and not any(map(str.isalnum, rest))
+
+
+def _joined(passages: list[_Passage]) -> str:
+    if all(passage.idle for passage in passages):
+        return ""
     # A copied cell says nothing new.
-    return "\n\n".join(dict.fromkeys(passages))
+    return "\n\n".join(dict.fromkeys(passage.text for passage in passages))
 
 
 def _by_question(
@@ -73,7 +120,7 @@ def _question_between(before: int, after: int, known: Landmarks) -> str | None:
     return ahead if ahead and after > known.slots[ahead] else behind
 
 
-def _outline(cells: Sequence[Cell], known: Landmarks) -> Iterator[int | _Passage]:
+def _outline(cells: Sequence["Cell"], known: Landmarks) -> Iterator[int | _Passage]:
     # A copied cell may keep its id, which then says nothing.
     uses = Counter(cell.id for cell in cells)
     for cell in cells:
@@ -145,7 +192,19 @@ def _outline_code(source: str, place: int | None, known: Landmarks) -> Iterator[
     else:
         remarks = [_uncommented(line) for line in own if _is_remark(line)]
         has_code = any(line.strip() and not _COMMENT.match(line) for line in lines)
-        yield from _passage(remarks, among_code=has_code)
+        idle = _most_words(own) < (_WORDS_OF_AN_ANSWER if has_code else 1)
+        yield from _passage(remarks, among_code=has_code, idle=idle)
+
+
+def _most_words(lines: list[str]) -> int:
+    """In one run of remarks, or in one list, whose items may have code between them."""
+    runs = [
+        [text for text in map(_uncommented, run) if not _IDLE_REMARK.match(text)]
+        for are_remarks, run in groupby(filter(str.strip, lines), _is_remark)
+        if are_remarks
+    ]
+    items = [text for run in runs for text in run if _LIST_ITEM.match(text)]
+    return max(len(_WORD.findall(" ".join(run))) for run in [*runs, items])
 
 
 def _is_remark(line: str) -> bool:
@@ -159,7 +218,7 @@ def _uncommented(line: str) -> str:
     return line[comment.end() :] if comment else line
 
 
-def _passage(lines: list[str], among_code: bool = False) -> Iterator[_Passage]:
+def _passage(lines: list[str], among_code: bool = False, idle: bool = False) -> Iterator[_Passage]:
     text = "\n".join(lines).strip()
     if any(map(str.isalnum, text)):
-        yield _Passage(text, among_code)
+        yield _Passage(text, among_code, idle or bool(_BARE_TO_DO.fullmatch(text)))

@@ -26,3 +26,6 @@ checklist: {en: Checklist, zh: 评分要点}
 model_answer: {en: Model answer, zh: 参考答案}
 marks_allowed: {en: "Mark: {shares}", zh: "评分：{shares}"}
 no_answer: {en: No written answer, zh: 没有文字作答}
+picture:
+  en: A picture, which cannot be shown here
+  zh: 此处有一张图片，无法显示

@@ -12,6 +12,7 @@ from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from attention_grader import limits
+from attention_grader.marking.wording import without_pictures
 
 _TAGS = """p br hr h1 h2 h3 h4 h5 h6 ul ol li blockquote pre code em strong s div span
     table thead tbody tr th td math mrow mi mn mo ms mtext mspace msub msup msubsup mfrac msqrt
@@ -22,7 +23,7 @@ _ATTRIBUTES = """start display displaystyle mathvariant stretchy fence form acce
 
 class Markup:
     def __init__(self) -> None:
-        # HTML, links and images stay the text that the student typed.
+        # HTML and links stay the text that the student typed.
         self._markdown = (
             MarkdownIt("js-default", {"breaks": True})
             .disable(["link", "image", "autolink", "reference"])
@@ -34,6 +35,7 @@ class Markup:
         )
 
     def render(self, source: str) -> str:
+        source = without_pictures(source)
         if len(source) > limits.RENDERED_ANSWER_CHARS:
             return f"<pre>{html.escape(source)}</pre>"
         return self._cleaner.clean(self._markdown.render(source))
