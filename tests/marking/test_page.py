@@ -104,12 +104,23 @@ def test_what_a_student_wrote_stays_text_and_loads_nothing(marker, course, start
     course.folder.hand_in(records.record("ann", findings, name=script))
     server = start_server()
     marker.open(server)
-    for selector in ("#answer", "#probe", "#student", "#students"):
+    marker.sees("#answer", "无法显示]<script>document.title='ran'</script>")
+    for selector in ("#probe", "#student", "#students"):
         marker.sees(selector, script)
     expect(marker.page.locator("#answer math msqrt")).to_be_visible()
     assert marker.page.locator("body img, body script").count() == 0
     assert marker.page.title() != "ran"
     assert all(server.token in url for url in marker.requests)
+
+
+def test_a_mark_for_a_picture_goes_to_that_student_alone(marker, course, start_server):
+    findings = records.findings(written={"diagnosis_1": "![image.png](attachment:image.png)"})
+    for student in ("ann", "bo"):
+        course.folder.hand_in(records.record(student, findings))
+    marker.open(start_server())
+    marker.sees("#answer", "A picture")
+    marker.press("1")
+    marker.sees("body", "1 of 15 marked")
 
 
 def test_a_student_who_submitted_nothing_is_marked_on_a_phone(marker, course, start_server):

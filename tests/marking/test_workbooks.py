@@ -62,10 +62,11 @@ def test_every_answer_is_dealt_once_with_all_that_its_marker_needs(team):
     assert [len([*rows(book)]) for book in books] == [6, 8]
 
 
-def test_a_notice_stands_in_the_place_of_a_picture(tmp_path):
-    [path] = split(Course(tmp_path, [answering(BO, diagnosis_2="![a](attachment:a.png)")]), 1)[0]
-    (row,) = [row for row in rows(openpyxl.load_workbook(path)) if "diagnosis_2" in row]
-    assert row["answer"].value.startswith("[A picture, which cannot be shown")
+def test_a_notice_stands_in_the_place_of_each_students_picture(tmp_path):
+    both = [answering(each, diagnosis_2="![a](attachment:a.png)") for each in (ANN, BO)]
+    [path] = split(Course(tmp_path, both), 1)[0]
+    second = [row for row in rows(openpyxl.load_workbook(path)) if "diagnosis_2" in row]
+    assert [row["answer"].value[:10] for row in second] == ["[A picture"] * 2
 
 
 def test_the_workbooks_bring_back_every_mark_with_its_marker_in_any_order(team):

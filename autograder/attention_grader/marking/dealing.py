@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from attention_grader.classroom.record import ClassRecord
 from attention_grader.intake.models import Person
+from attention_grader.intake.written import has_picture
 from attention_grader.marking.snapshot import snapshot_cell
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.findings import Probe
@@ -88,8 +89,9 @@ def _add(
     comment = attempt.marks.comments.get(name, "")
     # The same probe can behave in two ways, through what it uses from other cells.
     rows = alike.setdefault((attempt.answers[name], probe and probe.runs, problem, comment), [])
-    if not rows or len(rows[-1].people) == _MOST_IN_A_ROW:
-        text, language = (found.written.get(name, ""), found.language) if found else ("", "en")
+    text, language = (found.written.get(name, ""), found.language) if found else ("", "en")
+    # Different pictures are stored as the same words.
+    if not rows or len(rows[-1].people) == _MOST_IN_A_ROW or has_picture(text):
         rows.append(Answer(question, text, probe, problem, language, comment))
     rows[-1].people.append((person, snapshot_cell(person, attempt, only=name)))
 

@@ -8,6 +8,7 @@ import msgspec
 
 from attention_grader.classroom.facts import Decision
 from attention_grader.intake.models import Person
+from attention_grader.intake.written import has_picture
 from attention_grader.marking.page.edits import replacements
 from attention_grader.marking.page.markup import Markup
 from attention_grader.scoring.attempt import Attempt
@@ -138,12 +139,15 @@ def given_view(mark: Change) -> Json:
 def _likeness(attempt: Attempt, question: str) -> str:
     """Equal where all that a marker judges is: the question, the words, the probe and its runs.
 
-    Stricter than a fingerprint, which outlives a regrade. Empty if there is no answer to compare.
+    Stricter than a fingerprint, which outlives a regrade. Empty if there is no answer to compare,
+    or if it has a picture, since different pictures are stored as the same words.
     """
     findings = attempt.findings
     if not findings or findings.status != "graded" or fingerprint(findings, question) == _NO_ANSWER:
         return ""
     item, words = attempt.rubric.manual.get(question), findings.written.get(question, "").strip()
+    if has_picture(words):
+        return ""
     return digest(msgspec.json.encode([item, words, findings.probes.get(question)]))
 
 
