@@ -14,13 +14,14 @@ SLOWS_OTTER := rfc3987-syntax lark
 
 unexport PYTHONDONTWRITEBYTECODE
 # The recipe reads these from the environment, so that a file's name may hold any character.
-export VARIANT MARKS
+export VARIANT ROSTER MARKS
 
 .PHONY: dist test lint browser demo accuracy bench rehearse lock
 
 dist: $(VENV)/.run
 	@$(BIN)/python -m compileall -q autograder
-	@$(BIN)/attention-grader dist $${VARIANT:+--variant "$$VARIANT"} $${MARKS:+--marks "$$MARKS"}
+	@$(BIN)/attention-grader dist $${VARIANT:+--variant "$$VARIANT"} \
+		$${ROSTER:+--roster "$$ROSTER"} $${MARKS:+--marks "$$MARKS"}
 
 test: lint browser
 	$(BIN)/pytest -q -n auto --dist loadfile

@@ -1,9 +1,18 @@
 # The graded multiple-choice items, by answer name.
 #
-# Variant 0 asks the first item of each list, with its options in this order. Other variants take
-# the remaining items in turn and shuffle the options, so never refer to an option by its letter.
+# Variant 0 asks the first item of each list, with its options in this order. The items that came
+# with this file are published, so an exam asks the computed ones in solutions/quiz/ instead, in
+# turn with any that you add under an id of your own. `pinned: true` makes every new exam ask an
+# item. Exams shuffle the options, so never refer to an option by its letter.
 # The right option has no `family`; each wrong one names a family from rubrics/remediation.yaml.
 # All text is plain: no Markdown and no LaTeX.
+#
+# After an exam, put `void: true` on an item or `also_accept: true` on an option. For a computed
+# item, add an entry such as this to its question's list, and then run `dist` and `grade`:
+#
+#     - id: masked-weight
+#       options:
+#         - {misconception: mask-shape.no-diagonal, also_accept: true}
 format: 1
 questions:
   # From text to X.

@@ -28,6 +28,14 @@ ECHOES = {
     cases.MASK: ("mask-",),
 }
 NORMALISING = "softmax-", "mask-application"
+# The fixed items that come with this project, and so can be looked up.
+PUBLISHED_ITEMS = """
+    repeated-token embedding-lookup word-order
+    change-one-value pronoun-lookup shared-projection
+    zero-for-future wider-heads equal-scores
+    more-heads reshape-only one-more-key
+    without-attention ffn-width edit-one-token
+"""
 
 
 def on_demand(module: str, name: str) -> Callable[..., Any]:
@@ -50,6 +58,8 @@ chapter = Chapter(
     fields=fields,
     # Its question is fixed by the task, so a retake only shuffles its options.
     fixed_items=["hand_counterfactual"],
+    computed_items=on_demand(".quiz", "computed_items"),
+    published_items=PUBLISHED_ITEMS.split(),
 )
 shapes = declare_shapes(chapter)
 steps = declare_steps(chapter)

@@ -4,7 +4,9 @@ import argparse
 import gc
 import io
 import os
+import re
 import sys
+import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NoReturn
@@ -14,6 +16,7 @@ from attention_grader.templates import TEMPLATES
 
 _DIST = Path("dist")
 _AUTOGRADER = _DIST / "autograder.zip"
+_MOST_VARIANTS = 2000
 _INTERRUPTED = 130
 _SOURCES = ("gradescope", "canvas", "moodle", "blackboard", "brightspace", "files")
 
@@ -30,19 +33,20 @@ def _init(arguments: argparse.Namespace) -> Iterable[str]:
 
 
 def _dist(arguments: argparse.Namespace) -> Iterable[str]:
+    changes_papers = arguments.roster or arguments.redraw or arguments.new_secret
+    if changes_papers or not arguments.marks:
+        from attention_grader.compiling.dist import Options, build, instructions
+        from attention_grader.grading.command import roster_in
+
+        roster = roster_in(arguments.roster, arguments.encoding)
+        options = Options(roster, arguments.redraw, arguments.new_secret, arguments.no_marks)
+        yield instructions(build(Path(), _DIST, arguments.variant, options), _DIST)
     if arguments.marks:
         from attention_grader.compiling.marks import add_marks
 
-        return add_marks(_AUTOGRADER, arguments.marks, arguments.variant, arguments.encoding)
-    from attention_grader.compiling.dist import build, instructions
-    from attention_grader.compiling.migration import migrate
-    from attention_grader.compiling.sittings import last_variant
-
-    # Said at once, since the build may then fail for a reason of its own.
-    for line in migrate(Path(), _AUTOGRADER):
-        print(line)
-    variant = last_variant(Path(), _AUTOGRADER) if arguments.variant is None else arguments.variant
-    return [instructions(build(Path(), _DIST, variant), _DIST)]
+        yield from add_marks(
+            Path(), _AUTOGRADER, arguments.marks, arguments.variant, arguments.encoding
+        )
 
 
 def _grade(arguments: argparse.Namespace) -> Iterable[str]:
@@ -174,6 +178,22 @@ def _sitting(text: str) -> int:
     return _whole_number(text, 1, 9999)
 
 
+def _variants(text: str) -> list[int]:
+    """`3`, `1-4` or `1,5,9`, also as a Chinese input method types them."""
+    numbers: set[int] = set()
+    for part in unicodedata.normalize("NFKC", text).replace("、", ",").split(","):
+        found = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:[-–~]\s*([0-9]{1,9})\s*)?", part)
+        ends = [int(end) for end in found.groups() if end] if found else []
+        if not ends or ends[0] > ends[-1]:
+            raise argparse.ArgumentTypeError(
+                f"{text!r} is not a whole number of up to nine digits, nor a list as in 1-4,9"
+            )
+        numbers.update(range(ends[0], ends[-1] + 1)[: _MOST_VARIANTS + 1])
+        if len(numbers) > _MOST_VARIANTS:
+            raise argparse.ArgumentTypeError(f"one build holds at most {_MOST_VARIANTS} variants")
+    return sorted(numbers)
+
+
 def _encoding(name: str) -> str:
     try:
         "".encode(name)
@@ -208,13 +228,19 @@ def _parser() -> argparse.ArgumentParser:
         help="the course to start from (%(default)s)",
     )
 
-    option = command(_dist, "dist", "build the notebooks and the autograder zip").add_argument
+    dist = command(_dist, "dist", "build the notebooks and the autograder zip")
+    option = dist.add_argument
     option(
         "--variant",
-        type=lambda text: _whole_number(text, 0, 999_999_999),
-        metavar="n",
-        help="0 is the open paper, and any other is secret (the one built last, or 0)",
+        type=_variants,
+        metavar="LIST",
+        help="as in 3, 1-4 or 1,5,9; 0 is the open paper (those built last, or 0)",
     )
+    option("--roster", type=Path, metavar="FILE", help="a class list, to share the variants out")
+    option("--redraw", action="store_true", help="replace papers that were never handed out")
+    option("--new-secret", action="store_true", help="go on without a secret that is lost for good")
+    option = dist.add_mutually_exclusive_group().add_argument
+    option("--no-marks", action="store_true", help="leave out the marks that were added before")
     option(
         "--marks",
         action=_Once,

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 PARTIAL_SUFFIX = ".partial"
@@ -39,17 +39,27 @@ def keep_dated_copy(path: Path) -> Path:
     return path.with_stem(stem)
 
 
-def write_together(files: Mapping[Path, bytes]) -> None:
-    """Replace none of the files until all are written, so that a full disk leaves the old set."""
-    partials = {path: path.with_name(f".{os.urandom(6).hex()}{PARTIAL_SUFFIX}") for path in files}
+def write_together(
+    files: Mapping[Path, bytes] | Iterable[tuple[Path, bytes]], private: Collection[Path] = ()
+) -> list[Path]:
+    """Replace none of the files until all are written, so that a full disk leaves the old set.
+
+    Pairs are not kept in memory. Only their owner can read the `private` files.
+    """
+    partials: dict[Path, Path] = {}
     try:
-        for path, partial in partials.items():
+        for path, content in files.items() if isinstance(files, Mapping) else files:
+            partial = partials[path] = path.with_name(f".{os.urandom(6).hex()}{PARTIAL_SUFFIX}")
             path.parent.mkdir(parents=True, exist_ok=True)
-            partial.write_bytes(files[path])
+            if path in private:
+                partial.touch(0o600)
+            partial.write_bytes(content)
         for path, partial in partials.items():
             try:
                 partial.replace(path)
             except FileNotFoundError:
+                if not isinstance(files, Mapping):
+                    raise
                 # Another command took it for a leftover: see `remove_partial_files`.
                 write_atomically(path, files[path])
     finally:
@@ -57,6 +67,7 @@ def write_together(files: Mapping[Path, bytes]) -> None:
             # Its folder may be what could not be made.
             with contextlib.suppress(FileNotFoundError, NotADirectoryError):
                 partial.unlink()
+    return [*partials]
 
 
 def remove_partial_files(folder: Path) -> None:

@@ -10,7 +10,9 @@ from attention_grader.compiling.bank import read_bank
 from attention_grader.compiling.course_messages import read_messages
 from attention_grader.compiling.variants import draw_variant
 from attention_grader.compiling.yaml_files import YamlFiles
-from attention_grader.judging.judge import Exam, Judge, as_given
+from attention_grader.judging.given import as_given
+from attention_grader.judging.judge import Exam, Judge
+from attention_grader.judging.wording import Wording
 from attention_grader.sandbox.calls import Binding
 from solutions.chapter import chapter, shapes, steps
 from solutions.paper.given import Sizes, TwoTokens, axis_sizes
@@ -18,8 +20,8 @@ from solutions.paper.steps import Inputs
 
 COURSE = Path(__file__).resolve().parents[2]
 FILES = YamlFiles(COURSE)
-BANK = read_bank(FILES, None)
 MESSAGES = read_messages(FILES)
+BANK = read_bank(FILES, None).with_computed(chapter.computed_items(), Wording(MESSAGES))
 SECRET = b"a secret for the tests"
 
 

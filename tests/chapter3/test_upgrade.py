@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from attention_grader.compiling.course import BANK, BUILDS, POINTS
+from attention_grader.compiling.course import BANK, BUILDS, POINTS, SECRET
+from attention_grader.compiling.memory import read_built
 from attention_grader.compiling.migration import BACKUP
 from attention_grader.grading.bundle import read_bundle
 from tests.compiling.courses import Course
@@ -14,6 +15,8 @@ from tests.submitting import PROGRAM, read_results, run, snapshot, visible_text
 
 # What `init` of 1.0.0 wrote, and the stamps that it gave variants 0 and 3 under the tests' secret.
 FOLDER = Path(__file__).with_name("course_1_0.zip")
+# Of its zip of variant 3, with marks: the two files that are not the grader.
+EXAM = Path(__file__).with_name("exam_1_0.zip")
 DRAWS = {0: "e3de16", 3: "94ae11"}
 BUG = "def zeros_when_large(x, axis):\n    return np.nan_to_num(overflows(x, axis))\n\n\n"
 
@@ -44,7 +47,7 @@ def test_it_builds_with_its_edits_and_stamps_and_is_migrated_once(old):
     assert bundle.rubric.pass_mark == 7
     assert "One token occurs" in student and "Work alone" in student
     assert (old.path / "dist/student/practice-zh.ipynb").is_file()
-    assert {0: bundle.handout.draw, 3: old.compile(3).bundle.handout.draw} == DRAWS
+    assert bundle.handout.draw == DRAWS[0]
 
     solution = (old.path / "dist/solution/chapter3-en.ipynb").read_text(encoding="utf-8")
     check = "def check_stable_softmax(f): assert np.isfinite(f([1e3, 0])).all()"
@@ -55,3 +58,20 @@ def test_it_builds_with_its_edits_and_stamps_and_is_migrated_once(old):
 
     assert BACKUP not in run(PROGRAM, "dist", cwd=old.path).stdout
     assert [path.name for path in old.path.glob("backup*")] == [BACKUP]
+
+
+def test_an_exam_whose_zip_is_still_there_keeps_its_paper_and_its_marks(old):
+    built = old.path / "dist/autograder.zip"
+    built.parent.mkdir()
+    shutil.copy(EXAM, built)
+    secret = (old.path / SECRET).rename(old.path / "mislaid")
+    assert f"{SECRET} is missing" in run(PROGRAM, "dist", cwd=old.path, check=False).stderr
+    secret.rename(old.path / SECRET)
+
+    run(PROGRAM, "dist", cwd=old.path)
+    before, after = read_built(EXAM), read_built(built)
+    assert after.bundle.handout.paper == (3, DRAWS[3])
+    assert (after.bundle.items, after.bundle.given) == (before.bundle.items, before.bundle.given)
+    assert (after.bundle.seed, after.marks) == (before.bundle.seed, before.marks)
+    retake = old.compile(4).variant.items
+    assert all(retake[f"quiz_{number}"].numbers for number in range(1, 6))

@@ -3,7 +3,8 @@ import zipfile
 
 import pytest
 
-from attention_grader.compiling.archive import add_files, autograder_zip
+from attention_grader.compiling.archive import autograder_zip, grader_files, with_files
+from attention_grader.compiling.marks import add_marks
 from attention_grader.errors import UserError
 from attention_grader.grading.bundle import read_bundle
 
@@ -11,7 +12,9 @@ from attention_grader.grading.bundle import read_bundle
 @pytest.fixture
 def built(compiled, tmp_path):
     path = tmp_path / "autograder.zip"
-    path.write_bytes(autograder_zip(compiled.bundle, b"{}", compiled.editions["en"].otter_files))
+    path.write_bytes(
+        autograder_zip(compiled.bundle, b"{}", compiled.editions["en"].otter_files, grader_files())
+    )
     return path
 
 
@@ -43,15 +46,17 @@ def test_gradescope_gets_our_scripts_and_can_run_them(built, compiled, script):
 
 def test_adding_a_file_twice_replaces_it_and_changes_nothing_else(built):
     before = members(built)
-    add_files(built, {"marks.json": b"first"})
-    add_files(built, {"marks.json": b"second"})
+    built.write_bytes(with_files(built, {"marks.json": b"first"}))
+    built.write_bytes(with_files(built, {"marks.json": b"second"}))
     assert members(built) == {**before, "marks.json": (b"second", 0o644)}
     assert len(zipfile.ZipFile(built).namelist()) == len(before) + 1
 
 
-@pytest.mark.parametrize(("content", "said"), [(None, "make dist"), (b"PK?", "not an autograder")])
+@pytest.mark.parametrize(
+    ("content", "said"), [(None, "Build it first"), (b"PK?", "not an autograder")]
+)
 def test_adding_to_a_missing_or_foreign_zip_is_refused(tmp_path, content, said):
     if content:
         (tmp_path / "x.zip").write_bytes(content)
     with pytest.raises(UserError, match=said):
-        add_files(tmp_path / "x.zip", {"marks.json": b""})
+        add_marks(tmp_path, tmp_path / "x.zip", tmp_path / "marks.csv", None)

@@ -15,8 +15,7 @@ import nbformat
 import pytest
 
 from attention_grader.compiling.course import POINTS, SECRET
-from attention_grader.compiling.dist import build, instructions
-from attention_grader.compiling.sittings import Built
+from attention_grader.compiling.dist import Built, build, instructions
 from attention_grader.grading.engine import Engine
 from attention_grader.intake.collect import single
 from attention_grader.scoring.marks import Marks
@@ -71,14 +70,14 @@ def test_the_same_course_in_another_folder_and_the_c_locale_gives_the_same_bytes
 
 
 def test_the_instructions_give_the_upload_the_outline_and_the_way_to_fresh_numbers(dist, bundle):
-    said = instructions(Built(bundle, b"", ""), dist)
+    said = instructions(Built(bundle), dist)
     assert str(dist / "autograder.zip") in said
     outline = re.findall(r"^ +([\d.]+)  (\w+)", said, re.MULTILINE)
     assert outline[:2] == [("6", "Autograder"), ("0.4", "diagnosis_1")]
     assert sum(Fraction(points) for points, _ in outline) == 10
     assert "open self-review" in said and "VARIANT=1" in said
     retake = msgspec.structs.replace(bundle.handout, variant=3)
-    said = instructions(Built(msgspec.structs.replace(bundle, handout=retake), b"", ""), dist)
+    said = instructions(Built(msgspec.structs.replace(bundle, handout=retake)), dist)
     assert "self-review" not in said and SECRET in said
 
 

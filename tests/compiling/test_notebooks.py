@@ -8,7 +8,7 @@ import pytest
 
 from attention_grader.compiling.course import BANK, POINTS
 from attention_grader.intake.stamp import Stamp, find_stamps
-from attention_grader.judging.judge import as_given
+from attention_grader.judging.given import as_given
 from attention_grader.text import LANGUAGES
 from tests.compiling.courses import MASTER, Course, code
 
@@ -115,8 +115,8 @@ def test_a_variant_puts_its_own_numbers_and_items_into_the_notebook(course, comp
 
 def test_rewording_keeps_the_draw_and_another_secret_changes_it(course, tmp_path):
     before = course.compile(variant=1)
-    for item in before.variant.items.values():
-        course.edit(BANK, item.options[0].text.zh, f"{item.options[0].text.zh}啊")
+    option = before.variant.items["hand_counterfactual"].options[0]
+    course.edit(BANK, option.text.zh, f"{option.text.zh}啊")
     reworded = course.compile(variant=1)
     assert reworded.variant != before.variant
     assert reworded.bundle.handout.draw == before.bundle.handout.draw

@@ -12,6 +12,7 @@ from attention_grader.judging.comparing import (
     finite,
     same,
 )
+from attention_grader.judging.computed import ComputedItem
 from attention_grader.judging.contract import lost_digits, only, side_effects, unusable
 from attention_grader.judging.derivation import Derivation
 from attention_grader.judging.draw import Draw
@@ -33,6 +34,7 @@ __all__ = [
     "Cause",
     "Chapter",
     "Check",
+    "ComputedItem",
     "Derivation",
     "Draw",
     "Formula",

@@ -10,10 +10,11 @@ from pathlib import Path
 import msgspec
 
 from attention_grader.compiling.fields import MESSAGES
-from attention_grader.files import write_atomically
-from attention_grader.grading.bundle import BUNDLE_FILE, Bundle, read_bundle
+from attention_grader.grading.bundle import BUNDLE_FILE, Bundle
+from attention_grader.marking.bundled import MARKS_FILE
 from attention_grader.templates import PACKAGE, PACKAGED, files_under
 
+ZIP_FILE = "autograder.zip"
 SOLUTION_FILE = "solution.ipynb"
 
 _GRADESCOPE = Path(__file__).with_name("gradescope")
@@ -24,7 +25,13 @@ _OTTER_PLUGIN = "attention_grader.grading.otter_plugin.AttentionGrader"
 _UNIX = 3
 
 
-def autograder_zip(bundle: Bundle, solution: bytes, otter_files: Mapping[str, bytes]) -> bytes:
+def autograder_zip(
+    bundle: Bundle,
+    solution: bytes,
+    otter_files: Mapping[str, bytes],
+    grader: Mapping[str, bytes],
+    marks: str = "",
+) -> bytes:
     """Otter's own files serve `otter run`. Our scripts replace its two for Gradescope."""
     config = {**json.loads(otter_files[_OTTER_CONFIG]), "plugins": [_OTTER_PLUGIN]}
     # Otter's name check would turn away a notebook whose metadata was stripped.
@@ -33,9 +40,10 @@ def autograder_zip(bundle: Bundle, solution: bytes, otter_files: Mapping[str, by
         {
             **otter_files,
             _OTTER_CONFIG: json.dumps(config, indent=2).encode(),
-            **grader_files(),
+            **grader,
             **bundle_files(bundle),
             SOLUTION_FILE: solution,
+            **({MARKS_FILE: marks.encode()} if marks else {}),
         }
     )
 
@@ -69,12 +77,11 @@ def grader_files() -> dict[str, bytes]:
     }
 
 
-def add_files(zip_path: Path, files: Mapping[str, bytes]) -> None:
-    """Add or replace members of a built zip, in one step."""
-    read_bundle(zip_path)
+def with_files(zip_path: Path, files: Mapping[str, bytes]) -> bytes:
+    """A built zip with these members added or replaced."""
     with zipfile.ZipFile(zip_path) as archive:
         members = {member: archive.read(member) for member in archive.namelist()}
-    write_atomically(zip_path, _pack({**members, **files}))
+    return _pack({**members, **files})
 
 
 def _pack(members: Mapping[str, bytes]) -> bytes:

@@ -1,37 +1,46 @@
 """A course folder compiled into notebooks and a bundle, in memory."""
 
-import hmac
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-import msgspec
+from msgspec.structs import replace
 
-from attention_grader.compiling.assign import Edition, assign, plain_cells
-from attention_grader.compiling.bank import Bank, read_bank
-from attention_grader.compiling.course import check_is_course, find_master, read_secret
+from attention_grader.compiling.assign import Edition, plain_cells
+from attention_grader.compiling.bank import Bank, mention_faults, read_bank
+from attention_grader.compiling.course import (
+    BANK,
+    check_is_course,
+    find_master,
+    hidden_seed,
+    read_secret,
+)
 from attention_grader.compiling.course_code import check_sources, read_sources, running
 from attention_grader.compiling.course_messages import key_problems, read_messages
 from attention_grader.compiling.declarations import prove_declarations
+from attention_grader.compiling.editions import Editions, SavedMaster
 from attention_grader.compiling.fields import fields
-from attention_grader.compiling.manual import manual_items, probe_names
-from attention_grader.compiling.master import Master, read_master, render
+from attention_grader.compiling.items import prove_computed
+from attention_grader.compiling.manual import manual_items, probe_names, with_each_variants
+from attention_grader.compiling.master import Master, read_master
 from attention_grader.compiling.questions import (
     check_against_rubric,
     check_declared,
     compile_questions,
 )
 from attention_grader.compiling.rubric_files import RubricFiles, read_rubric_files, yaml_files_of
-from attention_grader.compiling.variants import Variant, draw_variant
+from attention_grader.compiling.variants import Kept, Variant, draw_given, draw_variant
 from attention_grader.compiling.yaml_files import YamlFiles
 from attention_grader.errors import Problems, UserError
-from attention_grader.grading.bundle import BUNDLE_FORMAT, Bundle
+from attention_grader.grading.bundle import BUNDLE_FORMAT, Bundle, ScoredQuestion
 from attention_grader.intake.models import Handout
 from attention_grader.intake.stamp import Stamp
 from attention_grader.judging.chapter import Chapter
+from attention_grader.judging.computed import MESSAGE_PREFIX
 from attention_grader.judging.judge import Exam
 from attention_grader.judging.loading import ENTRY, CourseModules
+from attention_grader.judging.wording import Wording
 from attention_grader.text import Language, Text
 
 # The stamp has room for nine digits.
@@ -43,13 +52,25 @@ class Compiled:
     bundle: Bundle
     files: YamlFiles
     bank: Bank
-    variant: Variant
-    editions: dict[Language, Edition]
+    # By number. The bundle's own is the first.
+    variants: dict[int, Variant]
+    by_language: dict[Language, Editions]
+
+    @property
+    def variant(self) -> Variant:
+        return self.variants[self.bundle.handout.variant]
+
+    @property
+    def editions(self) -> dict[Language, Edition]:
+        return self.editions_of(self.bundle.handout.variant)
+
+    def editions_of(self, variant: int) -> dict[Language, Edition]:
+        return {language: each.of(variant) for language, each in self.by_language.items()}
 
     @property
     def main_edition(self) -> Edition:
-        """The English one, if there is one. Otter's own files in the zip are made from it."""
-        return self.editions.get("en") or self.editions["zh"]
+        """Otter's own files in the zip are made from it."""
+        return _main(self.editions)
 
 
 @dataclass
@@ -61,60 +82,120 @@ class _Parts:
     messages: dict[str, Text] | None = None
     solutions: dict[str, str] | None = None
     chapter: Chapter | None = None
-    variant: Variant | None = None
+    variants: dict[int, Variant] = field(default_factory=dict)
 
 
-def compile_course(course: Path, number: int) -> Compiled:
+def compile_course(
+    course: Path, numbers: int | Sequence[int], kept: Kept | None = None
+) -> Compiled:
     """Everything that a build makes, in memory. Its notebooks have not been run yet."""
-    if not 0 <= number <= LAST_VARIANT:
+    numbers, kept = [numbers] if isinstance(numbers, int) else numbers, kept or Kept()
+    for number in (number for number in numbers if not 0 <= number <= LAST_VARIANT):
         raise UserError(f"There is no variant {number}. Use a number from 0 to {LAST_VARIANT}.")
     check_is_course(course)
     path, files, secret = find_master(course), yaml_files_of(course), read_secret(course)
-    name, seed = Path(path).stem, hmac.digest(secret, f"hidden inputs/{number}".encode(), "sha256")
+    name, seed = Path(path).stem, kept.seed or hidden_seed(secret, numbers[0])
     problems = Problems()
-    parts = _read_parts(files, number, secret, seed.hex(), problems)
-    rubrics, variant = parts.rubrics, parts.variant
+    parts = _read_parts(files, numbers, kept, secret, seed, problems)
+    rubrics, variants = parts.rubrics, parts.variants
+
+    def stamp_of(number: int, language: Language) -> Stamp:
+        return Stamp(name, number, variants[number].draw if variants else "0" * 6, language)
+
+    def filling(stamp: Stamp) -> Mapping[str, str]:
+        if rubrics and variants:
+            return variants[stamp.variant].fields(stamp.language) | fields(rubrics, stamp)
+        # Without its fields, the master can still be searched for mistakes of its own.
+        return defaultdict(lambda: "None")
 
     masters: dict[Language, Master] = {}
-    for language in files.languages:
-        stamp = Stamp(name, number, variant.draw if variant else "0" * 6, language)
-        # Without its fields, the master can still be searched for mistakes of its own.
-        filling: Mapping[str, str] = defaultdict(lambda: "None")
-        if rubrics and variant:
-            filling = variant.fields(language) | fields(rubrics, stamp)
-        with problems.noting():
-            master = render(path, read_master(course, path), stamp, filling, files.languages)
-            masters[language] = master
-            if rubrics:
-                problems.add(*check_against_rubric(master, rubrics.rubric, files))
-            if parts.chapter and parts.bank:
-                problems.add(*check_declared(master, parts.chapter, parts.bank))
+    with problems.noting():
+        saved = SavedMaster(path, read_master(course, path), files.languages)
+        for language in files.languages:
+            with problems.noting():
+                stamp = stamp_of(numbers[0], language)
+                master = masters[language] = saved.rendered(stamp, filling(stamp))
+                if rubrics:
+                    problems.add(*check_against_rubric(master, rubrics.rubric, files))
+                if parts.chapter and parts.bank:
+                    problems.add(*check_declared(master, parts.chapter, parts.bank))
     problems.stop_if_any()
-    assert rubrics and variant and parts.bank and parts.chapter
+    assert parts.bank
 
-    editions = {language: assign(master, name, language) for language, master in masters.items()}
-    main = editions.get("en") or editions["zh"]
-    cells = {language: plain_cells(edition.student) for language, edition in editions.items()}
-    blank = {cell.source for own in cells.values() for cell in own}
-    solved = (cell for edition in editions.values() for cell in plain_cells(edition.solution))
-    bundle = Bundle(
-        format=BUNDLE_FORMAT,
-        handout=Handout(name, number, variant.draw, main.answer_names, cells, main.written_cells),
-        rubric=msgspec.structs.replace(rubrics.rubric, manual=manual_items(editions, rubrics)),
-        questions=compile_questions(editions, rubrics.rubric),
-        seed=seed.hex(),
-        given=variant.given,
-        items=variant.items,
-        solutions=parts.solutions or {},
-        messages=parts.messages or {},
-        probes=probe_names(rubrics, files, main, parts.chapter),
-        solution=tuple(dict.fromkeys(cell for cell in solved if cell.source not in blank)),
-    )
-    return Compiled(bundle, files, parts.bank, variant, editions)
+    by_language = {
+        language: Editions(saved, master, [stamp_of(n, language) for n in numbers], filling)
+        for language, master in masters.items()
+    }
+    bundle = _Bundler(name, seed, parts, files, by_language).of_all()
+    return Compiled(bundle, files, parts.bank, variants, by_language)
+
+
+@dataclass
+class _Bundler:
+    name: str
+    seed: str
+    parts: _Parts
+    files: YamlFiles
+    by_language: dict[Language, Editions]
+    # By the master's tests, which most variants share.
+    _questions: dict[str, tuple[ScoredQuestion, ...]] = field(default_factory=dict)
+
+    def of_all(self) -> Bundle:
+        papers = map(self._of_one, self.parts.variants.values())
+        first, further = next(papers), {}
+        manual = {first.handout.variant: first.rubric.manual}
+        for paper in papers:
+            manual[paper.handout.variant] = paper.rubric.manual
+            further[paper.handout.variant] = first.as_further(replace(paper, rubric=first.rubric))
+        rubric = replace(first.rubric, manual=with_each_variants(manual))
+        return replace(first, rubric=rubric, further=further)
+
+    def _of_one(self, variant: Variant) -> Bundle:
+        parts, rubrics = self.parts, self.parts.rubrics
+        assert rubrics and parts.chapter
+        editions = {language: own.of(variant.number) for language, own in self.by_language.items()}
+        main = _main(editions)
+        cells = {language: plain_cells(edition.student) for language, edition in editions.items()}
+        blank = {cell.source for own in cells.values() for cell in own}
+        solved = (cell for edition in editions.values() for cell in plain_cells(edition.solution))
+        tests = repr([edition.tests for edition in editions.values()])
+        if tests not in self._questions:
+            self._questions[tests] = compile_questions(editions, rubrics.rubric)
+        messages = (parts.messages or {}).items()
+        return Bundle(
+            format=BUNDLE_FORMAT,
+            handout=Handout(
+                self.name,
+                variant.number,
+                variant.draw,
+                main.answer_names,
+                cells,
+                main.written_cells,
+            ),
+            rubric=replace(rubrics.rubric, manual=manual_items(editions, rubrics)),
+            questions=self._questions[tests],
+            seed=self.seed,
+            given=variant.given,
+            items=variant.items,
+            solutions=parts.solutions or {},
+            # The items hold what they need of their own.
+            messages={key: text for key, text in messages if not key.startswith(MESSAGE_PREFIX)},
+            probes=probe_names(rubrics, self.files, main, parts.chapter),
+            solution=tuple(dict.fromkeys(cell for cell in solved if cell.source not in blank)),
+        )
+
+
+def _main(editions: Mapping[Language, Edition]) -> Edition:
+    return editions.get("en") or editions["zh"]
 
 
 def _read_parts(
-    files: YamlFiles, number: int, secret: bytes, seed: str, problems: Problems
+    files: YamlFiles,
+    numbers: Sequence[int],
+    kept: Kept,
+    secret: bytes,
+    seed: str,
+    problems: Problems,
 ) -> _Parts:
     parts = _Parts()
     with problems.noting():
@@ -131,18 +212,36 @@ def _read_parts(
             parts.chapter = CourseModules(parts.solutions).chapter()
     if parts.chapter is None:
         return parts
+    bank, parts.bank = parts.bank, None
+    if bank and parts.messages is not None:
+        with problems.noting():
+            with running(ENTRY):
+                bank = bank.with_computed(parts.chapter.computed_items(), Wording(parts.messages))
+            _check_bank(bank, files, families, kept)
+            parts.bank = bank
 
     missing = []
     with problems.noting():
-        parts.variant = draw_variant(parts.chapter, parts.bank or Bank(1, {}), number, secret)
+        variants = {
+            n: draw_variant(parts.chapter, parts.bank or Bank(), n, secret, kept) for n in numbers
+        }
+        parts.variants = variants if parts.bank else {}
         with running(ENTRY):
-            exam = Exam(parts.chapter, parts.messages or {}, parts.variant.given, {}, seed)
+            once, again = (draw_given(parts.chapter, numbers[0], secret) for _ in range(2))
+            if once != again:
+                raise ValueError("`given` differs each time. Take every random choice from `draw`")
+            exam = Exam(parts.chapter, parts.messages or {}, variants[numbers[0]].given, {}, seed)
         if parts.messages is not None:
             missing = list(
                 key_problems(parts.chapter, parts.solutions or {}, parts.messages, families)
             )
         problems.add(*missing)
         prove_declarations(exam, problems, hooks=parts.messages is not None and not missing)
-    if parts.bank is None:
-        parts.variant = None
     return parts
+
+
+def _check_bank(bank: Bank, files: YamlFiles, families: Collection[str] | None, kept: Kept) -> None:
+    problems = Problems()
+    problems.add(*(files.error(BANK, *fault) for fault in mention_faults(bank, kept.asked)))
+    prove_computed(bank, families, problems)
+    problems.stop_if_any()

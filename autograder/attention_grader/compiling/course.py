@@ -1,11 +1,12 @@
 """A course folder: where its files are, its secret, and how to start one."""
 
+import hmac
 import re
 import secrets
 from pathlib import Path
 
 from attention_grader.errors import UserError
-from attention_grader.files import write_atomically, write_together
+from attention_grader.files import write_together
 from attention_grader.templates import TEMPLATES, files_under, template_folder
 
 FOLDERS = ("assignment", "solutions", "rubrics")
@@ -102,12 +103,15 @@ def read_secret(course: Path) -> bytes:
     """The course's secret, made on first use and readable by its owner only."""
     path = course / SECRET
     if not path.exists():
-        write_atomically(path, f"{secrets.token_hex(_SECRET_BYTES)}\n".encode())
-        path.chmod(0o600)
+        write_together({path: f"{secrets.token_hex(_SECRET_BYTES)}\n".encode()}, private=[path])
     secret = path.read_bytes().strip()
     if len(secret) < _SECRET_BYTES:
         raise UserError(
-            f"{path} is damaged. Restore it from your backup; or delete it to get a new one, "
-            "which changes every variant but 0."
+            f"{path} is damaged. Restore it from your backup. If you have none, delete it."
         )
     return secret
+
+
+def hidden_seed(secret: bytes, variant: int) -> str:
+    """For the hidden inputs of the sitting that starts with this variant."""
+    return hmac.digest(secret, f"hidden inputs/{variant}".encode(), "sha256").hex()

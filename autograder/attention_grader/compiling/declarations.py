@@ -14,7 +14,8 @@ from attention_grader.judging.derivation import Derivation
 from attention_grader.judging.diagnosis import from_wrong_versions
 from attention_grader.judging.forms import MOST_ENTRIES
 from attention_grader.judging.functions import GradedFunction
-from attention_grader.judging.judge import Exam, as_given
+from attention_grader.judging.given import as_given
+from attention_grader.judging.judge import Exam
 from attention_grader.judging.observing import Function, HiddenInput, version_reply
 from attention_grader.judging.wording import error_line
 from attention_grader.judging.work import StudentWork

@@ -4,6 +4,7 @@ import ast
 import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from nbformat import NotebookNode
@@ -11,7 +12,9 @@ from otter.assign.blocks import BlockType
 from otter.test_files import ExceptionTestFile
 
 from attention_grader.compiling.assign import Edition
+from attention_grader.compiling.compiler import Compiled
 from attention_grader.compiling.course import BANK, SECRET
+from attention_grader.compiling.output import notebook_path
 from attention_grader.compiling.variants import Variant
 from attention_grader.errors import refuse
 from attention_grader.grading.bundle import Bundle
@@ -30,6 +33,20 @@ class Secret(NamedTuple):
     text: str
 
 
+def check_papers(
+    compiled: Compiled, practice: Mapping[str, NotebookNode], course_secret: bytes
+) -> None:
+    """Each variant's notebooks and the `practice` ones, against that variant's secrets."""
+    for number, variant in compiled.variants.items():
+        editions = compiled.editions_of(number)
+        files = {
+            notebook_path(compiled, "student", number, language): edition.student
+            for language, edition in editions.items()
+        }
+        secrets = secrets_of(compiled.bundle, variant, editions.values(), course_secret)
+        check_no_leaks({**files, **practice}, secrets)
+
+
 def secrets_of(
     bundle: Bundle, variant: Variant, editions: Collection[Edition], course_secret: bytes
 ) -> list[Secret]:
@@ -40,7 +57,7 @@ def secrets_of(
         *(Secret(f"the key of {name}", text) for name, text in (*variant.giveaways(), *printed)),
         *(secret for edition in editions for secret in _hidden_tests(edition)),
         *_explanations(variant),
-        *_marking_guides(bundle),
+        *_marking_guides(bundle, variant.number),
         *(secret for edition in editions for secret in _solution_lines(edition)),
     ]
 
@@ -112,12 +129,16 @@ def _solution_lines(edition: Edition) -> Iterator[Secret]:
 
 def _hidden_tests(edition: Edition) -> Iterator[Secret]:
     for name, test_file in edition.tests.items():
-        cases = ExceptionTestFile.from_string(test_file).test_cases
-        for source, case in zip(edition.master.questions[name].tests.values(), cases, strict=True):
-            if case.hidden:
-                # As it was written, and as Otter rewrites it.
-                for form in (source, ast.unparse(ast.parse(source))):
-                    yield Secret(f"a hidden test of {name}", form)
+        for form in _hidden_forms(test_file, *edition.master.questions[name].tests.values()):
+            yield Secret(f"a hidden test of {name}", form)
+
+
+@lru_cache(maxsize=256)
+def _hidden_forms(test_file: str, *sources: str) -> list[str]:
+    """Each hidden test as it was written, and as Otter rewrites it."""
+    cases = ExceptionTestFile.from_string(test_file).test_cases
+    hidden = (source for source, case in zip(sources, cases, strict=True) if case.hidden)
+    return [form for source in hidden for form in (source, ast.unparse(ast.parse(source)))]
 
 
 def _explanations(variant: Variant) -> Iterator[Secret]:
@@ -126,9 +147,9 @@ def _explanations(variant: Variant) -> Iterator[Secret]:
         yield from _prose(what, (option.explanation for option in item.options))
 
 
-def _marking_guides(bundle: Bundle) -> Iterator[Secret]:
+def _marking_guides(bundle: Bundle, variant: int) -> Iterator[Secret]:
     for name, item in bundle.rubric.manual.items():
-        if item.model_answer:
-            yield from _prose(f"the model answer of {name}", [item.model_answer])
+        if model_answer := item.in_variant(variant).model_answer:
+            yield from _prose(f"the model answer of {name}", [model_answer])
         if not item.written:
             yield from _prose(f"a checkpoint of {name}", item.checklist)

@@ -1,5 +1,8 @@
 """What markers need for each question that is marked by hand."""
 
+from collections.abc import Mapping
+
+from msgspec.structs import replace
 from otter.assign.blocks import BlockType
 
 from attention_grader.compiling.assign import Edition
@@ -15,6 +18,17 @@ from attention_grader.text import LANGUAGES, Language, Text
 
 def manual_items(editions: dict[Language, Edition], files: RubricFiles) -> dict[str, ManualItem]:
     return {name: _manual_item(name, editions, files) for name in files.rubric.manual_points}
+
+
+def with_each_variants(by_variant: Mapping[int, dict[str, ManualItem]]) -> dict[str, ManualItem]:
+    """The first variant's items. One that differs between variants has each one's wording."""
+    merged = dict(next(iter(by_variant.values())))
+    for name, first in merged.items():
+        items = {variant: own[name] for variant, own in by_variant.items()}
+        if any(item != first for item in items.values()):
+            wording = {variant: (item.prompt, item.model_answer) for variant, item in items.items()}
+            merged[name] = replace(first, by_variant=wording)
+    return merged
 
 
 def probe_names(

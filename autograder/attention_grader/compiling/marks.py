@@ -1,20 +1,29 @@
 """`dist --marks`: add a sheet's marks or a class record to the zip, without a new build."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from attention_grader.classroom.store import STORE_FILE
-from attention_grader.compiling.archive import add_files, bundle_files, grader_files
+from attention_grader.compiling.archive import bundle_files, grader_files, with_files
+from attention_grader.compiling.course import BUILDS
+from attention_grader.compiling.memory import read_memory
 from attention_grader.errors import UserError
 from attention_grader.feedback.folder import RUBRIC_FILE, ResultsFolder
+from attention_grader.files import write_together
 from attention_grader.grading.bundle import Bundle, read_bundle
 from attention_grader.grading.sittings import place, sitting_of
 from attention_grader.marking.bundled import MARKS_FILE, BundledMarks
 from attention_grader.marking.bundling import bundle_record, bundle_sheet
 from attention_grader.scoring.stored import encode_stored
+from attention_grader.text import numbered
 
 
 def add_marks(
-    autograder: Path, marks: Path, variant: int | None, encoding: str | None = None
+    course: Path,
+    autograder: Path,
+    marks: Path,
+    variants: Sequence[int] | None,
+    encoding: str | None = None,
 ) -> list[str]:
     if not autograder.exists():
         raise UserError(
@@ -22,10 +31,12 @@ def add_marks(
             "the students were given."
         )
     bundle = read_bundle(autograder)
-    if variant not in (None, bundle.handout.variant):
+    held = numbered("variant", bundle.draws)
+    if variants and set(variants) != bundle.draws.keys():
+        wanted = numbered("variant", variants)
         raise UserError(
-            f"{autograder} is variant {bundle.handout.variant}, not {variant}. Adding marks "
-            f"never changes the variant: build variant {variant} first, then add the marks."
+            f"{autograder} is {held}, not {wanted.partition(' ')[2]}. Adding marks never changes "
+            f"the variant: build {wanted} first, then add the marks."
         )
     # Gradescope's Export Evaluations is a folder too.
     if any((marks / name).is_file() for name in (STORE_FILE, RUBRIC_FILE)):
@@ -34,8 +45,16 @@ def add_marks(
         bundled, advice = bundle_sheet(marks, bundle.rubric, bundle.sittings_draws, encoding)
     # The grader inside a zip of format 1, which has no sitting, could not read today's marks.
     grader = {} if bundle.build.sitting else grader_files() | bundle_files(bundle)
-    add_files(autograder, {**grader, MARKS_FILE: encode_stored(bundled)})
-    return [f"Added the marks to {autograder}, variant {bundle.handout.variant}.", *advice]
+    content, name = encode_stored(bundled), bundle.handout.name
+    files, memory = {}, read_memory(course, name)
+    # The next build takes in any other zip, with its marks.
+    sitting = memory.history(name).sitting_of(bundle.handout.variant)
+    if sitting and bundle.handout.variant in sitting.papers:
+        sitting.marks = content.decode()
+        files[course / BUILDS] = memory.encoded()
+    files[autograder] = with_files(autograder, {**grader, MARKS_FILE: content})
+    write_together(files, private=[course / BUILDS])
+    return [f"Added the marks to {autograder}, {held}.", *advice]
 
 
 def _from_record(results: Path, bundle: Bundle) -> tuple[BundledMarks, list[str]]:
@@ -44,8 +63,9 @@ def _from_record(results: Path, bundle: Bundle) -> tuple[BundledMarks, list[str]
         sitting = sitting_of(record, bundle)
         if sitting is None:
             raise UserError(
-                f"{results} holds no sitting of this zip, variant {bundle.handout.variant}. Grade "
-                "its submissions into that folder, or build the variant that the marks are for."
+                f"{results} holds no sitting of this zip, {numbered('variant', bundle.draws)}. "
+                "Grade its submissions into that folder, or build the variant that the marks "
+                "are for."
             )
         present = record.build(sitting)
         if present.bundle and present.id != bundle.build.id:

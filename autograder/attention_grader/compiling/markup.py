@@ -43,6 +43,10 @@ def fill(source: str, fields: Mapping[str, str]) -> str:
     return _FIELD.sub(value, source)
 
 
+def field_names(source: str) -> list[str]:
+    return _FIELD.findall(source)
+
+
 def keys_in_context(source: str, fields: Mapping[str, str]) -> Iterator[tuple[str, str]]:
     """Each `FILL.key_NAME`, as its name and its value with the words on either side."""
     for line in source.splitlines():

@@ -4,9 +4,8 @@ import contextlib
 from pathlib import Path
 
 from attention_grader.compiling.course import BUILDS, FOLDERS
-from attention_grader.errors import UserError
 from attention_grader.files import write_together
-from attention_grader.grading.bundle import read_bundle
+from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.format_1 import MESSAGES, TEMPLATE, has_old_imports, upgraded_files
 from attention_grader.templates import files_under
 
@@ -14,7 +13,7 @@ BACKUP = "backup-format-1"
 _PREVIEW = "attention_grader.build.preview", "attention_grader.compiling.variants"
 
 
-def migrate(course: Path, last_zip: Path) -> list[str]:
+def migrate(course: Path, last: Bundle | None) -> list[str]:
     """Returns what to tell the instructor. Nothing is touched in a folder that is up to date."""
     present = {
         file.relative_to(course).as_posix(): file
@@ -28,7 +27,7 @@ def migrate(course: Path, last_zip: Path) -> list[str]:
             with contextlib.suppress(UnicodeDecodeError):
                 texts[path] = file.read_text(encoding="utf-8-sig")
     new = {path: text.replace(*_PREVIEW) for path, text in texts.items()}
-    if any(map(has_old_imports, texts.values())) or _was_last_built_by_1_0(course, last_zip):
+    if any(map(has_old_imports, texts.values())) or _was_last_built_by_1_0(course, last):
         new = upgraded_files(new)
     changed = {path: text for path, text in new.items() if text != texts.get(path)}
     if not changed:
@@ -51,11 +50,8 @@ def migrate(course: Path, last_zip: Path) -> list[str]:
     ]
 
 
-def _was_last_built_by_1_0(course: Path, last_zip: Path) -> bool:
+def _was_last_built_by_1_0(course: Path, last: Bundle | None) -> bool:
     """As in a checkout, where merging the new release has already brought its files."""
     if (course / BUILDS).exists() or not (course / "assignment" / f"{TEMPLATE}.ipynb").exists():
         return False
-    try:
-        return read_bundle(last_zip).build.sitting == 0
-    except UserError:
-        return False
+    return last is not None and last.build.sitting == 0

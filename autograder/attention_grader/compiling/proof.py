@@ -2,10 +2,13 @@
 
 import inspect
 from collections.abc import Iterable, Iterator
+from itertools import cycle
 from typing import Any
 
 from attention_grader.compiling.assign import Edition
+from attention_grader.compiling.compiler import Compiled
 from attention_grader.compiling.course_code import IMPORT_RULE
+from attention_grader.compiling.variants import naming_variant
 from attention_grader.errors import UserError, refuse
 from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.engine import Engine
@@ -38,20 +41,29 @@ def try_solutions(bundle: Bundle, editions: Iterable[Edition], zygote: ZygotePro
                 refuse(failures)
 
 
-def prove_scores(bundle: Bundle, editions: dict[Language, Edition], zygote: ZygoteProcess) -> None:
-    with Engine(bundle, confined=False, zygote=zygote) as engine:
-        for language, edition in editions.items():
-            solved, blank = (
-                engine.grade(Notebook(name, language, edition.numbered(notebook)))
-                for name, notebook in (("solution", edition.solution), ("blank", edition.student))
-            )
-            refuse(
-                f"The tests in {edition.master.path}, or the code in solutions/, broke: "
-                f"{findings.fault or findings.status}."
-                for findings in (solved, blank)
-                if findings.status != "graded"
-            )
+def prove_scores(compiled: Compiled, zygote: ZygoteProcess) -> None:
+    """The first variant in full, and the others' solutions in the languages by turns."""
+    first, *others = compiled.variants
+    languages = cycle(compiled.by_language)
+    with Engine(compiled.bundle, confined=False, zygote=zygote) as engine:
+
+        def graded(variant: int, language: Language, edition: Edition, which: str) -> Findings:
+            cells = edition.numbered(edition.solution if which == "solution" else edition.student)
+            findings = engine.grade(Notebook(which, language, cells, variant=variant))
+            if findings.status != "graded":
+                raise UserError(
+                    f"The tests in {edition.master.path}, or the code in solutions/, broke: "
+                    f"{findings.fault or findings.status}."
+                )
+            return findings
+
+        for language, edition in compiled.editions.items():
+            solved, blank = (graded(first, language, edition, k) for k in ("solution", "blank"))
             refuse([*_solution_errors(solved, edition), *_blank_errors(blank, edition)])
+        for variant, language in zip(others, languages, strict=False):
+            edition = compiled.by_language[language].of(variant)
+            with naming_variant(variant):
+                refuse(_solution_errors(graded(variant, language, edition, "solution"), edition))
 
 
 def _run_otter_test(source: str, name: str) -> None:
@@ -90,7 +102,7 @@ def _cause(failure: Failure) -> str:
 
 def _solution_errors(findings: Findings, edition: Edition) -> Iterator[UserError]:
     for test in findings.tests:
-        if test.outcome.credit < 1:
+        if test.outcome.own_credit < 1:
             yield edition.master.questions[test.question].error(
                 f"the solution fails {test.name}. {_reason(test, findings)} "
                 "Mend the solution or the test."
@@ -104,7 +116,7 @@ def _solution_errors(findings: Findings, edition: Edition) -> Iterator[UserError
 
 def _blank_errors(findings: Findings, edition: Edition) -> Iterator[UserError]:
     for test in findings.tests:
-        if test.outcome.credit > 0:
+        if test.outcome.own_credit > 0:
             yield edition.master.questions[test.question].error(
                 f"the blank notebook passes {test.name}. Mark the answer with `# SOLUTION`, "
                 "make the test stricter, or give the test `points: 0`."

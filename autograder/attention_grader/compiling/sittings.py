@@ -1,112 +1,101 @@
-"""What a course folder remembers of its builds: each sitting's variant, due time and revisions."""
+"""Which sitting a build is, and where it stands among that sitting's builds."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-import msgspec
-from msgspec import Struct, structs
+from msgspec import structs
 
-from attention_grader.compiling.course import BUILDS, POINTS
+from attention_grader.compiling.course import POINTS
+from attention_grader.compiling.memory import History, Sitting
 from attention_grader.errors import UserError
-from attention_grader.grading.bundle import Bundle, Lineage, read_bundle
+from attention_grader.grading.bundle import Bundle, Lineage
 from attention_grader.scoring.rubric import LateRule
-from attention_grader.scoring.stored import decode_stored, digest, encode_stored
-from attention_grader.text import moment
-
-BUILDS_FORMAT = 1
-
-
-class _Sitting(Struct, frozen=True):
-    variants: tuple[int, ...]
-    late: LateRule | None = None
-    # The last build's id, and `Lineage.revisions`.
-    build: str = ""
-    revisions: tuple[str, ...] = ()
-
-
-class _Builds(Struct, frozen=True):
-    format: int = BUILDS_FORMAT
-    sittings: tuple[_Sitting, ...] = ()
+from attention_grader.scoring.stored import digest, encode_stored
+from attention_grader.text import moment, numbered
 
 
 @dataclass(frozen=True)
-class Built:
-    bundle: Bundle
-    # The new content of `BUILDS`, and what to tell the instructor.
-    remembered: bytes
-    remark: str
+class Place:
+    history: History
+    number: int
+    # The sitting's variants before this build.
+    had: tuple[int, ...]
+
+    @property
+    def sitting(self) -> Sitting:
+        return self.history.sittings[self.number - 1]
+
+    @property
+    def is_past(self) -> bool:
+        return self.number < len(self.history.sittings)
 
 
-def number_build(course: Path, last_zip: Path, bundle: Bundle, code: Mapping[str, bytes]) -> Built:
-    """Give the bundle its sitting and lineage. `code` is the grader that goes into its zip."""
-    sittings, variant = list(_remembered(course, last_zip)), bundle.handout.variant
-    index = next((at for at, s in enumerate(sittings) if variant in s.variants), len(sittings))
-    late, others = bundle.rubric.late, dict(enumerate(sittings, start=1))
-    shared = [n for n, s in others.items() if late and s.late and s.late.due == late.due]
-    if index < len(sittings):
-        remark = f"This is sitting {index + 1} again. `grade` regrades it if anything has changed."
-        if shared and index + 1 not in shared:
-            late = sittings[index].late
-            remark += (
-                f" It keeps its own `late` rule: the one in {POINTS} is sitting {shared[0]}'s."
-            )
-    elif late and shared:
+def place_build(history: History, variants: Sequence[int]) -> Place:
+    """Enter the variants in the sitting that they are, extend or start."""
+    wanted, sittings = set(variants), dict(enumerate(history.sittings, start=1))
+    touched = {n: each for n, each in sittings.items() if not wanted.isdisjoint(each.variants)}
+    if not touched:
+        history.sittings.append(Sitting(tuple(variants)))
+        return Place(history, len(history.sittings), ())
+    (number, sitting), *others = touched.items()
+    had = sitting.variants
+    if others or not (wanted.issubset(had) or wanted.issuperset(had)):
+        have = (f"sitting {n} has {numbered('variant', s.variants)}" for n, s in touched.items())
         raise UserError(
-            f"Variant {variant} would start sitting {index + 1} with the due time of sitting "
-            f"{shared[0]}, {moment(late.due)}. Change `late.due` in {POINTS}. If that sitting was "
-            f"never handed out, first build variant {others[shared[0]].variants[0]} without `late`."
+            f"These variants are not one sitting's: {', and '.join(have)}. Build some or all of "
+            "one sitting's variants, all of them and more to extend it, or only new ones for a "
+            "retake."
         )
-    else:
-        sittings.append(_Sitting((variant,)))
-        remark = f"This starts sitting {index + 1}."
-        remark += " Grade it into the same results folder, as a retake." if index else ""
+    sitting.variants += tuple(variant for variant in variants if variant not in had)
+    return Place(history, number, had)
 
-    bundle = structs.replace(bundle, rubric=structs.replace(bundle.rubric, late=late))
-    build = digest(encode_stored([bundle, {name: digest(code[name]) for name in sorted(code)}]))
-    revisions = sittings[index].revisions
-    if build != sittings[index].build:
-        revisions += (digest("".join((*revisions[-1:], build)).encode())[:12],)
-    sittings[index] = _Sitting(sittings[index].variants, late, build, revisions)
-    earlier = tuple(each for sitting in sittings[:index] for each in sitting.variants)
-    return Built(
-        structs.replace(bundle, build=Lineage(build, index + 1, revisions, earlier)),
-        msgspec.json.format(encode_stored(_Builds(sittings=tuple(sittings)))),
-        remark,
+
+def say_which(place: Place, variants: Sequence[int]) -> str:
+    if not place.had:
+        retake = " Grade it into the same results folder, as a retake." * (place.number > 1)
+        return f"This starts sitting {place.number}.{retake}"
+    if new := set(variants).difference(place.had):
+        return f"This extends sitting {place.number} by {numbered('variant', new)}."
+    said = f"This is sitting {place.number} again. `grade` regrades it if anything has changed."
+    if left_out := set(place.had).difference(variants):
+        said += f"\nThis zip does not grade that sitting's {numbered('variant', left_out)}."
+    return said
+
+
+def own_late_rule(place: Place, late: LateRule | None) -> tuple[LateRule | None, str]:
+    """The rubric's, unless that is another sitting's; and what to tell the instructor if so."""
+    sittings = dict(enumerate(place.history.sittings, start=1))
+    shared = [n for n, s in sittings.items() if late and s.late and s.late.due == late.due]
+    if not (late and shared) or place.number in shared:
+        return late, ""
+    if place.had:
+        remark = f"It keeps its own `late` rule: the one in {POINTS} is sitting {shared[0]}'s."
+        return place.sitting.late, remark
+    raise UserError(
+        f"{numbered('Variant', place.sitting.variants)} would start sitting {place.number} with "
+        f"the due time of sitting {shared[0]}, {moment(late.due)}. Change `late.due` in {POINTS}. "
+        "If that sitting was never handed out, first build "
+        f"{numbered('variant', sittings[shared[0]].variants)} without `late`."
     )
 
 
-def last_variant(course: Path, last_zip: Path) -> int:
-    """The one that was built last, so that mending a link does not replace the exam."""
-    try:
-        return read_bundle(last_zip).handout.variant
-    except UserError:
-        sittings = _remembered(course, last_zip)
-        return sittings[-1].variants[0] if sittings else 0
-
-
-def _remembered(course: Path, last_zip: Path) -> tuple[_Sitting, ...]:
-    path = course / BUILDS
-    try:
-        return decode_stored(path.read_bytes(), _Builds, newest=BUILDS_FORMAT, name=path).sittings
-    except FileNotFoundError:
-        return _from_zip(last_zip)
-    except msgspec.DecodeError as error:
-        raise UserError(
-            f"{path} is damaged ({error}). Restore it, or delete it: the sittings are then "
-            "counted on from the zip that was built last."
-        ) from None
-
-
-def _from_zip(path: Path) -> tuple[_Sitting, ...]:
-    """A zip that is there without the file still tells of its sitting, and those before it."""
-    try:
-        bundle = read_bundle(path)
-    except UserError:
-        return ()
-    earlier = (_Sitting((variant,)) for variant in bundle.build.earlier_variants)
-    build = bundle.build
-    return (
-        *earlier,
-        _Sitting((bundle.handout.variant,), bundle.rubric.late, build.id, build.revisions),
+def with_lineage(place: Place, bundle: Bundle, code: Mapping[str, bytes]) -> Bundle:
+    """Note the build in its sitting. `code` is the grader that goes into its zip."""
+    sitting = place.sitting
+    draws = {v: sitting.papers[v].draw for v in sitting.variants if v in sitting.papers}
+    draws = draws if len(draws) > 1 else {}
+    hashed = {name: digest(code[name]) for name in sorted(code)}
+    build = digest(encode_stored([bundle, draws, hashed]))
+    if build != sitting.build:
+        sitting.revisions += (digest("".join((*sitting.revisions[-1:], build)).encode())[:12],)
+    sitting.build, sitting.late = build, bundle.rubric.late
+    earlier = [each.variants for each in place.history.sittings[: place.number - 1]]
+    lineage = Lineage(
+        build,
+        place.number,
+        sitting.revisions,
+        tuple(variant for variants in earlier for variant in variants),
+        tuple(map(len, earlier)),
+        draws,
     )
+    return structs.replace(bundle, build=lineage)

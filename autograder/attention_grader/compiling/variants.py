@@ -1,32 +1,54 @@
 """One variant's given values, items and keys: drawing them, and how the notebooks print them."""
 
+import contextlib
 import hashlib
 import json
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
 import msgspec
-import numpy as np
 
-from attention_grader.compiling.bank import Bank, draw_items, read_bank
+from attention_grader.compiling.bank import Bank, read_bank
 from attention_grader.compiling.course_code import read_sources, running
+from attention_grader.compiling.course_messages import read_messages
 from attention_grader.compiling.fields import packed
+from attention_grader.compiling.items import draw_as_format_1, draw_item
+from attention_grader.compiling.kept_items import kept_item
+from attention_grader.compiling.memory import KeptPaper
 from attention_grader.compiling.rubric_files import yaml_files_of
+from attention_grader.errors import Problems, UserError
 from attention_grader.judging.chapter import Chapter
 from attention_grader.judging.draw import Draw
-from attention_grader.judging.judge import as_given
+from attention_grader.judging.given import as_given, plain, stored
 from attention_grader.judging.loading import ENTRY, CourseModules
 from attention_grader.judging.quiz import QuizItem
+from attention_grader.judging.wording import Wording
 from attention_grader.text import Language, Text
 
 _KEY_DECIMALS = 4
 _MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]#|~]")
+_REDRAW = "If it was never handed out, add --redraw."
 # Jupyter looks for maths and HTML before it reads backslash escapes.
 _INERT = str.maketrans({"&": "&amp;", "<": "&lt;", "$": "<span>$</span>"})
+
+
+@dataclass(frozen=True)
+class Kept:
+    """What a build takes over from earlier ones."""
+
+    seed: str = ""
+    # By variant.
+    papers: Mapping[int, KeptPaper] = field(default_factory=dict)
+    # Variants that were built when papers were not remembered.
+    of_format_1: Collection[int] = ()
+    # Whether a later sitting has been built.
+    is_past: bool = False
+    # The items of every paper so far.
+    asked: Sequence[QuizItem] = ()
 
 
 @dataclass(frozen=True)
@@ -41,6 +63,12 @@ class Variant:
     values: dict[str, Any]
     # Six hex digits for the stamp. They name what a student can see; rewording changes nothing.
     draw: str
+    # Where it stays as it was built, though the course has changed. For the instructor.
+    kept_as_built: Sequence[str] = ()
+
+    @property
+    def paper(self) -> KeptPaper:
+        return KeptPaper(self.draw, self.given, self.items)
 
     def fields(self, language: Language) -> dict[str, str]:
         """The master's `FILL.name` fields that depend on the variant."""
@@ -67,43 +95,81 @@ class Variant:
 
 def draw_given(chapter: Chapter, number: int, secret: bytes) -> dict[str, Any]:
     """Variant 0 is open to all. Any other depends on the secret."""
-    given = chapter.given(Draw(str(number), secret if number else b""), number)
-    if not isinstance(given, Mapping):
-        raise TypeError("`given` must return a dict of values")
-    stored: dict[str, Any] = json.loads(json.dumps(_plain(given), allow_nan=False))
-    return stored
+    return stored(chapter.given(Draw(str(number), secret if number else b""), number), "given")
 
 
-def draw_variant(chapter: Chapter, bank: Bank, number: int, secret: bytes) -> Variant:
-    items = draw_items(bank, number, secret, chapter.fixed_items)
+def draw_variant(
+    chapter: Chapter, bank: Bank, number: int, secret: bytes, kept: Kept | None = None
+) -> Variant:
+    """A variant that was built before keeps all that was drawn for it."""
+    kept = kept or Kept()
+    paper, notes = kept.papers.get(number), []
+    items, problems = {}, Problems()
+    for name in bank.questions:
+        with problems.noting():
+            asked = paper and paper.items.get(name)
+            if number in kept.of_format_1:
+                asked = draw_as_format_1(bank, name, number, secret)
+            asked = asked or draw_item(chapter, bank, name, number, secret)
+            items[name], is_as_in_bank = kept_item(asked, bank, is_past=kept.is_past)
+            if not is_as_in_bank:
+                notes.append(f"{asked.id} stays as it was asked, though the bank has changed it.")
+            elif paper and not number and asked.id != draw_item(chapter, bank, name, 0, b"").id:
+                notes.append(f"{name} stays {asked.id}, though that is no longer its first item.")
+    problems.stop_if_any()
     with running(ENTRY):
-        given = draw_given(chapter, number, secret)
-        if given != draw_given(chapter, number, secret):
-            raise ValueError("`given` differs each time. Take every random choice from `draw`")
+        given = drawn = draw_given(chapter, number, secret)
+        if paper and (given := _kept_given(paper.given, drawn, number)) != drawn:
+            notes.append("the given values stay as they were, though the course now draws others.")
         keys = {name: item.key for name, item in items.items()} | chapter.keys(as_given(given))
-        values = given | _plain(chapter.fields(as_given(given)))
-    # An option is known by its place in the bank, and never by being the right one.
-    orders = []
-    for name, item in items.items():
-        written = next(each for each in bank.questions[name] if each.id == item.id)
-        orders.append((name, item.id, [written.options.index(shown) for shown in item.options]))
-    draw = hashlib.sha256(msgspec.json.encode((*given.values(), orders))).hexdigest()[:6]
-    return Variant(number, given, items, keys, values, draw)
+        values = given | plain(chapter.fields(as_given(given)))
+    draw = paper.draw if paper else _name_of_draw(given, items, bank)
+    return Variant(number, given, items, keys, values, draw, [f"{n} {_REDRAW}" for n in notes])
+
+
+@contextlib.contextmanager
+def naming_variant(number: int) -> Iterator[None]:
+    """For a mistake that the first variant of a build does not have."""
+    try:
+        yield
+    except UserError as error:
+        raise UserError(f"In variant {number}: {error}") from None
 
 
 def preview(course: Path = Path("..")) -> SimpleNamespace:
     """Variant 0's fields as Python values, with which the master itself runs in Jupyter."""
-    chapter = CourseModules(read_sources(course, "solutions")).chapter()
-    variant = draw_variant(chapter, read_bank(yaml_files_of(course), None), 0, b"")
+    chapter, files = (
+        CourseModules(read_sources(course, "solutions")).chapter(),
+        yaml_files_of(course),
+    )
+    say = Wording(read_messages(files))
+    bank = read_bank(files, None).with_computed(chapter.computed_items(), say)
+    variant = draw_variant(chapter, bank, 0, b"")
     return SimpleNamespace(**variant.values, **variant._answer_fields(), public_tests=packed({}))
 
 
-def _plain(value: Any) -> Any:
-    if isinstance(value, Mapping):
-        return {name: _plain(part) for name, part in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(part) for part in value]
-    return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+def _kept_given(old: Any, new: Any, number: int) -> Any:
+    """The values that were handed out, and any that the course has gained since."""
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return old
+    if gone := [name for name in old if name not in new]:
+        raise UserError(
+            f"Variant {number} was built with the given value `{gone[0]}`, which {ENTRY} no longer "
+            f"draws, so its paper cannot be kept. Restore that. {_REDRAW}"
+        )
+    return {k: _kept_given(old[k], v, number) if k in old else v for k, v in new.items()}
+
+
+def _name_of_draw(given: Mapping[str, Any], items: Mapping[str, QuizItem], bank: Bank) -> str:
+    """Students see it, so an option is known by its place or text, never by being the right one."""
+    orders: list[object] = []
+    for name, item in items.items():
+        if item.numbers is None:
+            written = next(each for each in bank.questions[name] if each.id == item.id)
+            orders.append((name, item.id, [written.options.index(each) for each in item.options]))
+        else:
+            orders.append((name, item.id, item.prompt, [each.text for each in item.options]))
+    return hashlib.sha256(msgspec.json.encode((*given.values(), orders))).hexdigest()[:6]
 
 
 def _source(value: object, decimals: int | None = None) -> str:

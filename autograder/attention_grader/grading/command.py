@@ -40,7 +40,7 @@ def grade(request: GradeRequest, zygote: ZygoteProcess | None = None) -> None:
         raise UserError(f"{out} is a file. Give --out a folder for the results.")
     if request.student is not None and (len(paths) != 1 or not request.student.strip()):
         raise UserError("--as takes a student's id or email, and one file or folder: their work.")
-    bundle, roster = read_bundle(request.autograder), _roster(request.roster, request.encoding)
+    bundle, roster = read_bundle(request.autograder), roster_in(request.roster, request.encoding)
     found = Collection([], [], [])
     if request.student is None and paths:
         found = collect(paths, skip=[out], source=request.source)
@@ -63,7 +63,7 @@ def grade(request: GradeRequest, zygote: ZygoteProcess | None = None) -> None:
         raise ConfinementError(outcome.no_sandbox)
 
 
-def _roster(path: Path | None, encoding: str | None) -> list[Person]:
+def roster_in(path: Path | None, encoding: str | None) -> list[Person]:
     if path is None:
         return []
     # Spreadsheet libraries take longer to import than a notebook to grade.

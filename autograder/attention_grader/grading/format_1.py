@@ -25,6 +25,7 @@ _MOVED_IN = (
     "solutions/lab/",
     "solutions/diagnosis/",
     "solutions/paper/",
+    "solutions/quiz/",
     "assignment/practice.py",
     "assignment/drills.py",
 )

@@ -1,10 +1,11 @@
 """All that a course declares about its subject."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from attention_grader.judging.checks import Check
+from attention_grader.judging.computed import ComputedItem
 from attention_grader.judging.derivation import Derivation
 from attention_grader.judging.draw import Draw
 from attention_grader.judging.evidence import Evidence
@@ -26,6 +27,10 @@ class Chapter:
     fields: Callable[[Any], Mapping[str, Any]] = lambda given: {}
     # The quiz questions whose one item every variant may ask.
     fixed_items: Collection[str] = ()
+    # Only the build calls it, so it may import them.
+    computed_items: Callable[[], Iterable[ComputedItem]] = tuple
+    # The ids of fixed items that students can look up. No exam asks them, unless they are pinned.
+    published_items: Collection[str] = ()
 
     def __post_init__(self) -> None:
         self.functions: dict[str, GradedFunction] = {}

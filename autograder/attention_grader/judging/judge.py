@@ -3,13 +3,13 @@
 import copy
 from collections.abc import Mapping
 from functools import cached_property
-from types import SimpleNamespace
 from typing import Any
 
 from attention_grader.judging.chapter import Chapter
-from attention_grader.judging.comparing import as_array, quietly
+from attention_grader.judging.comparing import quietly
 from attention_grader.judging.draw import Draw
 from attention_grader.judging.forms import Answers
+from attention_grader.judging.given import as_given
 from attention_grader.judging.quiz import QuizItem, mark_choice
 from attention_grader.judging.versions import try_probe
 from attention_grader.judging.wording import Wording
@@ -17,14 +17,6 @@ from attention_grader.judging.work import StudentWork
 from attention_grader.sandbox.calls import Student
 from attention_grader.scoring.findings import Outcome, Probe
 from attention_grader.text import Text
-
-
-def as_given(value: Any) -> Any:
-    """Stored values as a course's formulas take them: `given.x`, and lists as arrays."""
-    if isinstance(value, Mapping):
-        return SimpleNamespace(**{str(name): as_given(part) for name, part in value.items()})
-    array = as_array(value) if isinstance(value, list | tuple) else None
-    return value if array is None else array
 
 
 class Exam:

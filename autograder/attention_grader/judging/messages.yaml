@@ -122,6 +122,12 @@ yours: {en: "Your {name}", zh: "你的 {name}"}
 right: {en: "The right {name}", zh: "正确的 {name}"}
 quiz.asked: {en: "{title}: {prompt}", zh: "{title}：{prompt}"}
 quiz.chosen: {en: "You chose {letter}: “{option}”", zh: "你选了 {letter}：「{option}」"}
+quiz.void:
+  en: This question was voided after the exam, so everyone gets its points.
+  zh: 本题在考后作废，所有人均得满分。
+quiz.accepted:
+  en: After the exam, your option was accepted too, and it earns full points. What follows is the original explanation.
+  zh: 经考后复核，你的选项也算对，得满分。以下是原有的解析。
 quiz.key: {en: "The answer is {letter}: “{option}”", zh: "正确答案是 {letter}：「{option}」"}
 
 # Problems of form. Students see these before publication, so none may hint at a key.

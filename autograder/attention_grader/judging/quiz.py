@@ -2,6 +2,7 @@
 
 from functools import partial
 from string import ascii_uppercase
+from typing import Any
 
 from msgspec import Struct
 
@@ -10,19 +11,26 @@ from attention_grader.scoring.findings import Choice, Mistake, Outcome
 from attention_grader.text import Text, join
 
 
-class QuizOption(Struct, frozen=True, forbid_unknown_fields=True):
+class QuizOption(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """A wrong option names the family of its misconception; the right one has none."""
 
     text: Text
     explanation: Text
     family: str | None = None
+    # In a computed item: the key of the misconception that gives this answer.
+    misconception: str = ""
 
 
-class QuizItem(Struct, frozen=True, forbid_unknown_fields=True):
+class QuizItem(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     id: str
     prompt: Text
     # In the order shown: A, B, C, D.
     options: tuple[QuizOption, ...]
+    # What was drawn for a computed item.
+    numbers: dict[str, Any] | None = None
+    # Ruled after the exam: everyone gets the points, or these letters do as well as the key.
+    void: bool = False
+    accepted: tuple[str, ...] = ()
 
     @property
     def lettered(self) -> dict[str, QuizOption]:
@@ -39,13 +47,19 @@ def mark_choice(name: str, item: QuizItem, answers: Answers) -> Outcome:
     title = say("title.quiz", number=number) if is_numbered else say.title(name)
     chosen = answers.read(name, partial(read_letter, letters=list(options)))
     texts = {letter: option.text for letter, option in options.items()}
-    choice = Choice(item.id, item.prompt, texts, item.key, chosen)
-    if chosen is None:
-        return Outcome(0, title, form_problem=answers.problems[name], choice=choice)
+    named = {letter: each.misconception for letter, each in options.items() if each.misconception}
+    choice = Choice(item.id, item.prompt, texts, item.key, chosen, named, item.void, item.accepted)
 
     def explained(message: str, letter: str) -> Text:
         return join(say(message, letter=letter, option=texts[letter]), options[letter].explanation)
 
+    if item.void or chosen in item.accepted:
+        remarks = [say("quiz.void" if item.void else "quiz.accepted")]
+        remarks += [explained("quiz.chosen", chosen)] if chosen else []
+        remarks += [explained("quiz.key", item.key)] if chosen != item.key else []
+        return Outcome(1, title, remarks=tuple(remarks), choice=choice)
+    if chosen is None:
+        return Outcome(0, title, form_problem=answers.problems[name], choice=choice)
     family = options[chosen].family
     if family is None:
         return Outcome(1, title, remarks=(explained("quiz.chosen", chosen),), choice=choice)

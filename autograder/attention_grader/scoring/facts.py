@@ -91,7 +91,7 @@ class Work(Struct, frozen=True, omit_defaults=True):
         """Not an unreadable file, an untouched handout or another variant's notebook."""
         if self.findings.status in ("unreadable", "wrong-variant"):
             return False
-        return not self.untouched or any(test.outcome.credit for test in self.findings.tests)
+        return not self.untouched or any(test.outcome.own_credit for test in self.findings.tests)
 
 
 class SittingFacts(Struct, frozen=True, omit_defaults=True):

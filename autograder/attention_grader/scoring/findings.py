@@ -54,6 +54,11 @@ class Choice(Struct, frozen=True, omit_defaults=True):
     options: dict[str, Text]
     key: str
     chosen: str | None
+    # For a computed item: the misconception behind each wrong letter.
+    misconceptions: dict[str, str] = {}
+    # As in `judging.quiz.QuizItem`.
+    void: bool = False
+    accepted: tuple[str, ...] = ()
 
 
 class Outcome(Struct, frozen=True, omit_defaults=True):
@@ -67,6 +72,11 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     form_problem: Text | None = None
     choice: Choice | None = None
     heatmaps: tuple[Heatmap, ...] = ()
+
+    @property
+    def own_credit(self) -> float:
+        """Without what was given after the exam, for a void item or an option accepted too."""
+        return float(self.choice.chosen == self.choice.key) if self.choice else self.credit
 
 
 class TestResult(Struct, frozen=True, omit_defaults=True):

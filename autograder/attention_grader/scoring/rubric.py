@@ -4,7 +4,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from attention_grader.text import Language, Text
 
@@ -28,7 +28,7 @@ class Section(Struct, frozen=True, forbid_unknown_fields=True):
     half_marks: bool = False
 
 
-class ManualItem(Struct, frozen=True, forbid_unknown_fields=True):
+class ManualItem(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """What a marker needs for one question. `prompt` and `model_answer` are Markdown."""
 
     title: Text
@@ -37,6 +37,14 @@ class ManualItem(Struct, frozen=True, forbid_unknown_fields=True):
     model_answer: Text | None = None
     # True when the notebook holds a written answer, which the mark then belongs to.
     written: bool = False
+    # Each variant's prompt and model answer, where a build's variants differ in them.
+    by_variant: dict[int, tuple[Text, Text | None]] = {}
+
+    def in_variant(self, variant: int | None) -> "ManualItem":
+        if variant not in self.by_variant:
+            return self
+        prompt, model_answer = self.by_variant[variant]
+        return structs.replace(self, prompt=prompt, model_answer=model_answer, by_variant={})
 
 
 class Route(Struct, frozen=True, forbid_unknown_fields=True):

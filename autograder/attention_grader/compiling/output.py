@@ -1,0 +1,69 @@
+"""The notebooks of a build as files in `dist/`."""
+
+import contextlib
+import json
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+from nbformat.v4.rwbase import split_lines, strip_transient
+
+from attention_grader.compiling.compiler import Compiled
+from attention_grader.compiling.roster import PAPERS_FILE
+from attention_grader.text import LANGUAGES, Language
+
+_AUDIENCES = ("student", "solution")
+
+
+def notebook_path(compiled: Compiled, audience: str, variant: int, language: Language) -> str:
+    folder = f"{audience}/variant-{variant}" if len(compiled.variants) > 1 else audience
+    return f"{folder}/{compiled.bundle.handout.name}-{language}.ipynb"
+
+
+def notebook_files(compiled: Compiled) -> Iterator[tuple[str, bytes]]:
+    """One at a time, since a large build's would not fit in memory."""
+    for variant in compiled.variants:
+        for language, edition in compiled.editions_of(variant).items():
+            for audience, notebook in zip(
+                _AUDIENCES, (edition.student, edition.solution), strict=True
+            ):
+                yield notebook_path(compiled, audience, variant, language), as_bytes(notebook)
+
+
+def as_bytes(notebook: NotebookNode) -> bytes:
+    """As nbformat writes it, which is slow. Papers share most cells, so each is written once."""
+    cells = ",\n".join(_cell_text(json.dumps(cell)) for cell in notebook.cells)
+    rest = _text_without_cells(json.dumps({**notebook, "cells": []}))
+    return (rest.replace('"cells": []', f'"cells": [\n{cells}\n ]', 1) + "\n").encode()
+
+
+@lru_cache(maxsize=2048)
+def _cell_text(cell: str) -> str:
+    notebook = nbformat.from_dict({"cells": [json.loads(cell)], "metadata": {}})
+    [written] = strip_transient(split_lines(notebook)).cells
+    text = json.dumps(written, indent=1, ensure_ascii=False, sort_keys=True)
+    return "  " + text.replace("\n", "\n  ")
+
+
+@lru_cache(maxsize=8)
+def _text_without_cells(notebook: str) -> str:
+    text: str = nbformat.v4.writes(nbformat.from_dict(json.loads(notebook)))
+    return text
+
+
+def remove_outdated(out: Path, assignments: Collection[str], current: Collection[Path]) -> None:
+    """An earlier build's notebooks must not be handed out with this one's."""
+    names = [
+        f"{stem}-{language}.ipynb" for stem in (*assignments, "practice") for language in LANGUAGES
+    ]
+    variants = [each for audience in _AUDIENCES for each in (out / audience).glob("variant-*/")]
+    folders = [*(out / audience for audience in _AUDIENCES), *filter(Path.is_dir, variants)]
+    for path in (out / PAPERS_FILE, *(folder / name for folder in folders for name in names)):
+        if path not in current:
+            path.unlink(missing_ok=True)
+    for folder in variants:
+        # One that still holds something stays.
+        with contextlib.suppress(OSError):
+            folder.rmdir()
