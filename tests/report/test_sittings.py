@@ -139,7 +139,9 @@ def test_a_sitting_of_sixty_variants_stays_short_and_opens_on_request(page, tmp_
     assert page.inner_text("#sitting-1 h2").endswith("Variants 1–59, 99")
     assert page.locator(".item:visible").count() == 16
     assert page.locator("[data-item=item_quiz_2]").is_visible()
-    assert page.locator(".columns:visible").count() == 0
+    assert page.locator(".columns:visible").count() == 1
+    assert row(page, "[data-variant='all']", "quiz_2")[1].endswith("/ 120")
+    page.click(".each-variant > summary")
     page.click("[data-variant='99'] summary")
     assert row(page, "[data-variant='99']", "quiz_1")[1] == "1 / 2"
     page.click(".more-items > summary")

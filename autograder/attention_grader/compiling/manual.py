@@ -26,8 +26,8 @@ def with_each_variants(by_variant: Mapping[int, dict[str, ManualItem]]) -> dict[
     for name, first in merged.items():
         items = {variant: own[name] for variant, own in by_variant.items()}
         if any(item != first for item in items.values()):
-            wording = {variant: (item.prompt, item.model_answer) for variant, item in items.items()}
-            merged[name] = replace(first, by_variant=wording)
+            wording = ((variant, item.prompt, item.model_answer) for variant, item in items.items())
+            merged[name] = replace(first, by_variant=tuple(wording))
     return merged
 
 

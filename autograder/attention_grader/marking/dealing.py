@@ -64,7 +64,9 @@ def deal(record: ClassRecord, markers: int, sitting: int | None) -> list[Share]:
     hearings = []
     for person, _, attempt in record.attempts(sitting):
         rubric = attempt.rubric
-        questions = [AskedQuestion(n, i, rubric.marks_allowed(n)) for n, i in rubric.manual.items()]
+        questions = [
+            AskedQuestion(n, i, rubric.marks_allowed(n)) for n, i in attempt.manual.items()
+        ]
         for question in (each for each in questions if each.item.written):
             rows = alike[question]
             if _is_open(attempt, question):

@@ -7,45 +7,69 @@ from fractions import Fraction
 from attention_grader.scoring.findings import Choice
 from attention_grader.text import Text
 
-ItemKey = tuple[str, Text, frozenset[Text], Text]
+ItemKey = str | tuple[str, Text, frozenset[Text], Text]
 
 
 def item_key(choice: Choice) -> ItemKey:
-    """The same under a shuffle of the options, but not with other numbers or another key."""
+    """The same under a shuffle of the options, and for a computed item whatever its numbers."""
+    if choice.misconceptions:
+        return choice.item
     options = choice.options
     return choice.item, choice.prompt, frozenset(options.values()), options[choice.key]
 
 
 @dataclass
 class Option:
-    text: Text
+    # None for a computed item's option that its `Item.example` did not have.
+    text: Text | None
     right: bool
+    misconception: str = ""
+    accepted: bool = False
     # Variants shuffle the options, so one text can stand under several letters.
     letters: set[str] = field(default_factory=set)
+    # How many students had it among their options, and how many chose it.
+    offered: int = 0
     chosen: int = 0
 
 
 @dataclass
 class Item:
-    """One multiple-choice item, over every variant of a sitting that asked it in the same words."""
+    """One multiple-choice item, over every variant of a sitting that asked it.
+
+    Being right is choosing the key, whatever was ruled after the exam.
+    """
 
     id: str
     title: Text
+    # As the variant `example` has it. A computed item has other numbers in the others.
     prompt: Text
+    example: int
     variants: set[int] = field(default_factory=set)
-    options: dict[Text, Option] = field(default_factory=dict)
+    # By text, or for a computed item by misconception.
+    options: dict[Text | str, Option] = field(default_factory=dict)
+    void: bool = False
     # For each student: whether they were right, and their other automatic points.
     right: list[bool] = field(default_factory=list)
     rest: list[float] = field(default_factory=list)
 
     def add(self, choice: Choice, variant: int, other_points: Fraction) -> None:
         self.variants.add(variant)
+        self.void |= choice.void
         for letter, text in choice.options.items():
-            option = self.options.setdefault(text, Option(text, right=letter == choice.key))
+            name = choice.misconceptions.get(letter, "")
+            shown = text if variant == self.example or not choice.misconceptions else None
+            new = Option(shown, letter == choice.key, name)
+            option = self.options.setdefault(name if choice.misconceptions else text, new)
             option.letters.add(letter)
+            option.accepted |= letter in choice.accepted
+            option.offered += 1
             option.chosen += letter == choice.chosen
         self.right.append(choice.chosen == choice.key)
         self.rest.append(float(other_points))
+
+    @property
+    def has_other_numbers(self) -> bool:
+        return len(self.variants) > 1 and any(o.misconception for o in self.options.values())
 
     @property
     def asked(self) -> int:
@@ -57,7 +81,8 @@ class Item:
 
     @property
     def shuffled(self) -> bool:
-        return any(len(option.letters) > 1 for option in self.options.values())
+        several = any(len(option.letters) > 1 for option in self.options.values())
+        return several or self.has_other_numbers
 
     @property
     def difficulty(self) -> Fraction:

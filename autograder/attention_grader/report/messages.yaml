@@ -175,12 +175,16 @@ no_scores: {en: Nobody has a full set of scores here yet., zh: 这一部分还�
 questions: {en: Questions, zh: 各题情况}
 questions_method:
   en: >-
-    Students with each question fully right, before any adjustment, out of those with a graded
+    Students with each question fully right, before any adjustment or voiding, out of those with a graded
     notebook. A manual question is out of those who were marked on it in this sitting.
-  zh: 各题全对人数（不含分数调整），按已评分的 notebook 统计；人工评分题只统计在本场次得到批改的学生。
+  zh: 各题全对人数（不含分数调整和作废给分），按已评分的 notebook 统计；人工评分题只统计在本场次得到批改的学生。
 attempts:
   en: "Attempts, whether or not they count: {count} ({passed} pass, {failed} fail, {pending} pending)."
   zh: 本场共 {count} 人作答（不论是否计入成绩）：{passed} 人合格，{failed} 人未合格，{pending} 人待定。
+sitting_count: {en: "{count} sittings", zh: "{count} 场"}
+variant_count: {en: "{count} variants", zh: "{count} 个版本"}
+all_variants: {en: All variants, zh: 全部版本}
+each_variant: {en: Each variant by itself, zh: 按版本分别查看}
 variant_size: {en: "{graded} graded", zh: "已评分 {graded} 份"}
 variant_mean: {en: "automatic mean {mean}", zh: "自动评分均分 {mean}"}
 variants_folded:
@@ -193,11 +197,19 @@ items_method:
     Hardest first. Difficulty is the share of students who were right. Discrimination is the
     point-biserial correlation between being right and a student's other automatic points; it is
     n/a where either does not vary, and rough in a small class. Below 0, stronger students did
-    worse on the item, so read it again. Variants share an item only if it has the same words.
-  zh: 按从难到易排列。难度为答对人数占比。区分度为本题对错与其余自动评分得分之间的点二列相关系数；任一方没有差异时记为 n/a，人数较少时仅供参考。区分度为负说明成绩较好的学生反而答错，建议复核题目。只有题干和选项文字都相同的题目才跨版本合并统计。
+    worse on the item, so read it again. Variants share a fixed item only if it has the same words.
+    Right means the key, also where an item is void or accepts another option.
+  zh: 按从难到易排列。难度为答对人数占比。区分度为本题对错与其余自动评分得分之间的点二列相关系数；任一方没有差异时记为 n/a，人数较少时仅供参考。区分度为负说明成绩较好的学生反而答错，建议复核题目。固定题只有题干和选项文字都相同才跨版本合并统计。题目作废或另有选项算对时，仍按原定答案统计。
 more_items:
   en: "More items: {count}, each asked of at most {most}. They are printed only while this is open."
   zh: 另有 {count} 道题，每道最多 {most} 人作答；展开后才会打印。
+void: {en: "void: everyone gets its points", zh: 已作废，全员得分}
+accepted: {en: also accepted, zh: 也算对}
+example_numbers:
+  en: >-
+    These are the numbers of variant {variant}. Options are counted by misconception, out of the
+    students who were offered each.
+  zh: 此处为版本 {variant} 的数值。各选项按对应的误解合并统计，分母为试卷中有该选项的人数。
 key: {en: key, zh: 正确答案}
 unanswered: {en: No valid answer, zh: 未作答或无效}
 difficulty: {en: Difficulty, zh: 难度}

@@ -5,6 +5,7 @@ exam showed.
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -43,11 +44,19 @@ class VariantFigures:
         question.scored += right is not None
         question.right += bool(right)
 
+    def in_section(self, section: str) -> list[Question]:
+        """Those that were scored. The items that stood in one question's place stay together."""
+        by_title: dict[Text, list[Question]] = defaultdict(list)
+        for question in self.questions.get(section, {}).values():
+            by_title[question.title] += [question] * bool(question.scored)
+        return [question for own in by_title.values() for question in own]
+
 
 class Sitting:
     def __init__(self) -> None:
         self.verdicts: Counter[Verdict] = Counter()
         self.variants: dict[int, VariantFigures] = defaultdict(VariantFigures)
+        self.all_variants = VariantFigures()
         self.items: dict[ItemKey, Item] = {}
         # By the reason.
         self.left_out: dict[str, list[Person]] = defaultdict(list)
@@ -66,23 +75,25 @@ class Sitting:
             if part.tests
             for earned in part.unadjusted.values()
         )
-        variant.graded += 1
-        variant.automatic += points
+        for figures in (variant, self.all_variants):
+            figures.graded += 1
+            figures.automatic += points
         for key, part in attempt.score.sections.items():
             if attempt.rubric.sections[key].scored_by == "rubric":
-                self._add_marks(key, part, attempt, variant)
+                self._add_marks(key, part, attempt, (variant, self.all_variants))
             else:
                 self._add_tests(key, part, attempt.variant, points)
 
     def _add_marks(
-        self, section: str, part: SectionScore, attempt: Attempt, variant: VariantFigures
+        self, section: str, part: SectionScore, attempt: Attempt, counts: Sequence[VariantFigures]
     ) -> None:
         for name, worth in attempt.rubric.sections[section].questions.items():
             # A carried mark was earned in an earlier sitting, and is counted there.
             earned = None if name in attempt.marks.carried else part.unadjusted[name]
             right = None if earned is None else earned == exact(worth)
             if asked := attempt.rubric.manual.get(name):
-                variant.count(section, name, asked.title, right)
+                for figures in counts:
+                    figures.count(section, name, asked.title, right)
 
     def _add_tests(self, section: str, part: SectionScore, variant: int, points: Fraction) -> None:
         for test in part.tests:
@@ -91,7 +102,9 @@ class Sitting:
             if choice := outcome.choice:
                 asked, item_id = item_key(choice), choice.item
                 if asked not in self.items:
-                    self.items[asked] = Item(item_id, outcome.title, choice.prompt)
+                    self.items[asked] = Item(item_id, outcome.title, choice.prompt, variant)
                 self.items[asked].add(choice, variant, points - test.score)
             key = result.question, result.name, asked
-            self.variants[variant].count(section, key, outcome.title, outcome.credit == 1, item_id)
+            right = outcome.own_credit == 1
+            self.variants[variant].count(section, key, outcome.title, right, item_id)
+            self.all_variants.count(section, (*key[:2], item_id), outcome.title, right, item_id)

@@ -6,6 +6,7 @@ from pathlib import Path
 from attention_grader.text import Catalogue, Text, spans
 
 MESSAGES = Catalogue(Path(__file__).with_name("messages.yaml"))
+_MOST_SPANS = 8
 
 
 def listed(parts: Collection[Text]) -> Text:
@@ -13,6 +14,8 @@ def listed(parts: Collection[Text]) -> Text:
 
 
 def numbered(noun: str, numbers: Collection[int]) -> Text:
-    """`Variant 3`, or `Variants 1–4, 9`. `noun` and its plural are keys of the catalogue."""
+    """`Variant 3`, `Variants 1–4, 9`, or `60 variants`. `noun` is a key of the catalogue."""
     parts = [Text(span, span) for span in spans(numbers, "–")]
+    if len(parts) > _MOST_SPANS:
+        return MESSAGES(f"{noun}_count", count=len(numbers))
     return MESSAGES(noun if len(numbers) == 1 else f"{noun}s", numbers=listed(parts))

@@ -13,7 +13,7 @@ from attention_grader.scoring.findings import Findings
 from attention_grader.scoring.history import History
 from attention_grader.scoring.lateness import Lateness, lateness
 from attention_grader.scoring.marks import Marks, answer_fingerprints
-from attention_grader.scoring.rubric import Rubric
+from attention_grader.scoring.rubric import ManualItem, Rubric
 from attention_grader.scoring.score import Score, Terms, exact, score
 
 Rubrics = Mapping[str, Rubric]
@@ -68,6 +68,11 @@ class Attempt:
     @property
     def answers(self) -> dict[str, str]:
         return _answers(self.rubric, self.work)
+
+    @property
+    def manual(self) -> dict[str, ManualItem]:
+        """The manual questions as this student's paper has them."""
+        return {name: item.in_variant(self.variant) for name, item in self.rubric.manual.items()}
 
     @cached_property
     def score(self) -> Score:

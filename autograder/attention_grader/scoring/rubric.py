@@ -4,7 +4,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Literal
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from attention_grader.text import Language, Text
 
@@ -37,14 +37,17 @@ class ManualItem(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=
     model_answer: Text | None = None
     # True when the notebook holds a written answer, which the mark then belongs to.
     written: bool = False
-    # Each variant's prompt and model answer, where a build's variants differ in them.
-    by_variant: dict[int, tuple[Text, Text | None]] = {}
+    # Where a build's variants differ in them: each one's number, prompt and model answer.
+    by_variant: tuple[tuple[int, Text, Text | None], ...] = ()
 
     def in_variant(self, variant: int | None) -> "ManualItem":
-        if variant not in self.by_variant:
-            return self
-        prompt, model_answer = self.by_variant[variant]
-        return structs.replace(self, prompt=prompt, model_answer=model_answer, by_variant={})
+        for number, prompt, model_answer in self.by_variant:
+            if number == variant:
+                title = Text(
+                    f"{self.title.en} (variant {number})", f"{self.title.zh}（版本 {number}）"
+                )
+                return ManualItem(title, prompt, self.checklist, model_answer, self.written)
+        return self
 
 
 class Route(Struct, frozen=True, forbid_unknown_fields=True):

@@ -185,7 +185,9 @@ class MarkingState:
         if known and entries.student_of(entry) == entry and self._is_listed(entry):
             former = [part.id for part in entries.parts_of(entry)[1:]]
             rubric = self._record.rubrics[self._rubric_key]
-            shown = student_view(entries.person(entry), former, *self._attempt(entry), rubric)
+            shown = student_view(
+                entries.person(entry), former, *self._attempt(entry), rubric, self._markup
+            )
             shown["handedIn"] = entries.has_submitted(entry)
             view = msgspec.Raw(msgspec.json.encode(shown))
         if self._views.get(entry) != view:

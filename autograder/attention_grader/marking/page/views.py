@@ -44,7 +44,12 @@ def rubric_view(rubric: Rubric, markup: Markup) -> Json:
 
 
 def student_view(
-    person: Person, former_ids: Sequence[str], standing: Standing, attempt: Attempt, rubric: Rubric
+    person: Person,
+    former_ids: Sequence[str],
+    standing: Standing,
+    attempt: Attempt,
+    rubric: Rubric,
+    markup: Markup,
 ) -> Json:
     """`rubric` is the page's, which may have sections that the attempt's lacks."""
     findings, result, answers = attempt.findings, attempt.score, attempt.answers
@@ -59,6 +64,12 @@ def student_view(
         "sitting": attempt.sitting,
         "status": findings.status if findings else "missing",
         "problem": findings.problem if findings else None,
+        # The questions that their paper words otherwise than the page's rubric.
+        "asked": {
+            name: _question(name, item, markup)
+            for name, item in attempt.manual.items()
+            if item != rubric.manual.get(name, item)
+        },
         "answers": {question: answer for question, answer in answers.items() if answer},
         "unanswered": [name for name, answer in answers.items() if answer == _NO_ANSWER],
         "marks": {question: mark for question, mark in marks.items() if mark},
@@ -145,7 +156,7 @@ def _likeness(attempt: Attempt, question: str) -> str:
     findings = attempt.findings
     if not findings or findings.status != "graded" or fingerprint(findings, question) == _NO_ANSWER:
         return ""
-    item, words = attempt.rubric.manual.get(question), findings.written.get(question, "").strip()
+    item, words = attempt.manual.get(question), findings.written.get(question, "").strip()
     if has_picture(words):
         return ""
     return digest(msgspec.json.encode([item, words, findings.probes.get(question)]))

@@ -10,7 +10,7 @@ const SPARE_ROWS = 4;
 export function drawOral(session) {
   const { student, section, settings, place, rubric } = session;
   const marks = section.questions.map(({ key }) => session.mark(student, key));
-  const inputs = [student.id, student.comments, student.halves, place, marks, settings];
+  const inputs = [student.id, student.comments, student.halves, student.asked, place, marks, settings];
   redraw(byId("work"), [inputs, rubric.version], () => {
     const rows = section.questions.map((_, index) => oralRow(session, index, marks[index]));
     requestAnimationFrame(revealQuestion);
@@ -47,7 +47,8 @@ function oralRow(session, index, mark) {
   const half = session.student.halves.includes(question.key) && choice(0.5, ".part", "½");
   const isCurrent = question === session.question && !session.place.finished;
   const comment = session.student.comments[question.key];
-  const model = isCurrent && question.modelHtml && prose(session.local(question.modelHtml));
+  const own = session.student.asked[question.key] ?? question;
+  const model = isCurrent && own.modelHtml && prose(session.local(own.modelHtml));
   const extras = [
     model && element("div.model", {}, element("b", {}, session.say("model_answer")), model),
     comment && element("p.muted", {}, comment),
@@ -56,7 +57,7 @@ function oralRow(session, index, mark) {
     isCurrent ? "li.current" : "li",
     { onclick: select },
     element(`span.number.${tone(mark)}`, {}, index + 1),
-    element("div.asked", {}, asked(session, question), extras),
+    element("div.asked", {}, asked(session, own), extras),
     mark && markBadge(session, mark),
     element("div.choice", {}, choice(1, ".yes", "✓"), half, choice(0, ".no", "✗")),
   );

@@ -43,7 +43,8 @@ export function drawWritten(session) {
     return element("p.muted", {}, session.say(answer ? "no_answer" : "loading"));
   });
   redraw(byId("probe"), [common, answer], () => answer && probeCard(session, answer.probe));
-  redraw(byId("rubric"), common, () => rubricCard(session, question));
+  const own = student.asked[question.key];
+  redraw(byId("rubric"), [common, own], () => rubricCard(session, own ?? question));
   prefetch(session);
 }
 
