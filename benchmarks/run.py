@@ -5,13 +5,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import grading, marking, stages
+from benchmarks import exams, grading, marking, stages
 
 BENCHMARKS = {
     "one": grading.one_notebook,
     "class": grading.a_class,
     "heavy": grading.heavy_notebooks,
     "dist": grading.building,
+    "exam": exams.many_papers,
     "help": grading.start_up,
     "commands": marking.commands,
     "page": marking.page,

@@ -85,14 +85,18 @@ def save(notebook: Notebook, path: Path) -> Path:
 def made_up_class(dist: Path, size: int, seed: int = 0) -> Iterator[Notebook]:
     """Every third student has a mistake in the lab, and perhaps one on paper."""
     chance = random.Random(seed)
-    solutions = [read_notebook(dist, language=language) for language in ("zh", "en")]
+    folders = sorted(dist.glob("solution/variant-*")) or [dist / "solution"]
+    papers = [
+        [read_notebook(dist, str(each.relative_to(dist)), language) for language in ("zh", "en")]
+        for each in folders
+    ]
     for number in range(size):
         styles = (_CHECKS_IN_NUMPY_TESTING, _ATTENTION_IN_LOOPS)
         edits = [style for style in styles if chance.random() < 0.25]
         if number % 3 == 2:
             edits.append(chance.choice(list(LAB_MISTAKES.values())))
             edits += chance.sample(list(PAPER_MISTAKES.values()), chance.randrange(2))
-        notebook = rewritten(chance.choice(solutions), edits)
+        notebook = rewritten(chance.choice(papers[number % len(papers)]), edits)
         # No two students' answer cells have the same text, so nothing can be reused.
         for cell in notebook["cells"]:
             if cell["cell_type"] == "code":

@@ -1,4 +1,4 @@
-"""Fifty variants, from the master's own cells to the score."""
+"""Two hundred variants, from the master's own cells to the score."""
 
 from attention_grader.compiling.fields import fields
 from attention_grader.compiling.master import read_master, render
@@ -14,7 +14,7 @@ SECRET = b"the secret of a course with many retakes"
 
 
 def solution_cells(saved, files, variant):
-    """Otter leaves a solution's cells as they are, so it is spared fifty runs."""
+    """Otter leaves a solution's cells as they are, so it is spared those runs."""
     stamp = Stamp("chapter3", 0, "000000", "en")
     master = render(MASTER, saved, stamp, variant.fields("en") | fields(files, stamp), ["en"])
     wanted = (cell for cell in master.cells if cell.id.endswith(("imports", "-given", "-answer")))
@@ -35,7 +35,7 @@ def test_each_variants_solution_earns_full_marks_and_the_pages_numbers_do_not(co
     saved = [cell for cell in saved if not cell["id"].startswith("test-")]
     bundle, chapter = compiled.bundle, CourseModules(compiled.bundle.solutions).chapter()
     page, draws = solution_cells(saved, files, compiled.variant), set()
-    for number in range(1, 51):
+    for number in range(1, 201):
         variant = draw_variant(chapter, compiled.bank, number, SECRET)
         draws.add(variant.draw)
         exam = Exam(chapter, bundle.messages, variant.given, variant.items, f"{number:064x}")
@@ -47,4 +47,4 @@ def test_each_variants_solution_earns_full_marks_and_the_pages_numbers_do_not(co
             assert judge.shape("shape_elements").credit == 0
             assert judge.shape("shape_scores").credit < 1
             assert judge.hand("hand_output").credit < 1
-    assert len(draws) == 50
+    assert len(draws) == 200

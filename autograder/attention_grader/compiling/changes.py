@@ -23,7 +23,7 @@ def say_drawn(
     for number, variant in compiled.variants.items():
         old = before.get(number)
         if old and old.draw != variant.draw:
-            notes["was redrawn, and its earlier notebooks are no longer graded."].append(number)
+            notes["redrawn. Notebooks from before are no longer graded."].append(number)
         for note in variant.kept_as_built:
             notes[note].append(number)
         for name, item in variant.items.items():
