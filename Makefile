@@ -6,8 +6,8 @@ LOCK := $(BIN)/uv pip compile --quiet --universal --generate-hashes --python-ver
 	--no-header --no-annotate
 GRADESCOPE_LOCK := autograder/attention_grader/compiling/gradescope/requirements.txt
 # IPython's shell needs these. Grading uses only its translator of magics.
-UNUSED_ON_GRADESCOPE := asttokens colorama decorator exceptiongroup executing jedi \
-	matplotlib-inline parso pexpect prompt-toolkit ptyprocess pure-eval pygments stack-data \
+UNUSED_ON_GRADESCOPE := asttokens colorama decorator executing jedi \
+	matplotlib-inline parso pexpect prompt-toolkit ptyprocess pure-eval stack-data \
 	traitlets wcwidth
 # JupyterLab's optional check of IRIs adds seconds to `import otter`, and would skew the benchmarks.
 SLOWS_OTTER := rfc3987-syntax lark

@@ -19,6 +19,7 @@ MISREAD_MINUS_INFINITY = "mask-application.not_a_number", "mask-application.not_
 ECHOES = {
     "softmax-formula.exponent": ("softmax-", "scale"),
     "interface.unwritten": ("interface.raises", "interface.result", "mask-application"),
+    "interface.habit_transpose": ("qkv-roles", "value-mix"),
     "interface.mask_type": ("mask-application",),
     "interface.changes_input": ("interface",),
     "softmax-unstable": ("softmax-unstable", *MISREAD_MINUS_INFINITY),
@@ -92,7 +93,7 @@ chapter.evidence(
     "baseline",
     attention,
     holds=properties.baseline,
-    values=baseline.baseline_shortfall,
+    kept=baseline.kept(attention),
     heatmaps=baseline.heatmaps,
 )
 chapter.evidence(

@@ -38,10 +38,17 @@ hidden.stability:
 
 heatmap.heading: {en: Weights, zh: 权重对比}
 heatmap.legend:
-  en: A row is a query and a column is a key. Darker means more weight.
-  zh: 每行是一个 query，每列是一个 key；颜色越深，权重越大。
+  en: "For `Q, K, V = {input}`, with `causal=True`. A row is a query and a column is a key. Darker means more weight."
+  zh: "输入为 `Q, K, V = {input}`，`causal=True`。每行是一个 query，每列是一个 key；颜色越深，权重越大。"
 heatmap.found: {en: Your weights, zh: 你的 weights}
 heatmap.expected: {en: Expected weights, zh: 应有的 weights}
+
+# The public checks name the kind of input on which a function fails.
+case.stable_softmax.extreme: {en: logits far from 0, zh: 远离 0 的 logits}
+case.blocked: {en: logits that hold -inf, zh: 含有 -inf 的 logits}
+case.ties: {en: "equal scores, and scores of exactly 0", zh: 相等的分数和恰好为 0 的分数}
+case.large_values: {en: "large values in V, which magnify a small error in the weights", zh: 数值较大的 V（权重的微小误差会被放大）}
+case.single_head_attention.extreme: {en: "scores of up to ±1e6", zh: 可达 ±1e6 的分数}
 
 # Roles.
 qkv-roles.scores:
@@ -262,21 +269,12 @@ hard-coded.example:
   zh: "`{name}` 只适用于两 token 例题：例题的数值或尺寸被写死了。结果必须由参数算出。"
 
 # The student's own evidence.
-baseline.not_numbers:
-  en: "`{name}` must be an array of numbers, from your function on the two tokens."
-  zh: "`{name}` 必须是数值数组，来自你的函数在两 token 例题上的结果。"
-baseline.own_function:
-  en: The baseline values come from your function, so run their cell again once it is mended.
-  zh: 基线数值来自你的函数，修正函数后请重新运行该单元格。
 interface.baseline_swapped:
   en: "`baseline_output` and `baseline_weights` hold each other's values. The function returns (output, weights)."
   zh: "`baseline_output` 与 `baseline_weights` 的值互换了。函数返回的顺序是 (output, weights)。"
 mask-missing.baseline:
   en: Your function is right, but the baseline was computed without the mask. The baseline is the causal run.
   zh: 你的函数是对的，但基线是在不用 mask 的情况下算出的。基线应当是使用因果 mask 的结果。
-unknown.baseline:
-  en: "Your function is right, but `baseline_output` and `baseline_weights` are not what it gives on `two_tokens()`. Check the input, and that no later cell changes them."
-  zh: "你的函数是对的，但 `baseline_output` 和 `baseline_weights` 不是它在 `two_tokens()` 上的结果。请检查输入，以及后面的单元格是否改动了它们。"
 
 # Planted bugs, by the name of their function in solutions/.
 bug.no_mask: {en: no mask at all, zh: 完全没有 mask}

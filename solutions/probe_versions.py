@@ -9,9 +9,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from attention_grader.authoring import Suite
-from solutions.arguments import read_array, read_queries_and_keys, refuse_huge, require_equal
-from solutions.lab_versions import normalised, scaled_scores, summing_to_exactly_one, visible_exps
 from solutions.oracle import Array, causal_mask, stable_softmax
+from solutions.public import (
+    VISIBLE_GAP,
+    normalised,
+    read_array,
+    refuse_huge,
+    require_equal,
+    summing_to_exactly_one,
+    with_equal_leading_axes,
+)
 
 Mask = NDArray[np.bool_]
 Tokens = NDArray[Any]
@@ -19,7 +26,14 @@ Pairs = tuple[Tokens, Tokens, Mask]
 
 
 def scores(Q: ArrayLike, K: ArrayLike) -> tuple[Array, Array]:
-    return read_queries_and_keys(Q, K)
+    queries, keys = with_equal_leading_axes(read_array(Q, "Q", 2), read_array(K, "K", 2))
+    require_equal("the last axes of Q and K", queries.shape[-1], keys.shape[-1])
+    refuse_huge((*queries.shape[:-1], keys.shape[-2]), queries.shape[-1])
+    return queries, keys
+
+
+def scaled_scores(Q: Array, K: Array) -> Array:
+    return scores_not_scaled(Q, K) / float(np.sqrt(Q.shape[-1]))
 
 
 def keys_not_transposed(Q: Array, K: Array) -> Array:
@@ -40,6 +54,11 @@ def weights(scores: ArrayLike, mask: ArrayLike) -> tuple[Array, Mask]:
     shape = np.broadcast_shapes(logits.shape, allowed.shape)
     refuse_huge(shape)
     return np.broadcast_to(logits, shape), np.broadcast_to(allowed, shape)
+
+
+def visible_exps(scores: Array) -> Array:
+    exps: Array = np.exp(np.maximum(scores - scores.max(axis=-1, keepdims=True), -VISIBLE_GAP))
+    return exps
 
 
 def right_weights(scores: Array, mask: Mask) -> Array:

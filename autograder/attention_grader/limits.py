@@ -26,7 +26,7 @@ WIRE_MESSAGE_BYTES = 6 * MB
 WIRE_VALUES = 150_000
 WIRE_TEXT_BYTES = 1 * MB
 # A number counts as 8 bytes or more, which it takes once the judge computes with it.
-WIRE_ARRAY_BYTES = 32 * MB
+WIRE_ARRAY_BYTES = 64 * MB
 WIRE_NESTING = 32
 WIRE_KEYS = 2048
 

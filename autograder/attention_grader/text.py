@@ -30,6 +30,19 @@ def join(*parts: Text) -> Text:
     return Text(en=" ".join(part.en for part in parts), zh="".join(part.zh for part in parts))
 
 
+def as_lines(parts: Iterable[Text]) -> Text | None:
+    """Each distinct line of the parts once. None if there are no parts."""
+    lines = dict.fromkeys(line for part in parts for line in lines_of(part))
+    en, zh = ("\n".join(line[language] for line in lines) for language in ("en", "zh"))
+    return Text(en, zh) if lines else None
+
+
+def lines_of(text: Text) -> list[Text]:
+    """A text whose languages differ in their number of lines stays whole."""
+    en, zh = text.en.split("\n"), text.zh.split("\n")
+    return list(map(Text, en, zh)) if len(en) == len(zh) else [text]
+
+
 def figure(points: Fraction | Decimal | float | None) -> str:
     """Points as a person reads them; a dash for points that are not known."""
     return "–" if points is None else f"{float(points):g}"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from attention_grader.authoring import (
+    ROUGHLY,
     Array,
     Cause,
     close,
@@ -34,8 +35,12 @@ def diagnose_softmax(seen: Sequence[WeightsSeen], function: Tested) -> list[Caus
     # All of its logits are near 1000, so any shift at all would have been enough.
     shifted = next(one for one in hard if (one.case.call.args[0] > 900).all())
 
-    main = lost_digits(default, seen, function) or _on_ordinary_logits(ordinary)
-    causes = [main] if main else []
+    lossy = lost_digits(default, seen, function)
+    if lossy:
+        # Lost digits must not hide a mistake that is far larger.
+        ordinary = [WeightsSeen(one.case, one.reply, ROUGHLY) for one in ordinary]
+    causes = list(filter(None, (_on_ordinary_logits(ordinary), lossy)))
+    main = next(iter(causes), None)
     if main is None:
         causes += [_on_hard_logits(one) for one in hard if not one.right][:1]
     elif _may_hide_overflow(main) and shifted.overflowed and not default.overflowed:

@@ -1,66 +1,53 @@
 """The student's `baseline_output` and `baseline_weights`, and the heatmaps that go with them."""
 
 import math
+from collections.abc import Sequence
 
 from attention_grader.authoring import (
     Array,
     Cause,
+    GradedFunction,
     Heatmap,
-    Shortfall,
+    Input,
+    Kept,
     StudentWork,
     Wording,
     all_close,
-    as_array,
-    join,
+    wave,
+    wave_source,
 )
 from solutions.lab.cases import ATTENTION, two_tokens
-from solutions.lab.observations import mask_pairs, plain_pair
-from solutions.lab.properties import right_on_ordinary_scores
 from solutions.oracle import single_head_attention
 
-NAMES = "baseline_output", "baseline_weights"
 # Values rounded to four decimals count, and so does an output worked out from such weights.
 ROUNDING = 3e-4
+# Q, K and V for five tokens of width 4.
+PICTURED = (3, 5, 4), 0
 
 
-def baseline_shortfall(work: StudentWork) -> Shortfall | None:
-    student, say = work.student, work.say
-    found, problems = [], []
-    for name in NAMES:
-        binding = student.binding(name)
-        found.append(as_array(binding.value) if binding else None)
-        if binding is None or binding.value is ...:
-            problems.append(say.missing(student, name))
-        elif found[-1] is None:
-            problems.append(say("baseline.not_numbers", name=name))
-    if problems and not _failed_in_own_function(work):
-        return Shortfall(form_problem=join(*problems))
+def kept(attention: GradedFunction) -> Kept:
+    return Kept(
+        attention,
+        ("baseline_output", "baseline_weights"),
+        lambda given: Input(*two_tokens(given)),
+        tolerance=ROUNDING,
+        explain=_explain,
+    )
 
+
+def _explain(found: Sequence[Array], work: StudentWork) -> Cause | None:
     Q, K, V = two_tokens(work.functions[ATTENTION].given)
-    expected = single_head_attention(Q, K, V)
-    if all_close(found, expected, ROUNDING):
-        return None
-    if not right_on_ordinary_scores(work):
-        return Shortfall(remark=say("baseline.own_function"))
-    cause = Cause("unknown.baseline")
-    if all_close(found, expected[::-1], ROUNDING):
-        cause = Cause("interface.baseline_swapped", certain=False)
-    elif all_close(found, single_head_attention(Q, K, V, causal=False), ROUNDING):
-        cause = Cause("mask-missing.baseline", certain=False)
-    return Shortfall(cause.as_mistake(say.cause(cause)))
-
-
-def _failed_in_own_function(work: StudentWork) -> bool:
-    """Whether the values are missing only through a mistake that is reported by itself."""
-    if work.unwritten or right_on_ordinary_scores(work):
-        return False
-    failures = map(work.student.why_missing, NAMES)
-    return all(failure and not failure.missing_name for failure in failures)
+    if all_close(found, single_head_attention(Q, K, V)[::-1], ROUNDING):
+        return Cause("interface.baseline_swapped", certain=False)
+    if all_close(found, single_head_attention(Q, K, V, causal=False), ROUNDING):
+        return Cause("mask-missing.baseline", certain=False)
+    return None
 
 
 def heatmaps(work: StudentWork) -> tuple[Heatmap, ...]:
-    """On a hidden input, since the weights of the two tokens are an answer to the derivation."""
-    seen = plain_pair(mask_pairs(work.seen[ATTENTION])).masked
+    """Not on the two tokens, whose weights are an answer to the derivation."""
+    function = work.functions[ATTENTION]
+    [seen] = function.observe([function.case("plain", *wave(*PICTURED), causal=True)])
     if seen.weights is None:
         return ()
     return (
@@ -77,4 +64,5 @@ def _heatmap(title: str, weights: Array, say: Wording) -> Heatmap:
         )
         for row in weights.tolist()
     )
-    return Heatmap(say(title), tuple(rows), say("heatmap.heading"), say("heatmap.legend"))
+    legend = say("heatmap.legend", input=wave_source(*PICTURED))
+    return Heatmap(say(title), tuple(rows), say("heatmap.heading"), legend)

@@ -1,4 +1,4 @@
-"""The hidden inputs of the three work, each with what sets it apart from the plain ones.
+"""The inputs of the three functions, each with what sets it apart from the plain ones.
 
 Every input lies within the contract and is well conditioned: large scores meet only small
 values, so reordering float64 arithmetic stays far inside the tolerance. Each list runs from
@@ -64,6 +64,7 @@ def softmax_inputs(draw: Draw) -> Inputs:
     yield "integers", Input(draw.integers(3, 3))
     yield "blocked", Input(np.where(np.tri(3, dtype=bool)[::-1, ::-1], logits(3, 3), -np.inf))
     yield from _extreme_logits(logits(4, 4))
+    yield "rank", Input(logits(2, 1, 2, 2, 3))
 
 
 def _extreme_logits(small: Array) -> Inputs:
@@ -141,6 +142,9 @@ def _attention_arrays(draw: Draw) -> Iterator[tuple[str, tuple[Array, ...]]]:
     K = np.full((2, 256), [[-250.0], [250.0]])
     yield "extreme", (K[1:], K, draw.tenths(2, 1))
 
+    # More axes than anyone would write a branch for.
+    yield "batch", qkv(2, 3, 4, 3, 2, 1, 2)
+
 
 def smaller_logits(x: Array) -> Iterator[tuple[Array]]:
     for rows, columns in SOFTMAX_CORNERS:
@@ -153,5 +157,7 @@ def smaller_attention(Q: Array, K: Array, V: Array) -> Iterator[tuple[Array, ...
 
 
 def _corner(array: Array, rows: int, columns: int) -> Array:
-    sizes = (*[2] * array.ndim, rows, columns)[-array.ndim :]
+    # Two items of a batch are enough to mix up.
+    leading = (2, *[1] * array.ndim)[: max(array.ndim - 2, 0)]
+    sizes = (*leading, rows, columns)[-array.ndim :]
     return array[tuple(slice(size) for size in sizes)].copy()

@@ -66,7 +66,7 @@ def _shaped(array: Array | None, like: Array) -> Array | None:
 
 @dataclass(frozen=True)
 class MaskPair:
-    """What the lab's functions returned, read as outputs and weights."""
+    """One input, without the mask and with it."""
 
     unmasked: WeightsSeen
     masked: WeightsSeen

@@ -13,7 +13,7 @@ from attention_grader.compiling.yaml_files import YamlFiles
 from attention_grader.judging.given import as_given
 from attention_grader.judging.judge import Exam, Judge
 from attention_grader.judging.wording import Wording
-from attention_grader.sandbox.calls import Binding
+from attention_grader.sandbox.calls import Binding, Origin
 from solutions.chapter import chapter, shapes, steps
 from solutions.paper.given import Sizes, TwoTokens, axis_sizes
 from solutions.paper.steps import Inputs
@@ -68,7 +68,7 @@ class Values:
         self.values = values
 
     def binding(self, name):
-        return Binding(self.values[name], cell=7) if name in self.values else None
+        return Binding(self.values[name], Origin((7,))) if name in self.values else None
 
     def why_missing(self, name):
         return None

@@ -35,7 +35,7 @@ def test_a_blank_answer_is_a_problem_of_form_and_no_misconception():
     for name in NAMES:
         outcome = mark(name, ...)
         assert (outcome.credit, outcome.mistakes) == (0, ())
-        assert outcome.form_problem.en == f"{name} is not answered yet."
+        assert outcome.form_problem.en == f"`{name}` (cell 7) is not answered yet."
 
 
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
@@ -86,6 +86,6 @@ def test_a_missing_answer_says_why_it_is_missing(sandbox):
     cells = {1: "quiz_1 = ...", 4: "quiz_1 = A", 5: "shape_elements = 1 // 0"}
     with sandbox.run(cells) as student:
         paper = judge_of(PAGE, student)
-        assert re.search(r"cell 4.*name A\..*quotes", paper.quiz("quiz_1").form_problem.en)
+        assert re.search(r"Cell 4.* A .*quotes", paper.quiz("quiz_1").form_problem.en)
         assert "ZeroDivisionError" in paper.shape("shape_elements").form_problem.en
-        assert "hand_qk is not defined" in paper.hand("hand_qk").form_problem.en
+        assert "`hand_qk` is not defined" in paper.hand("hand_qk").form_problem.en

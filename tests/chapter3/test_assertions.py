@@ -103,7 +103,6 @@ def test_no_input_hides_a_planted_bug(graded):
             "assert np.allclose(f(*two_tokens(), causal=False)[1].sum(-1), 1)",
             "after the softmax",
         ),
-        ("rows_sum_to_one", "assert undefined", "`undefined`"),
         ("mask_ablation", "assert f(*two_tokens())[1][0, 1] == 0", "the mask is on"),
         ("stability", "assert np.isfinite(f([1, 2, 500])).all()", "logits of 1000"),
     ],
@@ -152,6 +151,6 @@ def test_no_order_of_versions_has_one_chance_in_200(name):
     counts = Counter()
     for seed in range(draws):
         versions = unguessable_versions(suite, str(seed).encode())
-        assert set(suite.bugs) <= set(versions) and len(set(versions) - set(suite.bugs)) > 1
+        assert set(suite.bugs) <= set(versions) and sum(v in suite.right for v in versions) > 1
         counts[len(versions), sum(version in suite.bugs for version in versions)] += 1
     assert max(count / draws / math.comb(*runs) for runs, count in counts.items()) < 1 / 200

@@ -14,7 +14,7 @@ def test_an_implementation_gets_the_verdict_and_families_of_its_label(sandbox, n
     with sandbox.run(entry.cells()) as student:
         graded = grade(student, number % len(SEEDS))
     assert bool(graded.failed) == bool(entry.families)
-    assert sorted(graded.families) == sorted(entry.families)
+    assert graded.labels == sorted(entry.families)
 
 
 @pytest.mark.parametrize("share", range(4))
@@ -25,4 +25,4 @@ def test_a_mutant_loses_points_exactly_when_it_breaks_the_contract(sandbox, shar
         with sandbox.run(Entry(code=source).cells()) as student:
             graded = grade(student, share)
         assert (not graded.failed) == keeps_contract(source), source
-        assert bool(graded.mistakes) == bool(graded.failed), source
+        assert bool(graded.labels) == bool(graded.failed), source

@@ -3,7 +3,7 @@ import pytest
 
 from attention_grader.sandbox.host import Sandbox
 from solutions.paper.given import TwoTokens
-from tests.chapter3.corpus.entries import Entry, entries, grade
+from tests.chapter3.corpus.entries import BASE, Entry, entries, grade
 from tests.sandbox.fake_clock import PRELUDE, FakeClock
 
 ALL_FIVE = ["baseline", "future_zero", "rows_sum_to_one", "mask_ablation", "stability"]
@@ -96,7 +96,7 @@ def test_an_untouched_lab_earns_nothing_and_names_what_is_missing(sandbox, sourc
 def test_a_deleted_helper_is_named_once(graded):
     result = graded("del causal_mask")
     assert "causal_mask" in result.outcomes["future_zero"].form_problem.en
-    assert result.families == ["interface"]
+    assert (result.families, len(result.slips)) == ([], 1)
     assert "stability" not in result.failed
 
 
@@ -118,9 +118,13 @@ def test_baseline_values_rounded_to_four_decimals_count(graded):
         ("baseline_output = baseline_output * np.nan", "unknown"),
     ],
 )
-def test_wrong_baseline_values_from_a_right_function_are_a_mistake(graded, last, family):
-    result = graded(last)
+def test_wrong_baseline_values_from_a_right_function_are_a_mistake(sandbox, graded, last, family):
+    with sandbox.run({1: Entry().source, 2: f"{BASE['evidence']}{last}"}) as student:
+        result = grade(student)
     assert (result.failed, result.families) == (["baseline"], [family])
+    in_a_later_cell = graded(last)
+    assert (in_a_later_cell.failed, in_a_later_cell.families) == (["baseline"], [])
+    assert [slip.en[:7] for slip in in_a_later_cell.slips] == ["Cell 3,"]
 
 
 def test_the_baseline_is_judged_on_the_variants_tokens(sandbox):
@@ -226,10 +230,10 @@ for name in chance.sample(["stable_softmax", "causal_mask", "single_head_attenti
 @pytest.mark.parametrize("seed", range(40))
 def test_results_spoiled_at_random_lose_points_only_with_a_reason(graded, seed):
     result = graded(SPOILED.format(seed=seed, count=1 + seed % 2))
-    assert bool(result.failed) == bool(result.mistakes)
+    assert bool(result.failed) == bool(result.mistakes or result.slips)
 
 
 def test_unwritten_helpers_are_named_where_attention_fails_for_want_of_them(graded):
     result = graded(edit={"return exps /": "exps /", "return np.tril": "np.tril"})
-    assert "`causal_mask` returns nothing" in result.outcomes["baseline"].form_problem.en
+    assert "`causal_mask` (cell 1) returns nothing" in result.outcomes["baseline"].form_problem.en
     assert result.mistakes == []

@@ -61,7 +61,7 @@ def test_a_letter_counts_in_a_0d_array():
 def test_a_hedge_or_a_non_letter_earns_nothing_and_is_no_misconception(answer):
     outcome = mark(QUESTION, answer)
     assert (outcome.credit, outcome.mistakes, outcome.choice.chosen) == (0, (), None)
-    assert "quiz_4 (cell 7)" in outcome.form_problem.en
+    assert "`quiz_4` (cell 7)" in outcome.form_problem.en
 
 
 @pytest.mark.parametrize("item", ITEMS, ids=lambda item: item.id)

@@ -81,9 +81,13 @@ def test_right_answers_in_other_forms_pass(judged):
 def test_a_helpers_mistake_is_told_once_with_the_smallest_input(judged):
     lost, [mistake] = judged("def centre(x): return x - x.mean(axis=0)")
     assert (lost, mistake.message.en) == (["centre", "standardise"], "axis.columns")
-    shown = {}
+    shown = {"np": np}
     exec(mistake.exhibits[0].value.removesuffix("centre(x)"), shown)
     assert np.size(shown["x"]) == 2
+
+
+def test_a_lost_return_is_no_misconception(judged):
+    assert judged("def centre(x): x - 1") == (["centre", "standardise"], [])
 
 
 def test_a_callers_own_mistake_shows_beside_its_helpers(judged):
@@ -110,7 +114,6 @@ def test_two_variations_are_named_together(judged):
         ("def centre(x): return np.arange(35.0).reshape(5, 7)", "same result for different"),
         ("def centre(x): return x.mean(-1)", "type and shape"),
         ("def centre(x): return x.mean(dim=-1)", "fails on a valid input"),
-        ("def centre(x): x - 1", "gives no result"),
         ("def centre(x): return x + 1", "cannot tell why"),
         ("def count_words(text): return {w: text.split().count(w) for w in text.split()}", "case"),
         ("f = count_words\ndef count_words(text): return f(text) or None", "empty input"),

@@ -13,12 +13,14 @@ from attention_grader.judging.comparing import (
     same,
 )
 from attention_grader.judging.computed import ComputedItem
-from attention_grader.judging.contract import lost_digits, only, side_effects, unusable
+from attention_grader.judging.contract import ROUGHLY, lost_digits, only, side_effects, unusable
 from attention_grader.judging.derivation import Derivation
 from attention_grader.judging.draw import Draw
+from attention_grader.judging.evidence import Kept
 from attention_grader.judging.examples import smallest
-from attention_grader.judging.functions import Formula, GradedFunction, Input
+from attention_grader.judging.functions import GradedFunction, Input
 from attention_grader.judging.observing import Function, HiddenInput, Observation, StudentFunction
+from attention_grader.judging.printing import Formula, wave, wave_source
 from attention_grader.judging.quiz import QuizItem, QuizOption
 from attention_grader.judging.shapes import Axis, Shapes, axis_cause, count_cause
 from attention_grader.judging.versions import Suite
@@ -28,6 +30,7 @@ from attention_grader.scoring.findings import Heatmap
 from attention_grader.text import Language, Text, join
 
 __all__ = [
+    "ROUGHLY",
     "TOLERANCE",
     "Array",
     "Axis",
@@ -43,6 +46,7 @@ __all__ = [
     "Heatmap",
     "HiddenInput",
     "Input",
+    "Kept",
     "Language",
     "Observation",
     "PracticeSetting",
@@ -68,4 +72,6 @@ __all__ = [
     "side_effects",
     "smallest",
     "unusable",
+    "wave",
+    "wave_source",
 ]

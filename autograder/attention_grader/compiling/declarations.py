@@ -17,7 +17,7 @@ from attention_grader.judging.functions import GradedFunction
 from attention_grader.judging.given import as_given
 from attention_grader.judging.judge import Exam
 from attention_grader.judging.observing import Function, HiddenInput, version_reply
-from attention_grader.judging.wording import error_line
+from attention_grader.judging.slips import error_line
 from attention_grader.judging.work import StudentWork
 from attention_grader.sandbox.calls import Binding, Call, Failure, Reply
 
@@ -88,7 +88,7 @@ def _check_problems(exam: Exam, function: GradedFunction) -> Iterator[str]:
     for check in (check for check in exam.chapter.checks if check.of is function):
         if not check.planted:
             yield f"{check.place}: {check.name} has no planted bug to catch. Add one."
-        for bug in check.planted:
+        for bug in check.suite.bugs:
             handed_over = partial(check.suite.call, bug)
             failures = [version_reply(handed_over, case.call).failure for case in plain]
             if failure := all(failures) and next(iter(failures), None):
@@ -117,9 +117,6 @@ class _Versions:
     def why_missing(self, name: str) -> Failure | None:
         return None
 
-    def source(self, name: str) -> str:
-        return ""
-
     def call(self, name: str, calls: Sequence[Call], **options: Any) -> list[Reply]:
         return [version_reply(self._versions[name], call) for call in calls]
 
@@ -128,7 +125,10 @@ def _run_hooks(exam: Exam, function: GradedFunction) -> None:
     """Grading passes over a hook that raises, so only this run tells its author of a slip."""
     chapter = exam.chapter
     planted = (
-        partial(c.suite.call, bug) for c in chapter.checks if c.of is function for bug in c.planted
+        partial(c.suite.call, bug)
+        for c in chapter.checks
+        if c.of is function
+        for bug in c.suite.bugs
     )
     wrong = next((version.function for version in function.wrong_versions), next(planted, None))
     references = {name: each.reference for name, each in chapter.functions.items()}

@@ -13,7 +13,7 @@ from attention_grader.errors import UserError, refuse
 from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.engine import Engine
 from attention_grader.intake.models import Notebook
-from attention_grader.judging.wording import error_line
+from attention_grader.judging.slips import error_line
 from attention_grader.sandbox.calls import Call, Failure, Student
 from attention_grader.sandbox.host import Sandbox
 from attention_grader.sandbox.launch import ZygoteProcess

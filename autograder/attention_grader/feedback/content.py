@@ -13,7 +13,7 @@ from attention_grader.scoring.findings import Mistake, Probe, ProbeRun
 from attention_grader.scoring.marks import WHOLE_SUBMISSION
 from attention_grader.scoring.score import RoutedMistake, ScoredTest
 from attention_grader.scoring.standing import Standing
-from attention_grader.text import Catalogue, Language, Text, figure, moment
+from attention_grader.text import Catalogue, Language, Text, figure, lines_of, moment
 
 MESSAGES = Catalogue(Path(__file__).with_name("messages.yaml"))
 
@@ -91,12 +91,38 @@ class Feedback:
         problem = work.findings.problem or MESSAGES("untouched")
         return [self.say("passed_over"), self.local(problem)]
 
+    @cached_property
+    def _first_fixes(self) -> dict[Text, list[str]]:
+        """Each slip or problem of form, with what it affects. Those that block a pass lead."""
+        fixes: dict[Text, list[str]] = {}
+        sections = self.rubric.sections
+        found = [
+            (test.result.outcome.form_problem, test.result.outcome.title)
+            for key in sorted(sections, key=lambda key: not sections[key].required)
+            for test in self.score.sections[key].tests
+        ]
+        probes = self.findings.probes if self.findings else {}
+        for name, item in self.rubric.manual.items():
+            found += [(probes[name].form_problem, item.title)] if name in probes else []
+        for problem, title in found:
+            for line in lines_of(problem) if problem else ():
+                fixes.setdefault(line, []).append(self.local(title))
+        return fixes
+
+    def see_first_fixes(self, problem: Text | None) -> str:
+        """A pointer from a question to the list at the top, so that each cause is told once."""
+        lines = lines_of(problem) if problem else []
+        numbers = [str(n) for n, line in enumerate(self._first_fixes, start=1) if line in lines]
+        return self.say("see_first_fixes", numbers=self.listed(numbers)) if numbers else ""
+
     def form_problems(self) -> list[str]:
-        """Missing and malformed answers. None of this depends on the key."""
+        """Slips, and missing and malformed answers. None of this depends on the key."""
         if not self.findings or self.status != "graded":
             return []
-        problems = [test.outcome.form_problem for test in self.findings.tests]
-        lines = [self.local(problem) for problem in dict.fromkeys(problems) if problem]
+        lines = [
+            f"{self.local(fix)}\n{self.say('affects', tests=self.listed(titles))}"
+            for fix, titles in self._first_fixes.items()
+        ]
         unanswered = [
             self.local(item.title)
             for name, item in self.rubric.manual.items()

@@ -21,7 +21,9 @@ status_wrong-variant:
 status_grader-fault:
   en: Your notebook was not graded. This is the grader's fault, not yours.
   zh: 你的 notebook 没有完成评分。问题出在评分程序，与你无关。
-form_problems: {en: Missing or malformed answers, zh: 缺失或格式有误的答案}
+form_problems: {en: Fix these first, zh: 先处理这些问题}
+see_first_fixes: {en: "See “Fix these first”, item {numbers}.", zh: "见“先处理这些问题”第 {numbers} 条。"}
+affects: {en: "Affects: {tests}", zh: "影响：{tests}"}
 no_written_answer:
   en: "No written answer was found for: {questions}."
   zh: 以下题目没有找到文字作答：{questions}。
@@ -137,7 +139,6 @@ required: {en: required, zh: 必须达标}
 not_graded: {en: Not graded, zh: 未评分}
 mistakes: {en: What to fix, zh: 需要改正的地方}
 no_mistakes: {en: The automatic checks found no mistake., zh: 自动检查没有发现错误。}
-affects: {en: "Seen in: {tests}", zh: "涉及：{tests}"}
 see_mistake: {en: "See mistake {number}: {family}", zh: "见问题 {number}：{family}"}
 reread: {en: Go back to, zh: 建议回看}
 heatmaps: {en: Side by side, zh: 结果对比}

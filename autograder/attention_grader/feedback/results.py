@@ -88,7 +88,7 @@ class _ResultsFile:
         return _paragraphs(
             *passed_over,
             *opening,
-            _bullets(self.say("form_problems"), feedback.form_problems()),
+            _bullets(self.say("form_problems"), feedback.form_problems(), numbered=True),
             _bullets(self.say("notes"), feedback.notes()),
         )
 
@@ -154,8 +154,7 @@ class _ResultsFile:
 
     def _test_paragraphs(self, key: str, test: ScoredTest) -> Iterator[str]:
         outcome = test.result.outcome
-        if outcome.form_problem:
-            yield self.local(outcome.form_problem)
+        yield self.feedback.see_first_fixes(outcome.form_problem)
         for item in self.feedback.mistakes_of(key, test):
             home = self.explained_in[item]
             if home is test:
@@ -214,7 +213,8 @@ class _ResultsFile:
     def _probe(self, probe: Probe) -> str:
         feedback = self.feedback
         runs = [_quoted(feedback.probe_run(run), feedback.probe_output(run)) for run in probe.runs]
-        return _paragraphs(self.local(probe.summary), *runs, self.say("probe_is_evidence"))
+        pointer = feedback.see_first_fixes(probe.form_problem)
+        return _paragraphs(self.local(probe.summary), pointer, *runs, self.say("probe_is_evidence"))
 
     def _next_steps(self) -> Json:
         visible = [
@@ -269,8 +269,12 @@ def _paragraphs(*paragraphs: str) -> str:
     return "\n\n".join(filter(None, dict.fromkeys(paragraphs)))
 
 
-def _bullets(heading: str, items: list[str]) -> str:
-    bullets = ["- " + item.replace("\n", "\n  ") for item in items]
+def _bullets(heading: str, items: list[str], *, numbered: bool = False) -> str:
+    marks = (f"{number}. " if numbered else "- " for number in range(1, len(items) + 1))
+    bullets = [
+        mark + item.replace("\n", "\n" + " " * len(mark))
+        for mark, item in zip(marks, items, strict=True)
+    ]
     return "\n".join([heading, *bullets]) if items else ""
 
 

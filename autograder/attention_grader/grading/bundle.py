@@ -99,6 +99,13 @@ class Bundle(Struct, frozen=True):
     assigned: Assigned = {}
 
     @property
+    def shows_evidence(self) -> bool:
+        """Whether students see the result of every `chapter.evidence` test at once."""
+        hidden = (each for each in self.rubric.sections.values() if each.visibility != "visible")
+        names = {name for section in hidden for name in section.questions}
+        return not any(q.name in names and "chapter.evidence" in q.source for q in self.questions)
+
+    @property
     def draws(self) -> dict[int, str]:
         """By each variant that it holds."""
         further = {variant: paper.draw for variant, paper in self.further.items()}

@@ -102,18 +102,23 @@ class Engine:
             self.bundle, self._exam = paper, self._exam.with_paper(paper.given, paper.items)
 
     def _examine(self, notebook: Notebook, session: Session, shuffle_seed: bytes) -> Findings:
-        judge = Judge(self._exam, session, shuffle_seed)
+        judge = Judge(self._exam, session, shuffle_seed, shows_calls=self.bundle.shows_evidence)
         tests = tuple(_run(test, judge, session) for test in self._tests[notebook.language])
         probes = {question: judge.probe(name) for question, name in self.bundle.probes.items()}
         if session.machine_fault:
             findings = fault(self.bundle, session.machine_fault, notebook)
             return replace(findings, problem=say("unfinished"), tests=tuple(map(_earned, tests)))
+        problems = [test.outcome.form_problem for test in tests]
+        problems += (probe.form_problem for probe in probes.values())
         return Findings(
             status="graded",
             language=notebook.language,
             variant=self.bundle.handout.variant,
             notebook=notebook.filename,
-            notes=(*notebook.notes, *run_notes(session, self.bundle.handout.answer_names)),
+            notes=(
+                *notebook.notes,
+                *run_notes(session, judge, problems, self.bundle.handout.answer_names),
+            ),
             tests=tests,
             written=notebook.written,
             probes=probes,

@@ -10,53 +10,7 @@ unfinished:
     again, or tell your instructor.
   zh: 评分机器过慢或内存不足，这份提交没有批改完。这不是你的问题。已得的分数保留，当前分数不是最终成绩。请重新提交，或告知老师。
 
-raised:
-  en: "Cell {cell}, `{line}`: {exception}: {message}. The statements after it still ran."
-  zh: "第 {cell} 个单元格的 `{line}` 出错：{exception}: {message}。其后的语句仍照常运行。"
-syntax:
-  en: >-
-    Cell {cell}, `{line}`: syntax error: {message}. Mend that line and run the notebook again.
-  zh: "第 {cell} 个单元格的 `{line}` 有语法错误：{message}。请改正这一行后重新运行。"
-f-string:
-  en: >-
-    Cell {cell}, `{line}`: syntax error: {message}. Grading may use Python 3.10, where the braces of
-    an f-string can hold neither its own kind of quote nor a backslash.
-  zh: >-
-    第 {cell} 个单元格的 `{line}` 有语法错误：{message}。评分环境可能是 Python 3.10，f-string 的花括号内不能使用与外层相同的引号，也不能有反斜杠。
-wide-character:
-  en: >-
-    Cell {cell}, `{line}`: syntax error: {character} is not an ASCII character, which Python needs
-    here. Switch your input method to English and type it again.
-  zh: 第 {cell} 个单元格的 `{line}` 有语法错误：{character} 是全角或特殊字符，代码中只能用半角符号。请切换到英文输入法重新输入。
-undefined:
-  en: >-
-    Cell {cell}, `{line}`: the name `{name}` is not defined at that point. Was its cell deleted,
-    moved below, or turned into Markdown? Restart the kernel and run all cells to check.
-  zh: >-
-    第 {cell} 个单元格的 `{line}` 用到了此时尚未定义的 `{name}`。定义它的单元格是否被删除、移到了后面或改成了 Markdown？请重启内核并从头运行一遍。
-no-module:
-  en: >-
-    Cell {cell}, `{line}`: {message}. Grading offers only Python's standard library, NumPy and
-    matplotlib. The statements after it still ran.
-  zh: 第 {cell} 个单元格的 `{line}`：{message}。评分环境只提供 Python 标准库、NumPy 和 matplotlib。其后的语句仍照常运行。
-timeout:
-  en: >-
-    Cell {cell}, `{line}`: stopped because it ran too long. Look for a loop that never ends.
-    Everything else was graded without it.
-  zh: 第 {cell} 个单元格的 `{line}` 运行超时，已被终止，请检查是否有死循环。其余内容照常评分。
-memory:
-  en: >-
-    Cell {cell}, `{line}`: stopped because it used too much memory. Everything else was graded
-    without it.
-  zh: 第 {cell} 个单元格的 `{line}` 占用内存过多，已被终止。其余内容照常评分。
-too-large:
-  en: >-
-    Cell {cell}, `{line}`: stopped because it made too many files or threads, or files too large.
-    Everything else was graded without it.
-  zh: 第 {cell} 个单元格的 `{line}` 创建的文件或线程超出限制，已被终止。其余内容照常评分。
-crashed:
-  en: "Cell {cell}, `{line}`: it ended or crashed Python. Everything else was graded without it."
-  zh: 第 {cell} 个单元格的 `{line}` 使 Python 退出或崩溃。其余内容照常评分。
+went-on: {en: Everything else still ran., zh: 其余语句照常运行。}
 more-failures:
   en: "{count} more statements failed. Restart the kernel and run all cells to see them."
   zh: 另有 {count} 条语句出错。请重启内核并从头运行以查看。
@@ -80,9 +34,6 @@ gave-up:
 test-title:
   en: "{question}: {test}"
   zh: "{question}：{test}"
-unanswered:
-  en: "`{name}` has no answer: it is not defined, or is still `...`."
-  zh: "`{name}` 尚未作答：它没有定义，或者仍是 `...`。"
 not-data:
   en: >-
     `{name}` is a {type_name}, which the grader cannot read. Use numbers, strings, lists, tuples,

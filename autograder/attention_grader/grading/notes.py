@@ -1,62 +1,46 @@
-"""Telling a student what happened while their notebook ran: which cell, why, and what to do."""
+"""Telling a student what happened while their notebook ran, but for what is told elsewhere."""
 
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from attention_grader.sandbox.calls import Failure
+from attention_grader.judging.judge import Judge
 from attention_grader.sandbox.session import Session
-from attention_grader.text import Catalogue, Text
+from attention_grader.text import Catalogue, Text, join, lines_of
 
 say = Catalogue(Path(__file__).with_name("messages.yaml"))
 
 _SHOWN = 12
-_CHARS = 200
-_STRING_OR_COMMENT = re.compile(r"""'[^']*'|"[^"]*"|#.*""")
-_WIDE_CHARACTER = re.compile(r"[^\w\x00-\x7f]")
 
 
-def run_notes(session: Session, answer_names: Iterable[str]) -> Iterator[Text]:
-    failures = list(dict.fromkeys(map(_failure_note, session.failures)))
-    yield from failures[:_SHOWN]
+def run_notes(
+    session: Session, judge: Judge, problems: Iterable[Text | None], answer_names: Iterable[str]
+) -> Iterator[Text]:
+    """`problems` are the form problems of the tests and probes."""
+    told = {line for problem in filter(None, problems) for line in lines_of(problem)}
+    # A statement that fails through a faulty answer is no cause of its own.
+    own = (each for each in session.failures if judge.at_fault.isdisjoint(each.uses))
+    slips = map(judge.say.phrase, dict.fromkeys(map(judge.slips.of_statement, own)))
+    failures = [slip for slip in slips if slip not in told]
+    yield from (join(failure, say("went-on")) for failure in failures[:_SHOWN])
     if len(failures) > _SHOWN:
         yield say("more-failures", count=len(failures) - _SHOWN)
     for cell in session.noisy_cells[:_SHOWN]:
         yield say("noisy", cell=cell)
-    reassigned: dict[int, list[str]] = {}
-    for name in answer_names:
-        if len(cells := session.assigning_cells(name)) > 1:
-            reassigned.setdefault(cells[-1], []).append(f"`{name}`")
-    for cell, names in reassigned.items():
-        yield say("reassigned", names=", ".join(names), cell=cell)
+    yield from _reassigned(session, answer_names, told)
     if session.gave_up or session.ran_essentials_only:
         yield say("gave-up" if session.gave_up else "hurried")
+
+
+def _reassigned(session: Session, answer_names: Iterable[str], told: set[Text]) -> Iterator[Text]:
+    by_cell: dict[int, list[str]] = {}
+    for name in answer_names:
+        cells = binding.origin.cells if (binding := session.binding(name)) else ()
+        if len(cells) > 1 and not any(f"`{name}`" in line.en for line in told):
+            by_cell.setdefault(cells[-1], []).append(f"`{name}`")
+    for cell, names in by_cell.items():
+        yield say("reassigned", names=", ".join(names), cell=cell)
 
 
 def was_stopped(session: Session) -> bool:
     stopped_cell = any(failure.kind != "raised" for failure in session.failures)
     return stopped_cell or session.gave_up or session.a_call_was_stopped
-
-
-def _failure_note(failure: Failure) -> Text:
-    # From the line, since Python 3.10 blames the number before it: "invalid decimal literal".
-    wide = _WIDE_CHARACTER.search(_STRING_OR_COMMENT.sub("", failure.line))
-    if failure.kind in ("timeout", "memory", "too-large", "crashed"):
-        key: str = failure.kind
-    elif "SyntaxError" in failure.bases:
-        key = (
-            "wide-character" if wide else "f-string" if "f-string" in failure.message else "syntax"
-        )
-    elif failure.missing_name:
-        key = "undefined"
-    else:
-        key = "no-module" if "ModuleNotFoundError" in failure.bases else "raised"
-    return say(
-        key,
-        cell=failure.cell,
-        line=failure.line[:_CHARS],
-        exception=failure.exception[:_CHARS],
-        message=failure.message[:_CHARS].rstrip("."),
-        name=failure.missing_name[:_CHARS],
-        character=wide and f"“{wide[0]}” (U+{ord(wide[0]):04X})",
-    )

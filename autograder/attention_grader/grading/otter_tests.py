@@ -14,6 +14,7 @@ import numpy as np
 
 from attention_grader.grading.bundle import ScoredCase
 from attention_grader.grading.notes import say
+from attention_grader.judging.wording import Wording
 from attention_grader.sandbox.calls import Call, Opaque, Student
 from attention_grader.sandbox.launch import SandboxError
 from attention_grader.sandbox.session import Session
@@ -49,8 +50,8 @@ class _Environment(dict[str, Any]):
     def __missing__(self, name: str) -> Any:
         binding = self._student.binding(name)
         if binding is None or binding.value is ...:
-            raise _NoEvidence(say("unanswered", name=name))
-        if isinstance(binding.value, Opaque) and binding.value.is_callable:
+            raise _NoEvidence(Wording({}).missing(self._student, name))
+        if binding.is_function:
             return lambda *args, **kwargs: self._call(name, Call(args, kwargs))
         return _data(name, binding.value)
 

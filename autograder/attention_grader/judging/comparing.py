@@ -57,6 +57,16 @@ def all_close(found: Sequence[Array | None], wanted: Sequence[Array], tolerance:
     return all(close(*pair, tolerance) for pair in zip(found, wanted, strict=True))
 
 
+def first_difference(
+    found: object, wanted: Array, tolerance: float = TOLERANCE
+) -> tuple[int, ...] | None:
+    """The index of the first wrong number in an array of the right shape."""
+    if not isinstance(found, np.ndarray) or found.shape != wanted.shape:
+        return None
+    wrong = np.argwhere(~np.isclose(found, wanted, tolerance, tolerance))
+    return tuple(wrong[0].tolist()) if len(wrong) else None
+
+
 def same(first: Array | None, second: Array | None) -> bool:
     return first is not None and second is not None and np.array_equal(first, second, True)
 

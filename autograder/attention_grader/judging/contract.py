@@ -7,10 +7,11 @@ import numpy as np
 
 from attention_grader.judging.comparing import Array, all_close, same
 from attention_grader.judging.observing import Observation, StudentFunction
+from attention_grader.judging.slips import habit
 from attention_grader.judging.wording import Cause
 
 # Within this of the answer, a number may be the answer with digits lost.
-_ROUGHLY = 0.03
+ROUGHLY = 0.03
 _MAX_ROUNDED_DIGITS = 9
 
 
@@ -28,6 +29,13 @@ def side_effects(seen: Sequence[Observation]) -> list[Cause]:
     return []
 
 
+def pytorch_habit(seen: Sequence[Observation]) -> Cause | None:
+    for one in seen:
+        if key := habit(one.failure):
+            return Cause(f"interface.habit_{key}", one, shows=lambda o: habit(o.failure) == key)
+    return None
+
+
 def unusable(seen: Observation) -> Cause:
     """For a plain input that gives an error, or something other than the result asked for."""
     return Cause("interface.raises" if seen.failure else "interface.result", seen)
@@ -38,8 +46,11 @@ def lost_digits(
 ) -> Cause | None:
     """Recognise rounding and single precision on a plain input, where they are barely visible."""
     wrong = next((one for one in seen if not one.right), None)
-    if wrong is None or not all_close(plain.parts, plain.case.expected, _ROUGHLY):
+    if wrong is None or not all_close(plain.parts, plain.case.expected, ROUGHLY):
         return None
+    # An input that is far off shows some other mistake.
+    near = (one for one in seen if all_close(one.parts, one.case.expected, ROUGHLY))
+    wrong = next((one for one in near if not one.right), wrong)
     pairs = zip(plain.parts, plain.case.expected, strict=True)
     # Only where the right result has digits to lose: a count or a reordered input has none.
     arrays = [part.astype(np.float64) for part, wanted in pairs if not _is_rounded(wanted)]

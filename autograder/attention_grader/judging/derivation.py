@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from attention_grader.judging.answers import Answers
 from attention_grader.judging.comparing import Array, close
-from attention_grader.judging.forms import Answers, read_numbers
-from attention_grader.judging.functions import declared_at
+from attention_grader.judging.declaring import declared_at
+from attention_grader.judging.forms import read_numbers
 from attention_grader.judging.wording import Cause, Wording
 from attention_grader.scoring.findings import Outcome
 

@@ -13,6 +13,7 @@ from attention_grader.judging.comparing import matches
 from attention_grader.judging.functions import GradedFunction, WrongVersion
 from attention_grader.judging.observing import Observation, StudentFunction
 from attention_grader.judging.wording import Cause, Wording, or_else
+from attention_grader.sandbox.calls import CallOptions
 from attention_grader.scoring.findings import UNKNOWN_FAMILY
 
 
@@ -28,6 +29,15 @@ def diagnose(
         or _from_hook(seen, function, say)
         or [contract.breach(seen, function, say.entries)]
     )
+    if habit := contract.pytorch_habit(seen):
+        # What else seems wrong with its sizes or roles is the habit's doing.
+        echoes = (
+            "interface",
+            "hard-coded",
+            UNKNOWN_FAMILY,
+            *function.declared.echoes.get(habit.key, ()),
+        )
+        causes = [habit, *(c for c in causes if not (c.seen.failure or c.key.startswith(echoes)))]
     told = {cause.key for cause in causes}
     return causes + [effect for effect in effects if effect.key not in told]
 
@@ -127,6 +137,7 @@ class Explanation(NamedTuple):
     causes: list[Cause]
     # The function as it was when these were seen.
     function: StudentFunction[Any]
+    seen: Sequence[Observation]
 
 
 @dataclass
@@ -161,14 +172,15 @@ class Isolation:
     def _replacing(self, names: Sequence[str]) -> Explanation:
         function, seen = self.function, self.seen
         if names:
-            helpers = (each for each in function.declared.helpers if each.name in names)
+            helpers = [each for each in function.declared.helpers if each.name in names]
             stand_ins = {helper.name: partial(self._stand_in, helper) for helper in helpers}
-            function = replace(function, replacing=stand_ins)
+            options = CallOptions(replaced=tuple(helper.signature_text for helper in helpers))
+            function = replace(function, replacing=stand_ins, options=options)
             seen = function.observe([one.case for one in seen])
         causes = [] if names and function.stopped else diagnose(seen, function, self.say)
         unreached = [name for name in self.helper_causes if name not in self._reached]
         echoes = self._echoes(causes, unreached)
-        return Explanation([cause for cause in causes if cause not in echoes], function)
+        return Explanation([cause for cause in causes if cause not in echoes], function, seen)
 
     def _stand_in(self, helper: GradedFunction, /, *args: Any, **kwargs: Any) -> Any:
         self._reached.add(helper.name)

@@ -1,24 +1,21 @@
-"""Finding the smallest input that shows a cause, and laying it out for the student."""
+"""Finding the smallest input that shows a cause."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice, product
 from typing import Any
 
 import numpy as np
 
-from attention_grader.judging.comparing import close
-from attention_grader.judging.functions import Formula, GradedFunction
-from attention_grader.judging.observing import HiddenInput, Observation, Seen, StudentFunction
-from attention_grader.judging.wording import Cause, Wording, error_text
-from attention_grader.sandbox.calls import Opaque
+from attention_grader.judging.exhibits import exhibits, two_calls
+from attention_grader.judging.functions import GradedFunction
+from attention_grader.judging.observing import HiddenInput, Seen, StudentFunction
+from attention_grader.judging.printing import is_large, wave
+from attention_grader.judging.slips import failed
+from attention_grader.judging.wording import Cause, Wording
 from attention_grader.scoring.findings import Exhibit, Mistake
 from attention_grader.text import join
 
-_SHOWN_ELEMENTS = 40
-_SHOWN_CHARS = 400
-# What fits beside the results on the feedback page.
-_LINE_CHARS = 46
 # Each size of an input is tried at these lengths, and at its own.
 _SMALL_SIZES = 1, 2, 3, 4
 _MOST_SIZES = 5
@@ -28,30 +25,70 @@ _MOST_INPUTS = 96
 
 
 def as_mistake(cause: Cause, function: StudentFunction[Any], say: Wording) -> Mistake:
+    if cause.key == "interface.shares_result":
+        message = say.cause(cause, name=function.declared.name)
+        return cause.as_mistake(message, _shared_result(cause.seen.case, function, say))
     shows = cause.shows or (lambda other: other.symptom == cause.seen.symptom)
     seen, name = smallest(cause.seen, function, shows), function.declared.name
     if cause.key == "interface.result" and f"interface.result_of_{name}" in say.entries:
         cause = Cause(f"interface.result_of_{name}")
     message = say.cause(cause, name=name)
-    if seen.failure and seen.failure.kind == "raised":
+    if cause.key.startswith("interface.habit_"):
+        message = join(say("interface.raises", name=name), message)
+    if (failure := seen.failure) and failure.kind != "raised":
+        message = join(message, say.phrase(failed(name, failure)))
+    elif failure and failure.cell:
         # The exception itself is among the exhibits.
-        message = join(message, *say.whereabouts(seen.failure))
-    elif seen.failure:
-        message = join(message, say.failure(name, seen.failure))
-    return cause.as_mistake(message, _exhibits(seen, function.declared, say))
+        message = join(message, say("failure.cell", cell=failure.cell))
+    return cause.as_mistake(message, exhibits(seen, function.declared, say))
 
 
 def smallest(seen: Seen, function: StudentFunction[Seen], shows: Callable[[Seen], bool]) -> Seen:
-    """The smallest corner of a failing input that still `shows` the mistake."""
-    corners = islice(_valid_corners(seen.case, function.declared), _MOST_INPUTS)
+    """The smallest corner of a failing input that still `shows` the mistake.
+
+    Where only a large input does, one of its size that is quick to write down is tried.
+    """
+    if function.stopped:
+        return seen
+    declared, call = function.declared, seen.case.call
+    smaller = (declared.smaller or _corners)(*call.args)
+    corners = islice(_valid(seen.case, smaller, declared), _MOST_INPUTS)
     while not function.stopped and (some := list(islice(corners, _INPUTS_AT_A_TIME))):
         if found := next(filter(shows, function.observe(some)), None):
-            return found
+            seen = found
+            break
+    args = seen.case.call.args
+    if any(map(is_large, args)) and not function.stopped:
+        waves = [wave(a.shape, at) if is_large(a) else a for at, a in enumerate(args)]
+        cases = list(_valid(seen.case, [tuple(waves)], declared))
+        return next(filter(shows, function.observe(cases)), seen)
     return seen
 
 
-def _valid_corners(case: HiddenInput, declared: GradedFunction) -> Iterator[HiddenInput]:
-    for args in (declared.smaller or _corners)(*case.call.args):
+def _shared_result(
+    case: HiddenInput, function: StudentFunction[Any], say: Wording
+) -> list[Exhibit]:
+    """Two small calls of which the second changes the result of the first, if any are found."""
+    declared = function.declared
+    smaller = [*(declared.smaller or _corners)(*case.call.args)] if not function.stopped else []
+    tried = [*islice(_valid(case, smaller, declared), _INPUTS_AT_A_TIME), *declared.hidden[:3]]
+    for first in tried:
+        for second in _valid(first, [tuple(map(_other, first.call.args))], declared):
+            if function.observe([first, second])[0].reply.changed_later:
+                return [two_calls(first.call, second.call, declared, say)]
+    return []
+
+
+def _other(value: Any) -> Any:
+    if isinstance(value, np.ndarray) and value.dtype.kind in "if":
+        return -value
+    return value - 1 if type(value) is int and value > 1 else value
+
+
+def _valid(
+    case: HiddenInput, others: Iterable[tuple[Any, ...]], declared: GradedFunction
+) -> Iterator[HiddenInput]:
+    for args in others:
         try:
             corner = declared.case(case.feature, *args, **case.call.kwargs)
         except Exception:
@@ -89,67 +126,3 @@ def _cut(value: Any, plan: Mapping[int, int]) -> Any:
     if isinstance(value, np.ndarray):
         return value[tuple(map(slice, new))].copy()
     return new[0] if isinstance(value, int) else value[: new[0]]
-
-
-def _exhibits(seen: Observation, declared: GradedFunction, say: Wording) -> Iterator[Exhibit]:
-    call, expected = seen.case.call, seen.case.expected
-    inputs = dict(zip(declared.signature.parameters, call.args, strict=False))
-    words = list(inputs)
-    for name, value in call.kwargs.items():
-        is_short = isinstance(value, int | float | str | None)
-        words.append(f"{name}={value!r}" if is_short else f"{name}={name}")
-        inputs |= {} if is_short else {name: value}
-    arguments = ", ".join(words)
-    if len(declared.name + arguments) > _LINE_CHARS:
-        arguments = f"\n    {arguments}\n"
-    source = f"{_listing(inputs.items(), 8)}\n{declared.name}({arguments})"
-    yield Exhibit(say("label.input"), source.lstrip())
-
-    # Enough digits for the difference to be seen.
-    is_near = seen.case.is_numeric and close(seen.parts[-1], expected[-1], 1e-3)
-    digits = 8 if is_near and not close(seen.parts[-1], expected[-1], declared.tolerance) else 4
-    names = _result_names(declared.results, seen.case)
-    if seen.failure:
-        came_out = error_text(seen.failure)
-    elif any(part is not None for part in seen.parts):
-        came_out = _listing(zip(names, seen.parts, strict=True), digits)
-    else:
-        came_out = _listing(
-            [("result", seen.reply.value)], digits, in_full=not seen.case.is_numeric
-        )
-    yield Exhibit(say("label.found"), came_out)
-    if not seen.right:
-        yield Exhibit(say("label.expected"), _listing(zip(names, expected, strict=True), digits))
-
-
-def _result_names(declared: Sequence[str], case: HiddenInput) -> Sequence[str]:
-    if len(declared) == len(case.expected):
-        return declared
-    return [f"result[{at}]" for at in range(len(case.expected))] if case.is_tuple else ["result"]
-
-
-def _listing(values: Iterable[tuple[str, Any]], digits: int, in_full: bool = True) -> str:
-    return "\n".join(
-        f"{name} = {_shown(value, digits, len(name) + 3, in_full)}" for name, value in values
-    )
-
-
-def _shown(value: object, digits: int, indent: int, in_full: bool) -> str:
-    if isinstance(value, np.ndarray):
-        if not 0 < value.size <= _SHOWN_ELEMENTS or value.dtype.kind not in "biufU":
-            return f"<{value.dtype} array, shape {value.shape}>"
-        return np.array2string(
-            value, precision=digits, suppress_small=True, separator=", ", prefix=" " * indent
-        )
-    if value is None or value is ... or (isinstance(value, int) and value.bit_length() < 64):
-        return "..." if value is ... else str(value)
-    if in_full and isinstance(value, float | str | list | tuple | dict | Formula):
-        try:
-            text = repr(value)
-        except ValueError:
-            # Python refuses to print a whole number of thousands of digits.
-            text = f"<{type(value).__name__}>"
-        return text if len(text) <= _SHOWN_CHARS else f"{text[:_SHOWN_CHARS]} …"
-    if isinstance(value, tuple | list):
-        return f"<{type(value).__name__}, len {len(value)}>"
-    return f"<{value.type_name[:80] if isinstance(value, Opaque) else type(value).__name__}>"

@@ -3,17 +3,17 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from itertools import permutations
 from typing import Any, TypeVar
 
 import numpy as np
 
 from attention_grader.judging.comparing import Array
-from attention_grader.judging.wording import Cause, Wording, listed
+from attention_grader.judging.slips import Slips
+from attention_grader.phrases import Phrase
 from attention_grader.sandbox.calls import Student
-from attention_grader.scoring.findings import Outcome
-from attention_grader.text import Text
 
 T = TypeVar("T")
 
@@ -25,66 +25,43 @@ _MOST_CHARACTERS = 200
 _LETTER = re.compile(r"""[(\[【「"'“‘]*([a-z])[)\]】」"'”’.。,、]*""")
 _MINUS_SIGNS = re.compile("[−–—‐负]")
 _INFINITY = re.compile(r"""∞|无穷大?|\\infty|(?:np|numpy|math)\.inf|float\(["']inf["']\)""")
-_FRACTION = re.compile(r"(-?\d+(?:\.\d+)?)/(\d+(?:\.\d+)?)")
+_ROOT = re.compile(r"\*?(?:√|根号|\\?sqrt)[({]?([\d.]+)[)}]?")
+# A number, a root, or a number times a root.
+_FACTOR = re.compile(r"\(?(-?)([^√()-][^√()]*)?(?:√([\d.]+))?\)?")
+_DECORATION = re.compile(r"[_(){}$]")
 
 
 class FormError(Exception):
     """An answer that cannot be read, with what to tell the student."""
 
-    def __init__(self, key: str, /, **values: object) -> None:
-        self.problem = Cause(key, values=values)
+    def __init__(self, problem: Phrase) -> None:
+        self.problem = problem
 
 
-class Answers:
-    """One student's values, with a note on each that is missing or cannot be read."""
-
-    def __init__(self, student: Student, say: Wording) -> None:
-        self._student = student
-        self.say = say
-        self.problems: dict[str, Text] = {}
-
-    def read(self, name: str, reader: Callable[[object], T]) -> T | None:
-        binding = self._student.binding(name)
-        if binding is None or binding.value is ... or binding.value is None:
-            self.problems[name] = self._why_blank(name, defined=binding is not None)
-            return None
-        try:
-            return reader(binding.value)
-        except FormError as error:
-            place = self._place(name, binding.cell)
-            self.problems[name] = self.say("form.unreadable", place=place, problem=error.problem)
-            return None
-
-    def unread(self, name: str) -> Outcome:
-        return Outcome(0, self.say.title(name), form_problem=self.problems[name])
-
-    def _place(self, name: str, cell: int | None) -> Text | str:
-        return self.say("place", name=name, cell=cell) if cell else name
-
-    def _why_blank(self, name: str, *, defined: bool) -> Text:
-        failure, say = self._student.why_missing(name), self.say
-        if failure is None:
-            return say("form.blank" if defined else "form.undefined", name=name)
-        place = self._place(name, failure.cell)
-        if failure.missing_name:
-            return say("form.unknown-name", place=place, missing=failure.missing_name)
-        if failure.exception:
-            return say("form.raised", place=place, exception=failure.exception)
-        return say("form.stopped", place=place)
+def read_answer(student: Student, slips: Slips, name: str, reader: Callable[[object], T]) -> T:
+    """Raises `FormError` with all that the student is told."""
+    binding = student.binding(name)
+    if binding is None or binding.value is ... or binding.value is None:
+        raise FormError(slips.of_name(name))
+    try:
+        return reader(binding.value)
+    except FormError as error:
+        named = Phrase("name.in_cell" if binding.cell else "name", name=name, cell=binding.cell)
+        raise FormError(Phrase("form.unreadable", place=named, problem=error.problem)) from None
 
 
 def read_letter(value: object, letters: Sequence[str]) -> str:
     value = _plain(value)
     match = _LETTER.fullmatch(tidy(value)) if isinstance(value, str) else None
     if match is None or match[1].upper() not in letters:
-        raise FormError("form.letter", letters=listed(letters))
+        raise FormError(Phrase("form.letter", letters=tuple(letters)))
     return match[1].upper()
 
 
 def read_count(value: object, problem: str = "form.count") -> int:
     number = _number(value)
     if not number.is_integer():
-        raise FormError(problem)
+        raise FormError(Phrase(problem))
     return int(number)
 
 
@@ -93,9 +70,23 @@ def read_sizes(value: object) -> list[tuple[str, int]]:
     value = _plain(value)
     entries = list(value.items()) if isinstance(value, dict) else value
     if not isinstance(entries, list | tuple) or not 1 <= len(entries) <= _MOST_AXES:
-        raise FormError("form.shape")
+        raise FormError(Phrase("form.shape"))
     pairs = (each if _has(2, each) and isinstance(each[0], str) else ("", each) for each in entries)
     return [(label, read_count(size, "form.shape")) for label, size in pairs]
+
+
+def axis_name(label: str, axes: Iterable[str], products: Mapping[str, Sequence[str]]) -> str | None:
+    """The axis that a label means, if any. `products` has the factors of an axis such as H*D."""
+    if label in (axes := list(axes)):
+        return label
+    written = _DECORATION.sub("", tidy(label))
+    for axis in axes:
+        factors = [re.escape(factor.casefold()) for factor in products.get(axis, ())]
+        spellings = ["[*×x·⋅]?".join(order) for order in permutations(factors) if order]
+        own = re.escape(_DECORATION.sub("", axis.casefold()))
+        if re.fullmatch("|".join([own, *spellings]), written):
+            return axis
+    return None
 
 
 def read_numbers(value: object, shape: tuple[int, ...], *, first_row_only: bool = False) -> Array:
@@ -103,15 +94,15 @@ def read_numbers(value: object, shape: tuple[int, ...], *, first_row_only: bool 
     shapes = [shape, (1, *shape[1:])] if first_row_only else [shape]
     key = "form.row" if first_row_only else {0: "form.number", 1: "form.list"}.get(len(shape))
     sizes = {"count": math.prod(shapes[-1]), "shape": " × ".join(map(str, shape))}
-    problem = FormError(key or "form.matrix", **sizes)
+    problem = Phrase(key or "form.matrix", **sizes)
     for each in shapes:
         entries = _flattened(value, [size for size in each if size != 1])
         if entries is not None:
             numbers = np.array([_number(entry) for entry in entries]).reshape(each)
             if np.isnan(numbers).any():
-                raise FormError("form.entry", form=problem.problem) if shape else problem
+                raise FormError(Phrase("form.entry", form=problem) if shape else problem)
             return numbers
-    raise problem
+    raise FormError(problem)
 
 
 def tidy(text: str) -> str:
@@ -160,9 +151,16 @@ def _number(value: object) -> float:
 
 
 def _typed_number(text: str) -> float:
-    """NumPy turns every number of an array into text when one entry is "-inf"."""
-    fraction = _FRACTION.fullmatch(text)
+    """Such as "0.5", "80.44%" or "4/√2". NumPy also turns numbers into text beside "-inf"."""
+    above, slash, below = _ROOT.sub(r"√\1", text.removesuffix("%")).partition("/")
     try:
-        return float(fraction[1]) / float(fraction[2]) if fraction else float(text)
+        return _factor(above) / (_factor(below) if slash else 1) / (100 if "%" in text else 1)
     except (ValueError, ZeroDivisionError):
         return math.nan
+
+
+def _factor(text: str) -> float:
+    match = _FACTOR.fullmatch(text)
+    if match is None or not match[3]:
+        return float(text)
+    return float(match[1] + (match[2] or "1")) * math.sqrt(float(match[3]))

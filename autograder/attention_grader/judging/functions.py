@@ -1,16 +1,16 @@
 """A function that students write: its reference, hidden inputs and named wrong versions."""
 
 import inspect
-import traceback
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property, partial
 from itertools import combinations
 from typing import Any, TypeVar
 
-import numpy as np
-
+from attention_grader.judging.arguments import ArgumentReader
 from attention_grader.judging.comparing import TOLERANCE
+from attention_grader.judging.declaring import declared_at
 from attention_grader.judging.draw import Draw
 from attention_grader.judging.observing import (
     Function,
@@ -24,17 +24,6 @@ from attention_grader.judging.wording import Cause
 from attention_grader.sandbox.calls import Call
 
 F = TypeVar("F", bound=Function)
-# Without `accepts`, the longest axis or largest whole number that a check may pass, and the most
-# elements. A product of two such arguments still fits in memory.
-LONGEST, MOST_ELEMENTS = 1024, 4096
-
-
-def declared_at() -> str:
-    """The file and line of the course's code that is running, for the build's messages."""
-    frames = traceback.walk_stack(inspect.currentframe())
-    places = ((frame.f_code.co_filename, line) for frame, line in frames)
-    own = (f"{file}, line {line}" for file, line in places if file.startswith("solutions/"))
-    return next(own, "solutions/")
 
 
 class Input:
@@ -42,20 +31,6 @@ class Input:
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         self.args, self.kwargs = args, kwargs
-
-
-class Formula:
-    """A function of `x` to pass as an argument. Feedback shows it as the lambda that it is."""
-
-    def __init__(self, expression: str) -> None:
-        self._source = f"lambda x: {expression}"
-        self._function = eval(self._source, {"np": np})
-
-    def __call__(self, x: Any) -> Any:
-        return self._function(np.asarray(x))
-
-    def __repr__(self) -> str:
-        return self._source
 
 
 @dataclass(frozen=True)
@@ -133,14 +108,24 @@ class GradedFunction:
         return inspect.signature(self.reference)
 
     @cached_property
+    def signature_text(self) -> str:
+        """As students write it after `def`."""
+        bare = [
+            each.replace(annotation=each.empty, default=_shown_default(each.default))
+            for each in self.signature.parameters.values()
+        ]
+        return f"{self.name}{inspect.Signature(bare)}"
+
+    @cached_property
     def helpers(self) -> list["GradedFunction"]:
         """Those that it uses, directly or through one another."""
         return list(dict.fromkeys(each for used in self.uses for each in (*used.helpers, used)))
 
     def draw_inputs(self, draw: Draw) -> None:
-        self.hidden = [
-            self.case(feature, *each.args, **each.kwargs) for feature, each in self._drawn(draw)
-        ]
+        self.hidden = self.cases(draw)
+
+    def cases(self, draw: Draw) -> list[HiddenInput]:
+        return [self.case(feature, *one.args, **one.kwargs) for feature, one in self._drawn(draw)]
 
     def _drawn(self, draw: Draw) -> Iterator[tuple[str, Input]]:
         for make in self._makers:
@@ -175,42 +160,14 @@ class GradedFunction:
         """Check and bound what a student's code passes, since it will run in the judge."""
         if self.accepts:
             return Call(self.accepts(*args, **kwargs))
-        bound = self.signature.bind(*args, **kwargs)
-        for name, value in bound.arguments.items():
-            examples = self._examples.get(name, [])
-            if any(isinstance(each, np.ndarray) and each.dtype.kind == "f" for each in examples):
-                value = np.asarray(value, dtype=np.float64)
-            elif any(isinstance(each, np.ndarray) for each in examples):
-                value = np.asarray(value)
-            for measure, least in (_length, LONGEST), (_elements, MOST_ELEMENTS):
-                if measure(value) > (most := max([least, *map(measure, examples)])):
-                    raise ValueError(f"{name} is too large for a check; keep it within {most}")
-            bound.arguments[name] = value
-        bound.apply_defaults()
-        call = Call(bound.args, bound.kwargs)
-        # An invalid input must fail alike for every version, or the error would tell them apart.
-        run_version(self.reference, call)
-        return call
+        return self._reader(*args, **kwargs)
 
     @cached_property
-    def _examples(self) -> dict[str, list[Any]]:
-        """The values that each parameter has in the hidden inputs."""
-        examples: dict[str, list[Any]] = {}
-        for case in self.hidden:
-            bound = self.signature.bind(*case.call.args, **case.call.kwargs)
-            bound.apply_defaults()
-            for name, value in bound.arguments.items():
-                examples.setdefault(name, []).append(value)
-        return examples
+    def _reader(self) -> ArgumentReader:
+        return ArgumentReader(self.signature, (case.call for case in self.hidden), self.reference)
 
 
-def _elements(value: object) -> int:
-    return value.size if isinstance(value, np.ndarray) else 0
-
-
-def _length(value: object) -> int:
-    if isinstance(value, np.ndarray):
-        return max(value.shape) if value.ndim else _length(value.item())
-    if isinstance(value, int | np.integer):
-        return abs(int(value))
-    return len(value) if isinstance(value, str | bytes | list | tuple | dict | set) else 0
+def _shown_default(value: object) -> object:
+    """A default such as a function cannot be written out."""
+    is_plain = value is inspect.Parameter.empty or type(value) in (bool, int, str)
+    return value if is_plain or (type(value) is float and math.isfinite(value)) else None

@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
+from attention_grader.judging.answers import Answers
 from attention_grader.judging.chapter import Chapter
 from attention_grader.judging.comparing import quietly
 from attention_grader.judging.draw import Draw
-from attention_grader.judging.forms import Answers
 from attention_grader.judging.given import as_given
+from attention_grader.judging.probes import try_probe
 from attention_grader.judging.quiz import QuizItem, mark_choice
-from attention_grader.judging.versions import try_probe
+from attention_grader.judging.slips import Slips
 from attention_grader.judging.wording import Wording
 from attention_grader.judging.work import StudentWork
 from attention_grader.sandbox.calls import Student
@@ -52,12 +53,20 @@ class Exam:
 class Judge:
     """The checks of one submission. Each takes the name of an answer, or of a piece of evidence."""
 
-    def __init__(self, exam: Exam, student: Student, shuffle_seed: bytes) -> None:
-        """`shuffle_seed` orders the right and buggy versions, and must be secret."""
+    def __init__(
+        self, exam: Exam, student: Student, shuffle_seed: bytes, *, shows_calls: bool = True
+    ) -> None:
+        """`shuffle_seed` orders the right and buggy versions, and must be secret.
+
+        `shows_calls` is whether students see at once how their functions and checks did.
+        """
+        self.slips = Slips(student)
+        self.say = exam.say
+        self._shows_calls = shows_calls
         self._exam, self._chapter = exam, exam.chapter
         self._student = student
         self._shuffle_seed = shuffle_seed
-        self._answers = Answers(student, exam.say)
+        self._answers = Answers(student, self.slips, exam.say)
 
     def quiz(self, name: str) -> Outcome:
         return mark_choice(name, self._exam.items[name], self._answers)
@@ -77,11 +86,21 @@ class Judge:
 
     def probe(self, name: str) -> Probe:
         suite = self._chapter.probes[name]
-        return try_probe(self._student, name, suite, self._shuffle_seed, self._exam.say)
+        return try_probe(self._student, self.slips, name, suite, self._shuffle_seed, self.say)
+
+    @property
+    def at_fault(self) -> set[str]:
+        """The functions and checks whose faults the student is shown."""
+        if not (self._shows_calls and "_work" in vars(self)):
+            return set()
+        return {*self._work.faulty, *self._work.weak_checks}
 
     @cached_property
     def _work(self) -> StudentWork:
-        return StudentWork(self._student, self._chapter.functions, self._exam.given, self._exam.say)
+        functions, given = self._chapter.functions, self._exam.given
+        return StudentWork(
+            self._student, functions, given, self.say, self.slips, shows_calls=self._shows_calls
+        )
 
     @cached_property
     def _shapes(self) -> dict[str, Outcome]:

@@ -11,17 +11,88 @@ label.input: {en: Smallest input that shows it, zh: 能暴露问题的最小输�
 label.found: {en: What came out, zh: 你的结果}
 label.expected: {en: Expected, zh: 应有的结果}
 
-# Names and calls that gave nothing. `{name}` is the function.
-missing.name:
-  en: "`{name}` has no value when the notebook ends. Check its spelling, that its `...` is filled in, and that its cell is still there and is a code cell."
-  zh: "notebook 运行结束时 `{name}` 没有值。请检查拼写、`...` 是否已填写，以及所在单元格是否还在、是否为代码单元格。"
-missing.failed:
-  en: "`{name}` has no value, because the statement that defines it failed ({error})."
-  zh: "`{name}` 没有值，因为定义它的语句出错了（{error}）。"
-missing.body:
-  en: "`{name}` returns nothing yet. Replace the `...` with your code, and end it with `return`."
-  zh: "`{name}` 还没有返回结果。请把 `...` 换成你的代码，并用 `return` 返回。"
-failure.raised: {en: "`{name}` raised {error}.", zh: "`{name}` 抛出了异常：{error}。"}
+label.afterwards: {en: The input after the call, zh: 调用之后的输入}
+
+between.sentences: {en: " ", zh: ""}
+between.items: {en: ", ", zh: 、}
+name: {en: "`{name}`", zh: "`{name}`"}
+name.in_cell: {en: "`{name}` (cell {cell})", zh: "`{name}`（第 {cell} 个单元格）"}
+place.cell_and_line: {en: "Cell {cell}, `{line}`", zh: "第 {cell} 个单元格的 `{line}`"}
+place.line: {en: "`{line}`", zh: "`{line}`"}
+place.none: {en: In your code, zh: 你的代码中}
+
+# Slips. Students see these before publication, so none may hint at a key. Each is one line.
+slip.syntax: {en: "{place}: syntax error: {message}.", zh: "{place}：语法错误（{message}）。"}
+slip.wide:
+  en: "{place}: syntax error: {character} is not an ASCII character, which Python needs here. Switch your input method to English and type it again."
+  zh: "{place}：语法错误。{character} 是全角或特殊字符，代码中只能用半角符号。请切换到英文输入法重新输入。"
+slip.import:
+  en: "{place}: `{module}` is not there during grading, which offers only the standard library, NumPy, matplotlib and pytest."
+  zh: "{place}：评分环境中没有 `{module}`，只有标准库、NumPy、matplotlib 和 pytest。"
+slip.undefined: {en: "{place}: `{name}` is not defined.", zh: "{place}：`{name}` 没有定义。"}
+slip.unquoted:
+  en: "{place}: Python reads {name} as a variable, which is not defined. Put a letter in quotes: `\"{name}\"`."
+  zh: "{place}：Python 把 {name} 当成了未定义的变量。选项字母要加引号：`\"{name}\"`。"
+slip.missing:
+  en: "`{name}` is not defined. Its cell may have been deleted or turned into Markdown."
+  zh: "没有找到 `{name}`。定义它的单元格可能被删除或改成了 Markdown。"
+slip.renamed:
+  en: "`{name}` is not defined, but cell {cell} defines `{similar}`. Keep the given name."
+  zh: "没有找到 `{name}`，但第 {cell} 个单元格定义了 `{similar}`。请使用题目给定的名字。"
+slip.blank: {en: "{name} is not answered yet.", zh: "{name}还没有作答。"}
+slip.unwritten:
+  en: "{name} is not written yet. Replace the `...` with your code."
+  zh: "{name}还没有写。请把 `...` 换成你的代码。"
+slip.no_return:
+  en: "{name} returns nothing. It must give its result back with `return`."
+  zh: "{name}没有返回值。请用 `return` 返回结果。"
+slip.no_function: {en: "{name} must be a function. Define it with `def`.", zh: "{name}必须是函数，请用 `def` 定义。"}
+slip.rebound:
+  en: "{place}: this replaces {names}, which your answers need as it was before. The grader uses the values at the end of the notebook, so choose another name here."
+  zh: "{place}：这一句覆盖了 {names}，而你的答案需要它原来的值。评分以 notebook 运行结束时的值为准，请在这里换个名字。"
+slip.raised: {en: "{place}: {error}.", zh: "{place}：{error}。"}
+slip.values: {en: "There, `{values}`.", zh: "此时 `{values}`。"}
+slip.timeout:
+  en: "{place}: stopped because it ran too long. Look for a loop that never ends."
+  zh: "{place}：运行超时，已被终止。请检查是否有死循环。"
+slip.memory: {en: "{place}: stopped because it used too much memory.", zh: "{place}：占用内存过多，已被终止。"}
+slip.too-large:
+  en: "{place}: stopped because it made too many files or threads, or files too large."
+  zh: "{place}：创建的文件或线程超出限制，已被终止。"
+slip.crashed: {en: "{place}: it ended or crashed Python.", zh: "{place}：Python 在这里退出或崩溃了。"}
+advice.similar: {en: "Did you mean `{similar}`?", zh: "是不是想写 `{similar}`？"}
+advice.similar_in_cell:
+  en: "Cell {cell} defines `{similar}`; make the two names agree."
+  zh: "第 {cell} 个单元格定义的是 `{similar}`，请统一两处的拼写。"
+advice.import: {en: Import it first., zh: 请先 import。}
+advice.define:
+  en: Correct the name, or define it in a code cell that runs earlier.
+  zh: 请改正这个名字，或在更早运行的代码单元格中定义它。
+advice.own_file:
+  en: If it is a file of your own, copy its code into the notebook.
+  zh: 如果这是你自己的文件，请把其中的代码复制到 notebook 里。
+advice.f_string:
+  en: Grading may use Python 3.10, where the braces of an f-string can hold neither its own kind of quote nor a backslash.
+  zh: 评分环境可能是 Python 3.10，f-string 的花括号内不能使用与外层相同的引号，也不能有反斜杠。
+advice.torch:
+  en: "In NumPy, `dim=` is `axis=`, `keepdim=` is `keepdims=`, `a.transpose(-2, -1)` is `a.swapaxes(-2, -1)`, and `a.masked_fill(where, value)` is `np.where(where, value, a)`."
+  zh: "在 NumPy 中，`dim=` 写作 `axis=`，`keepdim=` 写作 `keepdims=`，`a.transpose(-2, -1)` 写作 `a.swapaxes(-2, -1)`，`a.masked_fill(where, value)` 写作 `np.where(where, value, a)`。"
+
+# PyTorch's ways on NumPy's arrays.
+interface.habit_dim:
+  en: "`dim=` and `keepdim=` are PyTorch's keywords, and PyTorch is not used here. NumPy's are `axis=` and `keepdims=`."
+  zh: "`dim=` 和 `keepdim=` 是 PyTorch 的写法，这里不用 PyTorch。NumPy 中对应的是 `axis=` 和 `keepdims=`。"
+interface.habit_masked_fill:
+  en: "`masked_fill` is PyTorch's, and PyTorch is not used here. In NumPy, `a.masked_fill(where, value)` is `np.where(where, value, a)`."
+  zh: "`masked_fill` 是 PyTorch 的写法，这里不用 PyTorch。在 NumPy 中，`a.masked_fill(where, value)` 写作 `np.where(where, value, a)`。"
+interface.habit_methods:
+  en: "That is PyTorch's way, and PyTorch is not used here. NumPy has `a.shape[-1]` for `a.size(-1)`, `np.expand_dims` for `unsqueeze`, `transpose` for `permute`, `astype` for `float()` and `bool()`, and functions such as `np.exp(a)` and `np.concatenate`. What it lacks, you write yourself."
+  zh: "这是 PyTorch 的写法，这里不用 PyTorch。在 NumPy 中，`a.size(-1)` 写作 `a.shape[-1]`，`unsqueeze` 用 `np.expand_dims`，`permute` 用 `transpose`，`float()`、`bool()` 用 `astype`，其余多是 `np.exp(a)`、`np.concatenate` 这样的函数。NumPy 没有的函数需要自己写。"
+interface.habit_transpose:
+  en: "Unlike PyTorch's, NumPy's `transpose` takes a new order for all of the axes, so it fits only one number of axes, and `transpose(-2, -1)` leaves a matrix as it is. To exchange two axes of any array, use `swapaxes`, as in `a.swapaxes(-2, -1)`."
+  zh: "与 PyTorch 不同，NumPy 的 `transpose` 要给出全部轴的新顺序，所以只适用于固定的轴数，而且 `transpose(-2, -1)` 不会改变矩阵。要交换任意数组的两个轴，请用 `swapaxes`，例如 `a.swapaxes(-2, -1)`。"
+
+# Calls that gave nothing. `{name}` is the function.
 failure.cell: {en: "See cell {cell}.", zh: "见第 {cell} 个单元格。"}
 failure.missing: {en: "There is no function `{name}`.", zh: "找不到函数 `{name}`。"}
 failure.timeout:
@@ -37,15 +108,14 @@ failure.skipped:
   zh: "由于之前的代码被强制停止，`{name}` 没有运行。"
 
 # The contract. From `batch` on, the key is the kind of input that fails when plain ones pass.
-interface.unwritten: {en: "`{name}` gives no result.", zh: "`{name}` 没有给出结果。"}
 interface.stopped: {en: "`{name}` does not finish on a valid input.", zh: "`{name}` 在合法输入上无法运行完。"}
 interface.raises: {en: "`{name}` fails on a valid input.", zh: "`{name}` 在合法输入上出错。"}
 interface.changes_input:
   en: "`{name}` changes the array that it is given. Operators such as -= and /= write into the caller's array; make a new one."
   zh: "`{name}` 修改了传入的数组。-=、/= 之类的运算会直接写入调用者的数组，请改为生成新数组。"
 interface.shares_result:
-  en: "A later call of `{name}` changed the result of this one, so the calls share an array. Each call must make its own."
-  zh: "后一次调用 `{name}` 改变了这一次的结果，说明多次调用共用了同一个数组。每次调用都应生成自己的数组。"
+  en: "A later call of `{name}` changes the result of an earlier one, so the calls share an array. Each call must make its own."
+  zh: "后一次调用 `{name}` 改变了先前返回的结果，说明多次调用共用了同一个数组。每次调用都应生成自己的数组。"
 interface.rounded:
   en: "`{name}` rounds its numbers. Return them in full, and round only when you print."
   zh: "`{name}` 对数值做了舍入。请返回完整的数值，只在打印时舍入。"
@@ -102,9 +172,31 @@ check.too_weak:
 check.never_objects:
   en: It never objected at all. Choose an input on which such a bug shows, and use `assert` on the result; printing or returning False rejects nothing.
   zh: 它从未报错。请选择能暴露这类错误的输入，并对结果使用 `assert`；打印或返回 False 都不算拒绝。
+check.nan:
+  en: The wrong one gave NaN, and every comparison with NaN is false, so a test such as `if error > 1e-6` lets it pass. Assert what must be true, as with `np.isfinite`.
+  zh: 错误的实现给出了 NaN，而任何与 NaN 的比较都为假，所以 `if error > 1e-6` 这样的判断会把它放过去。请直接断言应当成立的性质，例如用 `np.isfinite`。
+check.fails_first:
+  en: "`{name}` fails before it calls the function that it is given."
+  zh: "`{name}` 还没调用传入的函数就出错了。"
+check.signature:
+  en: "The function that it is given is `{signature}`, with exactly these keywords."
+  zh: "传入的函数是 `{signature}`，关键字参数只能用这几个名字。"
+check.dtype:
+  en: The right implementations return float64, whatever they are given.
+  zh: 无论输入是什么类型，正确的实现都返回 float64。
 check.own_function:
-  en: It may rely on your own function, or on a value computed with it, so mend that function first.
-  zh: 它可能依赖你自己的函数或由其算出的值，请先修正该函数。
+  en: "`{name}` may rely on your own function, or on a value computed with it, so mend that function first."
+  zh: "`{name}` 可能依赖你自己的函数或由它算出的值，请先修正该函数。"
+kept.not_numbers:
+  en: "`{name}` must be an array of numbers, as your function returns it."
+  zh: "`{name}` 必须是你的函数返回的数值数组。"
+kept.own_function:
+  en: These values come from your function, so run their cell again once it is mended.
+  zh: 这些数值来自你的函数，修正函数后请重新运行该单元格。
+unknown.kept:
+  en: "{names} must hold what your `{name}` returns for the input that the question names, in that order. Check the call, and that nothing changes them afterwards."
+  zh: "{names} 应依次保存你的 `{name}` 在题目指定输入上的返回值。请检查调用方式，以及之后是否改动了它们。"
+probe.not_run: {en: "`{name}` could not be run.", zh: "`{name}` 无法运行。"}
 probe.right: {en: the right version, zh: 正确的版本}
 probe.caught:
   en: "It accepts the right version and catches {caught} of {planted} planted bugs."
@@ -116,7 +208,6 @@ values.unreadable:
 
 # Answers that are values.
 title.quiz: {en: "Question {number}", zh: "第 {number} 题"}
-place: {en: "{name} (cell {cell})", zh: "{name}（第 {cell} 个单元格）"}
 at: {en: "{names}: {cause}", zh: "{names}：{cause}"}
 yours: {en: "Your {name}", zh: "你的 {name}"}
 right: {en: "The right {name}", zh: "正确的 {name}"}
@@ -131,24 +222,9 @@ quiz.accepted:
 quiz.key: {en: "The answer is {letter}: “{option}”", zh: "正确答案是 {letter}：「{option}」"}
 
 # Problems of form. Students see these before publication, so none may hint at a key.
-form.blank:
-  en: "{name} is not answered yet."
-  zh: "{name} 还没有作答。"
-form.undefined:
-  en: "{name} is not defined. Assign it in a code cell; its cell may have been deleted or turned into Markdown."
-  zh: "没有找到 {name}。请在代码单元格中给它赋值；原来的单元格可能被删除或改成了 Markdown。"
-form.unknown-name:
-  en: "{place} has no answer, because its line uses the undefined name {missing}. If that is meant as text, such as a letter, put it in quotes."
-  zh: "{place} 没有得到答案，因为赋值时用到了未定义的名称 {missing}。如果它是文本（例如选项字母），请加上引号。"
-form.raised:
-  en: "{place} has no answer, because its code raised {exception}. Mend it and run the cell again."
-  zh: "{place} 没有得到答案，因为代码抛出了 {exception}。请修改后重新运行该单元格。"
-form.stopped:
-  en: "{place} has no answer, because its code did not finish."
-  zh: "{place} 没有得到答案，因为代码没有运行完。"
 form.unreadable:
   en: "{place} cannot be read as an answer. {problem}"
-  zh: "{place} 的格式无法识别。{problem}"
+  zh: "{place}的格式无法识别。{problem}"
 form.letter:
   en: "Give exactly one of the letters {letters}, in quotes."
   zh: "请只填 {letters} 中的一个字母，并加上引号。"

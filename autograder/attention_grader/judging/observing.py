@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 import numpy as np
 
 from attention_grader.judging.comparing import TOLERANCE, as_array, finite, matches
-from attention_grader.sandbox.calls import Call, Failure, Reply, Student
+from attention_grader.sandbox.calls import USUAL, Call, CallOptions, Failure, Reply, Student
 
 if TYPE_CHECKING:
     from attention_grader.judging.functions import GradedFunction
@@ -49,6 +49,13 @@ class HiddenInput:
         expected = tuple(part if (array := as_array(part)) is None else array for part in parts)
         return cls(function, feature, call, expected, isinstance(result, tuple))
 
+    def result_names(self, declared: Sequence[str]) -> Sequence[str]:
+        if len(declared) == len(self.expected):
+            return declared
+        return (
+            [f"result[{at}]" for at in range(len(self.expected))] if self.is_tuple else ["result"]
+        )
+
     @property
     def is_numeric(self) -> bool:
         return all(map(_is_numbers, self.expected))
@@ -79,11 +86,20 @@ class Observation:
 
     @property
     def changed_input(self) -> bool:
-        return bool(self.reply.changed_arguments or self.reply.arguments_after)
+        return bool(self.reply.arguments_after)
 
     @property
     def flawless(self) -> bool:
         return self.right and not self.changed_input and not self.reply.changed_later
+
+    @property
+    def is_blank(self) -> bool:
+        """The function is missing, or gave nothing."""
+        if self.failure:
+            return self.failure.kind == "missing" or self.failure.exception == "NotImplementedError"
+        value = self.reply.value
+        parts = value if isinstance(value, tuple) and value else (value,)
+        return all(part is None or part is ... for part in parts)
 
     @property
     def stopped(self) -> bool:
@@ -130,6 +146,7 @@ class StudentFunction(Generic[Seen]):
     # The variant's given values.
     given: Any
     replacing: Mapping[str, Function] = field(default_factory=dict)
+    options: CallOptions = USUAL
     # Set once a call has had to be stopped. Each further one would cost seconds.
     stopped: bool = False
 
@@ -144,8 +161,9 @@ class StudentFunction(Generic[Seen]):
             replies = self.student.call(
                 declared.name,
                 [case.call for case in cases],
-                arrays=all(map(_takes_and_gives_arrays, cases)),
+                arrays=all(map(takes_and_gives_arrays, cases)),
                 replacing=self.replacing or None,
+                options=self.options,
             )
         pairs = zip(cases, replies, strict=True)
         seen = [declared.observation(*pair, declared.tolerance) for pair in pairs]
@@ -153,6 +171,6 @@ class StudentFunction(Generic[Seen]):
         return cast(list[Seen], seen)
 
 
-def _takes_and_gives_arrays(case: HiddenInput) -> bool:
+def takes_and_gives_arrays(case: HiddenInput) -> bool:
     containers = (isinstance(each, list | dict | set) for each in case.call.args)
     return case.is_numeric and not any(containers)

@@ -6,7 +6,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from attention_grader.judging.forms import Answers, read_letter
+from attention_grader.judging.answers import Answers
+from attention_grader.judging.forms import read_letter
 from attention_grader.scoring.findings import Choice, Mistake, Outcome
 from attention_grader.text import Text, join
 

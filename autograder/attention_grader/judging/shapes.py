@@ -1,22 +1,19 @@
 """Marking shapes: sizes, axis names and their order. Each is marked against its key alone."""
 
 import math
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from itertools import permutations
 from typing import Any, NamedTuple
 
-from attention_grader.judging.forms import Answers, read_count, read_sizes, tidy
-from attention_grader.judging.functions import declared_at
+from attention_grader.judging.answers import Answers
+from attention_grader.judging.declaring import declared_at
+from attention_grader.judging.forms import axis_name, read_count, read_sizes
 from attention_grader.judging.wording import Cause, Wording, listed
 from attention_grader.scoring.findings import Outcome
 
 SIZES_ONLY_CREDIT = 0.5
 UNEXPLAINED_SHAPE = Cause("shape-axis.wrong", certain=False)
 UNEXPLAINED_COUNT = Cause("shape-axis.wrong-count", certain=False)
-
-_DECORATION = re.compile(r"[_(){}$]")
 
 
 class Axis(NamedTuple):
@@ -68,7 +65,9 @@ class Shapes:
         shown: dict[str, tuple[str, str]] = {}
         for name, axes in self.axes.items():
             if pairs := answers.read(name, read_sizes):
-                shapes[name] = [Axis(self._axis_name(label, size), n) for label, n in pairs]
+                shapes[name] = [
+                    Axis(axis_name(label, size, self.products), n) for label, n in pairs
+                ]
                 causes[name] = self.shape_cause(shapes[name], axes, size, say)
                 shown[name] = _shown(shapes[name]), _shown([Axis(a, size[a]) for a in axes])
         for name, of in self.counts.items():
@@ -118,18 +117,6 @@ class Shapes:
         if sorted(by_size) == sorted(axes) or mixed_up in self.confusable:
             return say.from_hook(self.explain, by_size, axes) or _order_cause(by_size, axes, size)
         return axis_cause("size", *missized) if len(missized) == 1 else UNEXPLAINED_SHAPE
-
-    def _axis_name(self, label: str, size: Mapping[str, int]) -> str | None:
-        if label in size:
-            return label
-        written = _DECORATION.sub("", tidy(label))
-        for axis in size:
-            factors = [re.escape(factor.casefold()) for factor in self.products.get(axis, ())]
-            spellings = ["[*×x·⋅]?".join(order) for order in permutations(factors) if order]
-            own = re.escape(_DECORATION.sub("", axis.casefold()))
-            if re.fullmatch("|".join([own, *spellings]), written):
-                return axis
-        return None
 
 
 def _order_cause(written: Sequence[str], axes: Sequence[str], size: Mapping[str, int]) -> Cause:

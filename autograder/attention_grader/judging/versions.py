@@ -2,23 +2,27 @@
 
 import math
 import random
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial, update_wrapper
 from itertools import cycle, islice
 from typing import Any
 
-from attention_grader.judging.functions import declared_at
-from attention_grader.judging.observing import Function
-from attention_grader.judging.wording import Wording, error_text
-from attention_grader.sandbox.calls import Call, Reply, Student
-from attention_grader.scoring.findings import Probe, ProbeRun
-from attention_grader.text import Text, join
+import numpy as np
+
+from attention_grader.judging.declaring import declared_at
+from attention_grader.judging.observing import STOPS, Function
+from attention_grader.judging.slips import Slips, failed, rebinding
+from attention_grader.phrases import Phrase, sentences
+from attention_grader.sandbox.calls import USUAL, Call, CallOptions, Failure, Reply, Student
 
 # With two right runs or more, and up to three bugs that must each have a turn, eight runs come
 # in at least 210 equally likely patterns: a check that guesses has less than one chance in 200.
 RUNS = 8
 LEAST_RIGHT_RUNS = 2
 USUAL_BUGS = 3
+_WRONG_CALL = re.compile(r"keyword argument|(positional|required) argument")
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,19 @@ class Suite:
         return version(*read.args, **read.kwargs) if isinstance(read, Call) else version(*read)
 
 
+def wraps_right(version: Function) -> bool:
+    """Whether it is built on a right function, which it takes as its first parameter, `right`."""
+    code = getattr(version, "__code__", None)
+    return code is not None and code.co_varnames[: code.co_argcount][:1] == ("right",)
+
+
+def built_on(right: Function, versions: Iterable[Function]) -> tuple[Function, ...]:
+    return tuple(
+        update_wrapper(partial(each, right), each) if wraps_right(each) else each
+        for each in versions
+    )
+
+
 @dataclass
 class Trial:
     """One version, handed over once."""
@@ -47,11 +64,15 @@ class Trial:
     suite: Suite
     version: Function
     called: bool = False
+    gave_nan: bool = False
     reply: Reply = field(default_factory=Reply)
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         self.called = True
-        return self.suite.call(self.version, *args, **kwargs)
+        result = self.suite.call(self.version, *args, **kwargs)
+        if isinstance(result, np.ndarray) and result.dtype.kind == "f" and self.buggy:
+            self.gave_nan |= bool(np.isnan(result).any())
+        return result
 
     @property
     def buggy(self) -> bool:
@@ -84,47 +105,94 @@ def try_versions(
     versions: Sequence[Function],
     shuffle_seed: bytes,
     replacing: Mapping[str, Function] | None = None,
+    options: CallOptions = USUAL,
 ) -> list[Trial]:
     """The trials come back in the order of `versions`; the student meets them in a secret one."""
     trials = [Trial(suite, version) for version in versions]
     shuffled = random.Random(shuffle_seed + name.encode()).sample(trials, len(trials))
-    replies = student.call(name, [Call((trial,)) for trial in shuffled], replacing=replacing)
+    calls = [Call((trial,)) for trial in shuffled]
+    replies = student.call(name, calls, replacing=replacing, options=options)
     for trial, reply in zip(shuffled, replies, strict=True):
         trial.reply = reply
     return trials
 
 
-def try_probe(student: Student, name: str, suite: Suite, seed: bytes, say: Wording) -> Probe:
-    """A probe earns no points by itself: its runs are for the marker to see."""
-    trials = try_versions(student, name, suite, (*suite.right, *suite.bugs), seed)
-    if any(trial.reply.failure and trial.reply.failure.kind == "missing" for trial in trials):
-        return Probe(name, "", say.missing(student, name))
-    # An untouched probe has accepted and missed nothing.
-    runs = (_probe_run(trial, say) for trial in trials if trial.called or trial.reply.failure)
-    return Probe(name, student.source(name), _probe_summary(name, trials, say), tuple(runs))
+def convincing(trials: Sequence[Trial]) -> bool:
+    return all(trial.objected if trial.buggy else trial.accepted for trial in trials)
 
 
-def _probe_run(trial: Trial, say: Wording) -> ProbeRun:
-    failure = trial.reply.failure
-    return ProbeRun(
-        version=say(f"bug.{trial.version.__name__}" if trial.buggy else "probe.right"),
-        buggy=trial.buggy,
-        objected=trial.objected,
-        printed=trial.reply.printed,
-        error=error_text(failure) if failure else "",
-    )
+def was_stopped(trials: Sequence[Trial]) -> bool:
+    return any(trial.reply.failure and trial.reply.failure.kind in STOPS for trial in trials)
 
 
-def _probe_summary(name: str, trials: Sequence[Trial], say: Wording) -> Text:
-    for trial in trials:
-        failure = trial.reply.failure
-        if failure and failure.kind not in ("raised", "skipped"):
-            return say.failure(name, failure)
-    right = next(trial for trial in trials if not trial.buggy)
-    if right.reply.failure:
-        return join(say("check.rejects_right", name=name), say.failure(name, right.reply.failure))
-    if not right.called:
-        return say("check.never_calls", name=name)
-    bugs = [trial for trial in trials if trial.buggy]
-    caught = say("probe.caught", caught=sum(trial.objected for trial in bugs), planted=len(bugs))
-    return caught if right.reply.printed.strip() else join(caught, say("probe.silent"))
+def rejection(trials: Sequence[Trial]) -> Failure | None:
+    """What the check raised on a right version."""
+    failures = (trial.reply.failure for trial in trials if not trial.buggy)
+    return next((each for each in failures if each and each.kind != "skipped"), None)
+
+
+@dataclass(frozen=True)
+class CheckRun:
+    """One student's check on one suite: the rule by which it counts, here and in the notebook."""
+
+    student: Student
+    name: str
+    suite: Suite
+    # Of the function that it is handed, as text.
+    signature: str
+    seed: bytes
+
+    def trials(
+        self, replacing: Mapping[str, Function] | None = None, **options: Any
+    ) -> list[Trial]:
+        versions = unguessable_versions(self.suite, self.seed + self.name.encode())
+        all_options = replace(USUAL, handed=self.signature, **options)
+        return try_versions(
+            self.student, self.name, self.suite, versions, self.seed, replacing, all_options
+        )
+
+    def deciding_trials(self, own_is_right: bool) -> list[Trial]:
+        """A check that rejects a right version is tried again, with its own function's digits."""
+        trials = self.trials()
+        if not (failure := rejection(trials)) or failure.kind != "raised" or was_stopped(trials):
+            return trials
+        own = self.signature.partition("(")[0] if own_is_right else ""
+        return self.trials(digits_of=own, with_values=True)
+
+    def slip(self, trials: Sequence[Trial], slips: Slips, from_calls: bool = True) -> Phrase | None:
+        """What keeps it from running as it was meant to. Only `from_calls` may depend on a key."""
+        binding = self.student.binding(self.name)
+        if binding is None or not binding.is_function or binding.origin.is_blank:
+            return slips.of_name(self.name)
+        if not from_calls or was_stopped(trials):
+            return None
+        if binding.origin.rebound and convincing(self.trials(earlier_values=True)):
+            return rebinding(binding.origin.rebound)
+        return slips.behind(rejection(trials))
+
+    def complaint(self, trials: Sequence[Trial]) -> Phrase:
+        name = self.name
+        failures = [(trial, trial.reply.failure) for trial in trials if trial.reply.failure]
+        for _, failure in failures:
+            if failure.kind not in ("raised", "skipped"):
+                return failed(name, failure)
+        for trial, failure in failures:
+            if not trial.buggy and (trial.called or not failure.deliberate):
+                key = "check.rejects_right" if trial.called else "check.fails_first"
+                rejects = Phrase(key, name=name)
+                return sentences(rejects, failed(name, failure), self._rule_broken(failure))
+        if not all(trial.called for trial in trials):
+            return Phrase("check.never_calls", name=name)
+
+        slipped = [trial for trial in trials if trial.buggy and trial.accepted]
+        bugs = tuple(dict.fromkeys(Phrase(f"bug.{trial.version.__name__}") for trial in slipped))
+        advice = None if failures else Phrase("check.never_objects")
+        if any(trial.gave_nan for trial in slipped):
+            advice = Phrase("check.nan")
+        return sentences(Phrase("check.too_weak", name=name, bugs=bugs), advice)
+
+    def _rule_broken(self, failure: Failure) -> Phrase | None:
+        if failure.exception == "TypeError" and _WRONG_CALL.search(failure.message):
+            return Phrase("check.signature", signature=self.signature)
+        is_about_type = re.search(r"dtype|float32|float16", failure.line)
+        return Phrase("check.dtype") if failure.deliberate and is_about_type else None

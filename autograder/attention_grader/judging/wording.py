@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
+from attention_grader.judging.slips import Slips, error_line
+from attention_grader.phrases import Phrase
 from attention_grader.sandbox.calls import Failure, Student
 from attention_grader.sandbox.launch import SandboxError
 from attention_grader.scoring.findings import UNKNOWN_FAMILY, Exhibit, Mistake, Rank
-from attention_grader.text import Catalogue, Text, fill_in, join
+from attention_grader.text import LANGUAGES, Catalogue, Text, as_lines, fill_in
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -47,6 +49,7 @@ class Wording:
 
     def __init__(self, own: Mapping[str, Text]) -> None:
         self.entries = {**DEFAULTS.entries, **own}
+        self.of = {each: {k: text[each] for k, text in self.entries.items()} for each in LANGUAGES}
 
     def __call__(self, key: str, /, **values: object) -> Text:
         filled = {k: self.cause(v) if isinstance(v, Cause) else v for k, v in values.items()}
@@ -66,27 +69,16 @@ class Wording:
     def title(self, name: str) -> Text:
         return self.optional(f"title.{name}") or Text(name, name)
 
-    def failure(self, name: str, failure: Failure) -> Text:
-        """A sentence on why a call of `name` failed."""
-        if failure.kind != "raised":
-            return self(f"failure.{failure.kind}", name=name)
-        raised = self("failure.raised", name=name, error=error_line(failure))
-        return join(raised, *self.whereabouts(failure))
+    def phrase(self, phrase: Phrase) -> Text:
+        return Text(en=phrase.worded(self.of["en"]), zh=phrase.worded(self.of["zh"]))
+
+    def lines(self, phrases: Iterable[Phrase]) -> Text | None:
+        """A `form_problem`, with a line for each."""
+        return as_lines(map(self.phrase, phrases))
 
     def missing(self, student: Student, name: str) -> Text:
-        failure = student.why_missing(name)
-        if failure is None:
-            return self("missing.name", name=name)
-        failed = self("missing.failed", name=name, error=error_line(failure))
-        return join(failed, *self.whereabouts(failure))
-
-    def whereabouts(self, failure: Failure) -> list[Text]:
-        sentences = []
-        if failure.cell is not None:
-            sentences.append(self("failure.cell", cell=failure.cell))
-        if failure.missing_name:
-            sentences.append(self("missing.name", name=failure.missing_name))
-        return sentences
+        """Why an answer has no value."""
+        return self.phrase(Slips(student).of_name(name))
 
     def shared_mistake(self, cause: Cause, shown: Mapping[str, tuple[str, str]]) -> Mistake:
         """One mistake for all the answers with this cause, each shown beside its key."""
@@ -108,14 +100,8 @@ def or_else(hook: Callable[[], T], otherwise: U) -> T | U:
         return otherwise
 
 
-def error_line(failure: Failure) -> str:
-    """The exception as Python ends a traceback."""
-    parts = failure.exception or failure.kind, failure.message.strip()
-    return ": ".join(filter(None, parts))[:_MESSAGE_CHARS]
-
-
 def error_text(failure: Failure) -> str:
-    """The same, after the line that raised it."""
+    """The exception, after the line that raised it."""
     return f"{failure.line.strip()[:_MESSAGE_CHARS]}\n{error_line(failure)}".lstrip()
 
 

@@ -1,27 +1,49 @@
 """A student's functions on the hidden inputs, and the mistakes that explain their failures."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from attention_grader.judging.diagnosis import Explanation, Isolation
+from attention_grader.judging.diagnosis import Explanation, Isolation, alike
 from attention_grader.judging.examples import as_mistake
 from attention_grader.judging.functions import GradedFunction
 from attention_grader.judging.observing import Function, Observation, StudentFunction
+from attention_grader.judging.slips import Slips, rebinding
 from attention_grader.judging.wording import Cause, Wording, or_else
-from attention_grader.sandbox.calls import Student
+from attention_grader.phrases import Phrase
+from attention_grader.sandbox.calls import CallOptions, Student
 from attention_grader.scoring.findings import Mistake
-from attention_grader.text import Text
+
+
+class _Diagnosis(NamedTuple):
+    """A function's own faults."""
+
+    causes: Sequence[Cause] = ()
+    mistakes: tuple[Mistake, ...] = ()
+    slips: tuple[Phrase, ...] = ()
+    # What it did with right helpers.
+    seen: Sequence[Observation] = ()
 
 
 class StudentWork:
     """What one student's functions did. The hooks of `Chapter.evidence` are given this."""
 
     def __init__(
-        self, student: Student, declared: Mapping[str, GradedFunction], given: Any, say: Wording
+        self,
+        student: Student,
+        declared: Mapping[str, GradedFunction],
+        given: Any,
+        say: Wording,
+        slips: Slips | None = None,
+        *,
+        shows_calls: bool = True,
     ) -> None:
+        """Without `shows_calls`, what hidden calls did is no slip, since slips are told at once."""
         self.student = student
         self.say = say
+        self.slips = slips or Slips(student)
+        self.shows_calls = shows_calls
         self.functions: dict[str, StudentFunction[Any]] = {
             name: StudentFunction(student, each, given) for name, each in declared.items()
         }
@@ -30,13 +52,9 @@ class StudentWork:
             for name, function in self.functions.items()
         }
         self.faulty = [name for name, seen in self.seen.items() if not _flawless(seen)]
-        self.unwritten = [name for name in self.faulty if all(map(_is_blank, self.seen[name]))]
-        self._diagnosed: dict[str, tuple[list[Cause], tuple[Mistake, ...]]] = {}
-
-    @property
-    def unfinished(self) -> bool:
-        """One gap among finished functions is a slip, such as a lost `return`. More is not."""
-        return len(self.unwritten) > 1 or len(self.unwritten) == len(self.functions)
+        self.unwritten = [n for n in self.faulty if all(one.is_blank for one in self.seen[n])]
+        self.weak_checks: list[str] = []
+        self._diagnosed: dict[str, _Diagnosis] = {}
 
     @property
     def stopped(self) -> bool:
@@ -51,39 +69,66 @@ class StudentWork:
         helpers = self.functions[name].declared.helpers
         return [helper.name for helper in helpers if helper.name in self.faulty]
 
-    def form_problems(self, name: str) -> list[Text]:
-        """What is still to be written of a function, or else of the helpers that it may need."""
-        needed = [name] if name in self.unwritten else self.faulty_helpers(name)
-        return [self._describe_unwritten(other) for other in needed if other in self.unwritten]
+    def signatures(self, names: Sequence[str]) -> tuple[str, ...]:
+        return tuple(self.functions[name].declared.signature_text for name in names)
 
-    def _describe_unwritten(self, name: str) -> Text:
-        if any(one.failure and one.failure.kind == "missing" for one in self.seen[name]):
-            return self.say.missing(self.student, name)
-        return self.say("missing.body", name=name)
-
-    def mistakes(self, name: str) -> tuple[Mistake, ...]:
-        """The causes of a function's failures, those in the helpers that it relies on included."""
+    def blamed_for(self, name: str) -> list[str]:
+        """The functions whose faults may show in this one: its faulty helpers, and itself."""
         if name not in self.faulty:
-            return ()
-        blamed = [name] if name in self.unwritten else [*self.faulty_helpers(name), name]
-        return tuple(mistake for each in blamed for mistake in self._diagnosis(each)[1])
+            return []
+        return [name] if name in self.unwritten else [*self.faulty_helpers(name), name]
 
-    def _diagnosis(self, name: str) -> tuple[list[Cause], tuple[Mistake, ...]]:
+    def own_mistakes(self, name: str) -> tuple[Mistake, ...]:
+        return self._diagnosis(name).mistakes
+
+    def own_slips(self, name: str) -> tuple[Phrase, ...]:
+        return self._diagnosis(name).slips
+
+    def with_only_helpers_faults(self, name: str) -> "StudentWork":
+        """As if the function were right wherever repairing its helpers changes nothing."""
+        declared = self.functions[name].declared
+        seen = [
+            declared.observe_version(declared.reference, one.case)
+            if alike(one, repaired, declared.tolerance)
+            else one
+            for one, repaired in zip(self.seen[name], self._diagnosis(name).seen, strict=True)
+        ]
+        work = copy(self)
+        work.seen = self.seen | {name: seen}
+        return work
+
+    def _diagnosis(self, name: str) -> _Diagnosis:
         if name not in self._diagnosed:
-            causes, function = self._explain(name)
-            told = [] if self.unfinished and name in self.unwritten else causes
-            self._diagnosed[name] = causes, tuple(self._told(cause, function) for cause in told)
+            self._diagnosed[name] = self._diagnose(name)
         return self._diagnosed[name]
+
+    def _diagnose(self, name: str) -> _Diagnosis:
+        seen: Sequence[Observation] = self.seen[name]
+        slip = self.slips.of_name(name) if name in self.unwritten else self._rebinding(name)
+        if slip:
+            return _Diagnosis([Cause("interface.unwritten", seen[0])], (), (slip,), seen)
+        causes, function, seen = self._explain(name)
+        behind = self.slips.behind if self.shows_calls else lambda failure: None
+        slips = dict.fromkeys(filter(None, (behind(one.failure) for one in seen)))
+        told = (self._told(cause, function) for cause in causes if not behind(cause.seen.failure))
+        return _Diagnosis(causes, tuple(told), tuple(slips), seen)
+
+    def _rebinding(self, name: str) -> Phrase | None:
+        """For a function that is right until a later statement rebinds a name that it reads."""
+        binding, function = self.student.binding(name), self.functions[name]
+        if not (self.shows_calls and binding and binding.origin.rebound):
+            return None
+        before = replace(function, options=CallOptions(earlier_values=True))
+        was_right = _flawless(before.observe(function.declared.hidden))
+        return rebinding(binding.origin.rebound) if was_right else None
 
     def _explain(self, name: str) -> Explanation:
         function, seen, helpers = self.functions[name], self.seen[name], self.faulty_helpers(name)
-        if name in self.unwritten:
-            return Explanation([Cause("interface.unwritten", seen[0])], function)
-        helper_causes = {helper: self._diagnosis(helper)[0] for helper in helpers}
+        helper_causes = {helper: self._diagnosis(helper).causes for helper in helpers}
         if stopped := next((one for one in seen if one.stopped), None):
             is_inherited = any(self.functions[helper].stopped for helper in helpers)
             causes = [] if is_inherited else [Cause("interface.stopped", stopped)]
-            return Explanation(causes, function)
+            return Explanation(causes, function, seen)
         return Isolation(function, seen, helper_causes, self.say).explain()
 
     def _told(self, cause: Cause, function: StudentFunction[Any]) -> Mistake:
@@ -94,11 +139,3 @@ class StudentWork:
 
 def _flawless(seen: Sequence[Observation]) -> bool:
     return all(one.flawless for one in seen)
-
-
-def _is_blank(seen: Observation) -> bool:
-    if seen.failure:
-        return seen.failure.kind == "missing" or seen.failure.exception == "NotImplementedError"
-    value = seen.reply.value
-    parts = value if isinstance(value, tuple) and value else (value,)
-    return all(part is None or part is ... for part in parts)

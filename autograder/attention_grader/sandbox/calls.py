@@ -5,6 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 
+class TooLargeError(Exception):
+    """A value does not fit in one message."""
+
+
 @dataclass(frozen=True)
 class Opaque:
     """Stands for a value that cannot cross as data, or is too large to. It equals nothing."""
@@ -20,6 +24,28 @@ class Opaque:
 
 
 @dataclass(frozen=True)
+class Rebinding:
+    """A statement that gave a name another value after a function that reads it was defined."""
+
+    name: str
+    cell: int
+    line: str
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a name's value comes from."""
+
+    # The cells that assigned it, in order, counted from 1 over all cells.
+    cells: tuple[int, ...] = ()
+    # The statement that last did: all of a function, else its first line. Never to judge by.
+    source: str = ""
+    # It is still the template's `...`, or a function with no other body.
+    is_blank: bool = False
+    rebound: tuple[Rebinding, ...] = ()
+
+
+@dataclass(frozen=True)
 class Binding:
     """A name's value when the notebook ends.
 
@@ -28,8 +54,16 @@ class Binding:
     """
 
     value: Any
-    # The cell that last assigned it, counted from 1 over all cells.
-    cell: int | None = None
+    origin: Origin = Origin()
+
+    @property
+    def cell(self) -> int | None:
+        """The one that last assigned it."""
+        return self.origin.cells[-1] if self.origin.cells else None
+
+    @property
+    def is_function(self) -> bool:
+        return isinstance(self.value, Opaque) and self.value.is_callable
 
 
 @dataclass(frozen=True)
@@ -44,6 +78,23 @@ class Call:
     kwargs: Mapping[str, Any] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class CallOptions:
+    """What a batch of calls needs beyond their arguments. Signatures are text, as after `def`."""
+
+    # That of the function which is the one argument of a check.
+    handed: str = ""
+    # The student's own function whose last digits its results take. See `handing.handed_over`.
+    digits_of: str = ""
+    # That of each function in `replacing`.
+    replaced: tuple[str, ...] = ()
+    # Undo the function's `Origin.rebound`. For diagnosis, never for points.
+    earlier_values: bool = False
+    # Fill in `Failure.values`.
+    with_values: bool = False
+
+
+USUAL = CallOptions()
 FailureKind = Literal["missing", "raised", "timeout", "memory", "crashed", "too-large", "skipped"]
 
 
@@ -64,6 +115,14 @@ class Failure:
     deliberate: bool = False
     # The name that a NameError could not find, or the function that does not exist.
     missing_name: str = ""
+    missing_module: str = ""
+    # What either may be a misspelling of, and the cell that defines that at the top level.
+    similar: str = ""
+    similar_cell: int | None = None
+    # The answers that the failing statement or function relies on.
+    uses: tuple[str, ...] = ()
+    # The numbers in the variables of that line, as text.
+    values: str = ""
 
 
 @dataclass(frozen=True)
@@ -71,12 +130,14 @@ class Reply:
     value: Any = None
     failure: Failure | None = None
     printed: str = ""
-    # Positions of array arguments that the call changed.
-    changed_arguments: tuple[int, ...] = ()
     # True when a later call of the same batch changed this call's result.
     changed_later: bool = False
-    # Without `arrays`: the new value of each argument that was changed, by position or keyword.
+    # The new value of each argument that was changed, by position or keyword.
     arguments_after: Mapping[int | str, Any] = field(default_factory=dict)
+
+    @property
+    def changed_arguments(self) -> tuple[int | str, ...]:
+        return tuple(self.arguments_after)
 
 
 class Student(Protocol):
@@ -86,10 +147,10 @@ class Student(Protocol):
         """The value of a top-level name, or None when the notebook never defines it."""
 
     def why_missing(self, name: str) -> Failure | None:
-        """The failure of the statement that should have defined `name`, if there was one."""
+        """The failure of the statement that should have defined `name`, if there was one.
 
-    def source(self, name: str) -> str:
-        """The code that defines a function, to show to a marker. Never to judge by."""
+        For an answer that no statement defines, its kind is `missing`.
+        """
 
     def call(
         self,
@@ -98,6 +159,7 @@ class Student(Protocol):
         *,
         arrays: bool = False,
         replacing: Mapping[str, Callable[..., Any]] | None = None,
+        options: CallOptions = USUAL,
     ) -> list[Reply]:
         """Call a function once for each `Call`, in order, in one round trip.
 
@@ -106,3 +168,13 @@ class Student(Protocol):
         does not convert to numbers crosses as it is. `replacing` rebinds top-level names to
         proxies for this batch, to tell a function's own faults from those of its helpers.
         """
+
+
+def last_failure(failures: Sequence[tuple[Sequence[str], Failure]], name: str) -> Failure | None:
+    """`failures` are those of statements, each with the names that it would have bound."""
+    return next((failure for names, failure in reversed(failures) if name in names), None)
+
+
+def encodable(text: str) -> str:
+    """A plain `str` without lone surrogates, which UTF-8 cannot hold."""
+    return str.encode(text, errors="replace").decode()

@@ -7,17 +7,16 @@ import tempfile
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-import numpy as np
-
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox import wire
+from attention_grader.sandbox.calls import TooLargeError
 from attention_grader.sandbox.clock import Clock
+from attention_grader.sandbox.handing import answer
 from attention_grader.sandbox.launch import ZygoteProcess
-from attention_grader.sandbox.values import Packer, TooLargeError, Unpacker, WireError
+from attention_grader.sandbox.values import Packer, Unpacker, WireError
 from attention_grader.sandbox.watchdog import Allowance, StoppedError, Watchdog
 
 _CHUNK_BYTES = 1 << 16
-_MESSAGE_CHARS = 1000
 
 _Answer = TypeVar("_Answer")
 
@@ -113,16 +112,12 @@ def _call_back(
     functions: list[Callable[..., Any]], number: int, args: list[Any], kwargs: dict[str, Any]
 ) -> bytes:
     packer = Packer()
+    if not 0 <= number < len(functions):
+        refusal = "this function can be called only by the check that received it"
+        return wire.frame(wire.Returned(refusal, "RuntimeError"), packer)
+    value, exception, overflowed = answer(functions[number], args, kwargs)
     try:
-        if not 0 <= number < len(functions):
-            raise RuntimeError("this function can be called only by the check that received it")
-        overflows: list[str] = []
-        with np.errstate(all="ignore", over="call", call=lambda kind, _: overflows.append(kind)):
-            value = functions[number](*args, **kwargs)
-        returned = wire.Returned(packer.pack(value), overflowed=bool(overflows))
+        returned = wire.Returned(packer.pack(value), exception, overflowed)
     except TooLargeError:
         returned = wire.Returned("this input is too large for the grader", "ValueError")
-    except Exception as error:
-        nearest = next(kind for kind in type(error).__mro__ if kind.__module__ == "builtins")
-        returned = wire.Returned(str(error)[:_MESSAGE_CHARS], nearest.__name__)
     return wire.frame(returned, packer)

@@ -2,11 +2,19 @@
 
 import contextlib
 from collections.abc import Callable, Mapping, Sequence, Set
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox import wire
-from attention_grader.sandbox.calls import Binding, Call, Failure, Opaque, Reply
+from attention_grader.sandbox.calls import (
+    USUAL,
+    Binding,
+    Call,
+    CallOptions,
+    Failure,
+    Reply,
+    last_failure,
+)
 from attention_grader.sandbox.child import Child
 from attention_grader.sandbox.clock import Clock
 from attention_grader.sandbox.launch import SandboxError, ZygoteProcess
@@ -20,12 +28,6 @@ _TOO_SLOW = "this machine was too slow to finish by the deadline"
 _KILLED = "the system killed the student's process, most likely because the machine lacks memory"
 
 _Answer = TypeVar("_Answer")
-
-
-class _Known(NamedTuple):
-    value: Any
-    cells: list[int]
-    source: str
 
 
 class Session:
@@ -53,7 +55,7 @@ class Session:
         self._started_s = started_s
         self._first_try = first_try
         self._child: Child | None = None
-        self._known: dict[str, _Known | None] = dict.fromkeys(request.watched)
+        self._known: dict[str, Binding | None] = dict.fromkeys(request.watched)
         self._report = wire.Report([])
         self._spent_s = 0.0
         # The last step that any run got to; None once one has got past every cell.
@@ -81,7 +83,7 @@ class Session:
     @property
     def failures(self) -> list[Failure]:
         """Statements that failed or were stopped, in order."""
-        return [failure for _, failure in self._report.failures]
+        return [failure for _, failure in self._report.failures if failure.kind != "missing"]
 
     @property
     def noisy_cells(self) -> list[int]:
@@ -91,20 +93,15 @@ class Session:
     def ran_essentials_only(self) -> bool:
         return self._run.essentials_only
 
-    def assigning_cells(self, name: str) -> list[int]:
-        known = self._look_up(name)
-        return known.cells if known else []
-
     def binding(self, name: str) -> Binding | None:
-        known = self._look_up(name)
-        return Binding(known.value, known.cells[-1] if known.cells else None) if known else None
+        if name not in self._known:
+            self._known[name] = None
+            with contextlib.suppress(StoppedError):
+                self._ask(lambda _: wire.Read(name), self._remember)
+        return self._known[name]
 
     def why_missing(self, name: str) -> Failure | None:
-        return next((why for names, why in reversed(self._report.failures) if name in names), None)
-
-    def source(self, name: str) -> str:
-        known = self._look_up(name)
-        return known.source if known else ""
+        return last_failure(self._report.failures, name)
 
     def call(
         self,
@@ -113,15 +110,16 @@ class Session:
         *,
         arrays: bool = False,
         replacing: Mapping[str, Callable[..., Any]] | None = None,
+        options: CallOptions = USUAL,
     ) -> list[Reply]:
-        known = self._look_up(name)
-        if not (known and isinstance(known.value, Opaque) and known.value.is_callable):
+        known = self.binding(name)
+        if not (known and known.is_function):
             return [Reply(failure=Failure("missing", missing_name=name))] * len(calls)
 
         def request(packer: Packer) -> wire.Invoke:
             packed = [wire.Arguments.pack(packer, call.args, call.kwargs) for call in calls]
             proxies = {helper: packer.pack(own) for helper, own in (replacing or {}).items()}
-            return wire.Invoke(name, packed, arrays, proxies)
+            return wire.Invoke(name, packed, arrays, proxies, options)
 
         def replies(results: wire.Message, unpacker: Unpacker) -> list[Reply]:
             if not isinstance(results, wire.Results) or len(results.each) != len(calls):
@@ -277,27 +275,17 @@ class Session:
         finally:
             self._spent_s += child.spent_s
 
-    def _look_up(self, name: str) -> _Known | None:
-        if name not in self._known:
-            self._known[name] = None
-            with contextlib.suppress(StoppedError):
-                self._ask(lambda _: wire.Read(name), self._remember)
-        return self._known[name]
-
     def _remember(self, report: wire.Message, unpacker: Unpacker) -> wire.Report:
         if not isinstance(report, wire.Report):
             raise WireError("not the report that was asked for")
         for value in report.values:
             # A name is read once, so that all checks see one value.
             if value.name in self._known and self._known[value.name] is None:
-                known = _Known(unpacker.unpack(value.node), value.cells, value.source)
-                self._known[value.name] = known
+                self._known[value.name] = Binding(unpacker.unpack(value.node), value.origin)
         return report
 
 
 def _reply(result: wire.Result, unpacker: Unpacker) -> Reply:
     value = unpacker.unpack(result.node)
     after = {key: unpacker.unpack(node) for key, node in result.arguments_after.items()}
-    return Reply(
-        value, result.failure, result.printed, result.changed_arguments, result.changed_later, after
-    )
+    return Reply(value, result.failure, result.printed, result.changed_later, after)

@@ -23,7 +23,7 @@ from attention_grader.limits import (
     WIRE_TEXT_BYTES,
     WIRE_VALUES,
 )
-from attention_grader.sandbox.calls import Opaque
+from attention_grader.sandbox.calls import Opaque, TooLargeError, encodable
 
 Node = None | bool | int | float | str | Ext
 
@@ -46,15 +46,6 @@ _decode_parts = msgspec.msgpack.Decoder(
 
 class WireError(Exception):
     """The other side sent something that is not plain data within the limits."""
-
-
-class TooLargeError(Exception):
-    """A value does not fit in one message."""
-
-
-def encodable(text: str) -> str:
-    """A plain `str` without lone surrogates, which UTF-8 cannot hold."""
-    return str.encode(text, errors="replace").decode()
 
 
 class Packer:

@@ -10,7 +10,7 @@ from typing import Any, Literal
 import msgspec
 
 from attention_grader.limits import WIRE_ARRAY_BYTES, WIRE_MESSAGE_BYTES
-from attention_grader.sandbox.calls import Failure, FailureKind
+from attention_grader.sandbox.calls import CallOptions, Failure, FailureKind, Origin
 from attention_grader.sandbox.progress import Step
 from attention_grader.sandbox.values import Node, Packer, Unpacker, WireError
 
@@ -50,9 +50,7 @@ class Read(Message):
 class Value(Message):
     name: str
     node: Node
-    # The cells that assigned it, in order, and for a function the statement that last did.
-    cells: list[int]
-    source: str
+    origin: Origin
 
 
 class Report(Message):
@@ -82,15 +80,15 @@ class Invoke(Message):
     calls: list[Arguments]
     arrays: bool
     replacing: dict[str, Node]
+    options: CallOptions
 
 
 class Result(Message):
-    """The fields of a `Reply`."""
+    """The fields of a `Reply`, with each value as a checked node."""
 
     node: Node = None
     failure: Failure | None = None
     printed: str = ""
-    changed_arguments: tuple[int, ...] = ()
     changed_later: bool = False
     arguments_after: dict[int | str, Node] = {}
 

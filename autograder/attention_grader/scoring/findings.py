@@ -68,7 +68,8 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
     title: Text
     mistakes: tuple[Mistake, ...] = ()
     remarks: tuple[Text, ...] = ()
-    # A missing or malformed answer. Shown at once, so it must not depend on the key.
+    # A missing or malformed answer, or a slip, with a line for each cause. Shown at once, so it
+    # must not depend on the key.
     form_problem: Text | None = None
     choice: Choice | None = None
     heatmaps: tuple[Heatmap, ...] = ()
@@ -108,6 +109,8 @@ class Probe(Struct, frozen=True, omit_defaults=True):
     code: str
     summary: Text
     runs: tuple[ProbeRun, ...] = ()
+    # The slip that kept it from running.
+    form_problem: Text | None = None
 
 
 class Findings(Struct, frozen=True, omit_defaults=True):

@@ -10,6 +10,7 @@ import yaml
 from attention_grader.compiling.course_code import read_sources
 from attention_grader.judging.judge import Exam, Judge
 from attention_grader.judging.loading import CourseModules
+from attention_grader.text import lines_of
 from solutions.paper.given import PAGE_SIZES, PAGE_TOKENS
 from tests.chapter3.answering import MESSAGES
 
@@ -69,6 +70,16 @@ class Graded:
         """Merged and ordered as scoring does it."""
         found = (mistake for outcome in self.outcomes.values() for mistake in outcome.mistakes)
         return sorted(dict.fromkeys(found), key=lambda mistake: mistake.rank)
+
+    @property
+    def slips(self):
+        problems = filter(None, (outcome.form_problem for outcome in self.outcomes.values()))
+        return list(dict.fromkeys(line for problem in problems for line in lines_of(problem)))
+
+    @property
+    def labels(self):
+        """As the corpus has them: a family for each mistake, and `slip` for each slip."""
+        return sorted([*self.families, *["slip"] * len(self.slips)])
 
     @property
     def families(self):

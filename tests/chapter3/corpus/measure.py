@@ -42,10 +42,10 @@ def measure(sandbox, batch):
             counts["caught by the classic checks"] += not classic
         if entry.families:
             label = sorted(entry.families)
-            results["named"] = all(sorted(graded.families) == label for graded in grades)
+            results["named"] = all(graded.labels == label for graded in grades)
         counts.update(name for name, holds in results.items() if holds)
         if not all(results.values()):
-            print(f"  {entry.name}: {dict(Counter(str(graded.families) for graded in grades))}")
+            print(f"  {entry.name}: {dict(Counter(str(graded.labels) for graded in grades))}")
     return counts
 
 

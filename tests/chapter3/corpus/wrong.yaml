@@ -163,8 +163,8 @@
 - {name: three results, families: [interface], edit: {"return output, weights": "return output, weights, scores"}}
 - {name: a dict of results, families: [interface], edit: {"return output, weights": "return dict(output=output, weights=weights)"}}
 - {name: scores returned as weights, families: [interface], edit: {"return output, weights": "return output, scores"}}
-- {name: no return, families: [interface], edit: {"return output, weights": "print(output, weights)"}}
-- {name: no return from the softmax, families: [interface], edit: {"return exps /": "exps /"}}
+- {name: no return, families: [slip], edit: {"return output, weights": "print(output, weights)"}}
+- {name: no return from the softmax, families: [slip], edit: {"return exps /": "exps /"}}
 - {name: .T on batches, families: [interface], edit: {"np.swapaxes(K, -1, -2)": "K.T"}}
 - {name: only one batch axis, families: [interface], edit: {"np.swapaxes(K, -1, -2)": "(K.T if K.ndim == 2 else K.transpose(0, 2, 1))"}}
 - {name: not causal by default, families: [interface], edit: {"causal=True": "causal=False"}}

@@ -1,14 +1,16 @@
-"""The files that student code may read: Python, NumPy and matplotlib, and nothing else."""
+"""The files that student code may read: Python, NumPy, matplotlib and pytest, and nothing else."""
 
 import os
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-# NumPy, and matplotlib with what it needs, by the names that they have in site-packages.
+# NumPy, matplotlib and pytest with what they need, by the names that they have in site-packages.
 LIBRARIES = frozenset(
     {"numpy", "matplotlib", "mpl_toolkits", "pylab", "PIL", "pillow", "contourpy", "cycler"}
     | {"dateutil", "fontTools", "kiwisolver", "packaging", "pyparsing", "six", "tzdata"}
+    | {"pytest", "_pytest", "py", "pluggy", "iniconfig", "pygments"}
+    | {"exceptiongroup", "tomli", "typing_extensions"}
 )
 LOADER_CACHE = "/etc/ld.so.cache"
 

@@ -3,14 +3,23 @@
 import dis
 import linecache
 import re
+import sys
 from collections.abc import Mapping
-from typing import Literal
+from types import FrameType
+from typing import Any, Literal
 
-from attention_grader.sandbox.calls import Failure
-from attention_grader.sandbox.values import encodable
+import numpy as np
+
+from attention_grader.sandbox.calls import Failure, encodable
+from attention_grader.sandbox.confinement.readable import LIBRARIES
+from attention_grader.sandbox.inside.names import lookalike
 
 _TEXT_CHARS = 400
 _UNDEFINED = re.compile(r"name '(\w+)' is not defined")
+_NO_MODULE = re.compile(r"No module named '(\w+)'")
+_VARIABLE = re.compile(r"(?<![.\w])[^\W\d]\w*")
+_SHOWN_VALUES = 4
+_SHOWN_NUMBERS = 12
 
 
 class RestartError(BaseException):
@@ -21,7 +30,13 @@ class RestartError(BaseException):
 
 
 def describe(
-    error: BaseException, cell_by_file: Mapping[str, int], cell: int | None = None, source: str = ""
+    error: BaseException,
+    namespace: Mapping[str, Any],
+    cell_by_file: Mapping[str, int],
+    cell: int | None = None,
+    source: str = "",
+    *,
+    with_values: bool = False,
 ) -> Failure:
     """`cell` and `source` say where it happened if the traceback holds no line of a cell.
 
@@ -31,13 +46,15 @@ def describe(
         raise error
     if isinstance(error, MemoryError):
         raise RestartError("memory")
-    function, deliberate = "", isinstance(error, AssertionError)
+    bases = tuple(base.__name__[:_TEXT_CHARS] for base in type(error).__mro__[:10])
+    # pytest's `fail` raises `Failed`.
+    frame, deliberate = None, isinstance(error, AssertionError) or bases[0] == "Failed"
     trace = error.__traceback__
     while trace:
         code = trace.tb_frame.f_code
-        if code.co_filename in cell_by_file:
-            cell, function = cell_by_file[code.co_filename], code.co_name
-            source = linecache.getline(code.co_filename, trace.tb_lineno or 0)
+        is_own = trace.tb_frame.f_globals is namespace
+        if is_own and (line := linecache.getline(code.co_filename, trace.tb_lineno or 0)):
+            frame, cell, source = trace.tb_frame, cell_by_file.get(code.co_filename), line
             if not trace.tb_next and dis.opname[code.co_code[trace.tb_lasti]] == "RAISE_VARARGS":
                 deliberate = True
         trace = trace.tb_next
@@ -45,7 +62,12 @@ def describe(
         source = str(error.text)
     message = _message(error)
     undefined = _UNDEFINED.match(message) if isinstance(error, NameError) else None
-    bases = tuple(base.__name__[:_TEXT_CHARS] for base in type(error).__mro__[:10])
+    module = _NO_MODULE.match(message) if isinstance(error, ImportError) else None
+    similar = ""
+    if undefined and frame and frame.f_locals is not namespace:
+        similar = lookalike(undefined[1], frame.f_code.co_varnames + frame.f_code.co_cellvars)
+    elif module:
+        similar = lookalike(module[1], {*LIBRARIES, *sys.stdlib_module_names})
     return Failure(
         kind="raised",
         exception=bases[0],
@@ -53,9 +75,12 @@ def describe(
         message=message,
         cell=cell,
         line=excerpt(source),
-        function=excerpt(function),
+        function=excerpt(frame.f_code.co_name if frame else ""),
         deliberate=deliberate,
         missing_name=undefined[1] if undefined else "",
+        missing_module=module[1] if module else "",
+        similar=similar,
+        values=_values(source, frame) if with_values and frame else "",
     )
 
 
@@ -69,3 +94,25 @@ def _message(error: BaseException) -> str:
         return encodable(str(text).strip()[:_TEXT_CHARS])
     except BaseException:
         return ""
+
+
+def _values(line: str, frame: FrameType) -> str:
+    known = {**frame.f_globals, **frame.f_locals}
+    names = (name for name in dict.fromkeys(_VARIABLE.findall(line)) if name in known)
+    shown = [f"{name} = {text}" for name in names if (text := _shown(known[name]))]
+    return encodable("; ".join(shown[:_SHOWN_VALUES]))
+
+
+def _shown(value: object) -> str:
+    """Only numbers, since showing another object would run the student's code."""
+    if isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "biuf":
+        if value.size > _SHOWN_NUMBERS:
+            return f"<{value.dtype}, shape {value.shape}>"
+        return f"{value.tolist()} ({value.dtype})"
+    if type(value) in (list, tuple) and len(parts := [*value]) <= _SHOWN_NUMBERS:  # type: ignore[misc]
+        return repr(value) if all(map(_is_number, parts)) else ""
+    return repr(value) if _is_number(value) else ""
+
+
+def _is_number(value: object) -> bool:
+    return type(value) in (bool, float) or (type(value) is int and value.bit_length() < 64)

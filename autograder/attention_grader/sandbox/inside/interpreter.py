@@ -10,7 +10,7 @@ import sys
 import threading
 import warnings
 from types import ModuleType
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from attention_grader.limits import MB, RunLimits
 from attention_grader.sandbox.inside.failures import RestartError
 from attention_grader.sandbox.inside.magics import Shell
 from attention_grader.sandbox.inside.stand_ins import Imports
-from attention_grader.sandbox.progress import Progress, Step
+from attention_grader.sandbox.progress import Step
 
 # Kept here because `np.random.seed = 42`, a common slip, replaces the function itself.
 _SEEDERS = (random.seed, np.random.seed)
@@ -41,7 +41,7 @@ _DROPPED_NAMES = {
     "mat": np.asmatrix,
     "math": math,
     "row_stack": np.vstack,
-    "trapz": np.trapezoid,
+    "trapz": vars(np).get("trapezoid") or vars(np)["trapz"],
     "in1d": lambda *args, **options: np.isin(*args, **options).ravel(),
     "asfarray": lambda values, dtype=float: np.asarray(values, dtype),
 }
@@ -74,19 +74,37 @@ class Output(io.TextIOBase):
         return None
 
 
+class Marks(Protocol):
+    """Whoever times the steps."""
+
+    def mark(self, step: Step, *, is_answer: bool = False) -> None: ...
+
+
 class Interpreter:
-    def __init__(self, imports: Imports, progress: Progress, limits: RunLimits) -> None:
+    # Set where a KeyboardInterrupt is how a step that takes too long is stopped.
+    is_timed_by_interrupt = False
+
+    def __init__(
+        self, namespace: dict[str, Any], imports: Imports, progress: Marks, limits: RunLimits
+    ) -> None:
+        self.namespace = namespace
         self.imports = imports
         self.limits = limits
         self.progress = progress
         self._entropy = random.Random(0)
+
+    @classmethod
+    def fresh(cls, imports: Imports, progress: Marks, limits: RunLimits) -> "Interpreter":
+        """Give this whole process to a notebook that is yet to run."""
         main = sys.modules["__main__"] = ModuleType("__main__")
-        self.namespace = vars(main)
-        shell = Shell(self.namespace)
-        # `np` and `grader` are here in case the set-up cells were deleted.
+        interpreter = cls(vars(main), imports, progress, limits)
+        shell = Shell(vars(main))
+        # `np` is here in case its cell was deleted. Finding `final_check`, the set-up cell does
+        # not unpack the public checks.
         vars(builtins).update(
             np=np,
             grader=imports.silent,
+            final_check=imports.silent,
             get_ipython=lambda: shell,
             display=lambda *values, **options: print(*values),
             breakpoint=lambda *args, **options: None,
@@ -97,9 +115,10 @@ class Interpreter:
         threading.stack_size(_THREAD_STACK_BYTES)
         sys.meta_path.insert(0, imports)
         # An unseeded generator must not make a regrade differ.
-        vars(np.random.bit_generator)["randbits"] = self._entropy.getrandbits
-        self.restore_settings()
-        self.reseed()
+        vars(np.random.bit_generator)["randbits"] = interpreter._entropy.getrandbits
+        interpreter.restore_settings()
+        interpreter.reseed()
+        return interpreter
 
     def reseed(self) -> None:
         for seed in (*_SEEDERS, self._entropy.seed):
@@ -123,7 +142,7 @@ class Interpreter:
         """Blame the step that took the memory, not the next one that needs some."""
         with (
             contextlib.suppress(OSError, MemoryError),
-            mmap.mmap(-1, _HEADROOM_BYTES, mmap.MAP_PRIVATE),
+            mmap.mmap(-1, _HEADROOM_BYTES, access=mmap.ACCESS_COPY),
         ):
             return
         raise RestartError("memory")

@@ -1,79 +1,131 @@
 """Calling a student's function for the judge, and watching what it does to its arguments."""
 
 import contextlib
-from collections.abc import Iterator
+import inspect
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from attention_grader.limits import WIRE_NESTING
-from attention_grader.sandbox import wire
-from attention_grader.sandbox.calls import Failure
-from attention_grader.sandbox.inside.failures import describe
+from attention_grader.sandbox.calls import (
+    Call,
+    CallOptions,
+    Failure,
+    Reply,
+    TooLargeError,
+    encodable,
+)
+from attention_grader.sandbox.handing import Function, declared, handed_over
 from attention_grader.sandbox.inside.notebook import NotebookRun
 from attention_grader.sandbox.progress import CALLING
-from attention_grader.sandbox.values import Packer, TooLargeError, Unpacker, encodable
 
 
 def invoke(
-    notebook: NotebookRun, request: wire.Invoke, unpacker: Unpacker, packer: Packer
-) -> wire.Results:
-    interpreter = notebook.interpreter
-    function: Any = interpreter.namespace.get(request.name)
-    proxies = {name: unpacker.unpack(node) for name, node in request.replacing.items()}
+    notebook: NotebookRun,
+    name: str,
+    calls: Iterable[Call],
+    keep: Callable[[Any], Any],
+    arrays: bool,
+    replacing: Mapping[str, Function],
+    options: CallOptions,
+) -> list[Reply]:
+    """As `Student.call`. The replies hold what `keep` makes of each value at that moment."""
+    interpreter, namespace = notebook.interpreter, notebook.namespace
+    function: Any = namespace.get(name)
+    bound = notebook.earlier_values(name) if options.earlier_values else {}
+    bound |= replacing
+    for model in map(declared, options.replaced):
+        helper = model.__name__
+        bound[helper] = _fitted(replacing[helper], model, namespace.get(helper))
     interpreter.restore_settings()
     interpreter.reseed()
-    with _replaced(interpreter.namespace, proxies):
-        made = [
-            _call(notebook, function, index, *arguments.unpack(unpacker), packer, request.arrays)
-            for index, arguments in enumerate(request.calls)
-        ]
+    made: list[tuple[Reply, Any, Any]] = []
+    with _bound(namespace, bound):
+        for index, call in enumerate(calls):
+            if made and (last := made[-1][0].failure) and last.kind in ("timeout", "skipped"):
+                made.append((Reply(failure=Failure("skipped")), None, None))
+                continue
+            if options.handed:
+                # A check's random input is the same for every version, in whatever order.
+                interpreter.reseed()
+                own = namespace.get(options.digits_of)
+                call = Call((handed_over(call.args[0], options.handed, own),))
+            made.append(_call(notebook, function, index, call, keep, arrays, options.with_values))
     interpreter.require_memory()
-    for result, value, snapshot in made:
-        result.changed_later = snapshot is not None and _contents(_as_arrays(value)) != snapshot
-    return wire.Results([result for result, _, _ in made])
+    return [
+        reply
+        if snapshot is None or _contents(_as_arrays(value)) == snapshot
+        else replace(reply, changed_later=True)
+        for reply, value, snapshot in made
+    ]
 
 
 def _call(
     notebook: NotebookRun,
     function: Any,
     index: int,
-    args: list[Any],
-    kwargs: dict[str, Any],
-    packer: Packer,
+    call: Call,
+    keep: Callable[[Any], Any],
     arrays: bool,
-) -> tuple[wire.Result, Any, Any]:
-    """The result; and with `arrays`, what was returned and its contents at that time."""
-    arguments: dict[Any, Any] = dict(enumerate(args)) | kwargs
+    with_values: bool,
+) -> tuple[Reply, Any, Any]:
+    """The reply; and with `arrays`, what was returned and its contents at that time."""
+    arguments: dict[Any, Any] = {**dict(enumerate(call.args)), **call.kwargs}
     before = {key: _contents(argument) for key, argument in arguments.items()}
-    result, value, snapshot = wire.Result(), None, None
+    kept = value = snapshot = failure = None
+    after = {}
     output = notebook.interpreter.begin((CALLING, index))
     try:
-        value = function(*args, **kwargs)
+        value = function(*call.args, **call.kwargs)
         converted = _as_arrays(value) if arrays else value
-        result.node = packer.pack(converted)
+        kept = keep(converted)
         snapshot = _contents(converted) if arrays else None
-        changed = [key for key, was in before.items() if _contents(arguments[key]) != was]
-        result.changed_arguments = tuple(key for key in changed if isinstance(key, int))
-        if not arrays:
-            result.arguments_after = {key: packer.pack(arguments[key]) for key in changed}
+        after = {
+            k: keep(arguments[k]) for k, was in before.items() if _contents(arguments[k]) != was
+        }
     except TooLargeError:
-        result.failure = Failure("too-large")
+        failure = Failure("too-large")
     except BaseException as error:
-        result.failure = describe(error, notebook.cell_by_file)
+        failure = notebook.describe(error, function, with_values=with_values)
     notebook.interpreter.require_no_plot_values()
-    result.printed = encodable(output.text)
-    return result, value, snapshot
+    return Reply(kept, failure, encodable(output.text), arguments_after=after), value, snapshot
+
+
+def _fitted(right: Function, model: Function, own: Any) -> Function:
+    """`right` for callers of `own`, whose parameters may have other names, or be more."""
+    try:
+        theirs = inspect.signature(own)
+    except (TypeError, ValueError):
+        return right
+    names = list(inspect.signature(model).parameters)
+    plain = [p for p in theirs.parameters.values() if p.kind is p.POSITIONAL_OR_KEYWORD]
+    if list(theirs.parameters) == names or len(plain) < len(names):
+        return right
+    if set(names) <= theirs.parameters.keys():
+        plain = [theirs.parameters[name] for name in names]
+    renamed = {parameter.name: name for parameter, name in zip(plain, names, strict=False)}
+
+    def fitted(*args: Any, **kwargs: Any) -> Any:
+        given = theirs.bind(*args, **kwargs).arguments
+        extra = (name for name in given if name not in renamed)
+        if all(np.array_equal(given[name], theirs.parameters[name].default) for name in extra):
+            return right(**{renamed[name]: given[name] for name in given if name in renamed})
+        # Only their own function knows what such an argument does.
+        return own(*args, **kwargs)
+
+    return fitted
 
 
 @contextlib.contextmanager
-def _replaced(namespace: dict[str, Any], replacing: dict[str, Any]) -> Iterator[None]:
-    own = {name: namespace[name] for name in replacing if name in namespace}
-    namespace.update(replacing)
+def _bound(namespace: dict[str, Any], values: Mapping[str, Any]) -> Iterator[None]:
+    own = {name: namespace[name] for name in values if name in namespace}
+    namespace.update(values)
     try:
         yield
     finally:
-        for name in replacing:
+        for name in values:
             namespace.pop(name, None)
         namespace.update(own)
 

@@ -10,6 +10,10 @@ from pathlib import Path
 from typing import Any
 
 _RUNS_ITS_BODY = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*")
+# In a cell of one line, Jupyter takes these for magics even without their `%`.
+_BARE_MAGIC = re.compile(
+    r"\A\s*(?=(?:pip|conda|mamba|uv|cd|ls|mkdir|cat|run|time|timeit|matplotlib|load_ext) .*\s*\Z)"
+)
 
 
 @functools.cache
@@ -27,6 +31,7 @@ def transformer() -> Any:
 def to_python(source: str) -> str:
     while (unwrapped := _RUNS_ITS_BODY.sub("", source)) != source:
         source = unwrapped
+    source = _BARE_MAGIC.sub("%", source, count=1)
     try:
         return str(transformer().transform_cell(source))
     except (SyntaxError, RuntimeError, ValueError):

@@ -1,38 +1,39 @@
 """One submission's process: answer the judge's requests until it hangs up."""
 
-import builtins
 import contextlib
+import signal
 import socket
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from types import FrameType
 from typing import Any
-
-import numpy as np
 
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox import wire
+from attention_grader.sandbox.calls import Call, Opaque, TooLargeError
 from attention_grader.sandbox.confinement.probe import breaches
+from attention_grader.sandbox.handing import Answer
 from attention_grader.sandbox.inside.failures import RestartError
 from attention_grader.sandbox.inside.interpreter import Interpreter
 from attention_grader.sandbox.inside.invocation import invoke
 from attention_grader.sandbox.inside.notebook import NotebookRun
 from attention_grader.sandbox.inside.stand_ins import Imports
-from attention_grader.sandbox.progress import Progress
-from attention_grader.sandbox.values import Packer, TooLargeError, Unpacker
-
-_OVERFLOWING_LOGIT = 1000.0
+from attention_grader.sandbox.progress import READING, Progress
+from attention_grader.sandbox.values import Packer, Unpacker
 
 
 class Server:
     _notebook: NotebookRun
+    _run: wire.Run
+    _progress: Progress
 
     def __init__(
         self, connection: socket.socket, progress: int, limits: RunLimits, site_paths: list[str]
     ) -> None:
         self._connection = connection
         self._reader = connection.makefile("rb")
-        self._progress = progress
+        self._progress_file = progress
         self._limits = limits
         self._site_paths = site_paths
         # A student's threads may share a proxy.
@@ -51,18 +52,71 @@ class Server:
     def _answer(self, request: wire.Message, unpacker: Unpacker, packer: Packer) -> wire.Message:
         match request:
             case wire.Invoke():
-                return invoke(self._notebook, request, unpacker, packer)
+                return self._invoke(request, unpacker, packer)
             case wire.Read(name):
-                return wire.Report(self._notebook.read(packer, [name]))
+                return wire.Report(self._read([name], packer))
             case wire.Run():
-                _write_helpers(request.helpers)
-                imports = Imports(self._site_paths, real_plots=request.real_plots)
-                interpreter = Interpreter(imports, Progress(self._progress), self._limits)
-                self._notebook = NotebookRun(interpreter, request)
-                return self._notebook.run(packer)
+                return self._run_notebook(request, packer)
             case wire.CheckConfinement(files, folders, judge_pid):
                 return wire.Breaches(breaches(files, folders, judge_pid))
         raise ValueError(request)
+
+    def _run_notebook(self, run: wire.Run, packer: Packer) -> wire.Report:
+        _write_helpers(run.helpers)
+        # Not sooner: the judge sizes the file when it begins a request.
+        self._progress = Progress(self._progress_file)
+        imports = Imports(self._site_paths, real_plots=run.real_plots)
+        interpreter = Interpreter.fresh(imports, self._progress, self._limits)
+        self._run = run
+        notebook = self._notebook = NotebookRun(
+            interpreter,
+            run.watched,
+            stopped=run.stopped,
+            essentials_only=run.essentials_only,
+            until=run.until,
+        )
+        signal.signal(signal.SIGURG, self._report_running)
+        notebook.run(run.cells)
+        return wire.Report(self._read(run.watched, packer), notebook.failures, notebook.noisy_cells)
+
+    def _report_running(self, _: int, frame: FrameType | None) -> None:
+        """The watchdog asks which of the watched functions are running."""
+        running = set()
+        while frame:
+            running.add(frame.f_code.co_name)
+            frame = frame.f_back
+        self._progress.report_running(self._notebook.watched & running)
+
+    def _read(self, names: Sequence[str], packer: Packer) -> list[wire.Value]:
+        notebook, values = self._notebook, []
+        for index, name in enumerate(names):
+            if name not in notebook.namespace:
+                continue
+            value, step = notebook.namespace[name], (READING, index)
+            # Reading can run the student's code, such as an `__array__` that never returns.
+            notebook.interpreter.begin(step, is_answer=True)
+            unreadable = Opaque(type(value).__name__)
+            was_stopped = name in notebook.watched and step in self._run.stopped
+            try:
+                node = packer.pack(unreadable if was_stopped else value)
+            except Exception:
+                node = packer.pack(unreadable)
+            notebook.interpreter.require_no_plot_values()
+            values.append(wire.Value(name, node, notebook.origin(name)))
+        return values
+
+    def _invoke(self, request: wire.Invoke, unpacker: Unpacker, packer: Packer) -> wire.Results:
+        proxies = {name: unpacker.unpack(node) for name, node in request.replacing.items()}
+        unpacked = (arguments.unpack(unpacker) for arguments in request.calls)
+        calls = (Call(tuple(args), kwargs) for args, kwargs in unpacked)
+        name, arrays, options = request.name, request.arrays, request.options
+        replies = invoke(self._notebook, name, calls, packer.pack, arrays, proxies, options)
+        return wire.Results(
+            [
+                wire.Result(r.value, r.failure, r.printed, r.changed_later, {**r.arguments_after})
+                for r in replies
+            ]
+        )
 
     def _proxy(self, number: int) -> Callable[..., Any]:
         def function(*args: Any, **kwargs: Any) -> Any:
@@ -74,13 +128,8 @@ class Server:
             with self._turn:
                 self._connection.sendall(wire.frame(callback, packer))
                 returned, unpacker = wire.read_from_judge(self._reader.read, self._proxy)
-            if returned.exception:
-                raise getattr(builtins, returned.exception)(returned.node)
-            if returned.overflowed:
-                # The function ran in the judge, so a student's `with np.errstate(over="raise")`
-                # did not see its overflow. Overflow once more, here.
-                np.exp(_OVERFLOWING_LOGIT)
-            return unpacker.unpack(returned.node)
+            value = unpacker.unpack(returned.node)
+            return Answer(value, returned.exception, returned.overflowed).deliver()
 
         return function
 

@@ -21,10 +21,18 @@ _DISPLAY = frozenset(
 
 
 class Ghost:
-    """Takes any attribute, call or operation. `on_read` hears when its value is relied on."""
+    """Takes any attribute, call or operation. `on_read` hears when its value is relied on.
 
-    def __init__(self, on_read: Any) -> None:
+    Where it stands for a `missing` library, it never passes for numbers.
+    """
+
+    def __init__(self, on_read: Any, missing: str = "") -> None:
         self._on_read = on_read
+        self._missing = missing
+
+    def _require_library(self) -> None:
+        if self._missing:
+            raise ModuleNotFoundError(f"No module named '{self._missing}'")
 
     def _same(self, *args: Any, **kwargs: Any) -> Any:
         return self
@@ -63,9 +71,11 @@ class Ghost:
         return self._read(0)
 
     def __index__(self) -> Any:
+        self._require_library()
         return self._read(0)
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
+        self._require_library()
         return self._read(np.array(np.nan))
 
     def __format__(self, spec: str) -> str:
@@ -76,6 +86,13 @@ class Ghost:
 
     def __exit__(self, *error: object) -> None:
         return None
+
+
+def require_real(namespace: dict[str, Any], answer: str) -> None:
+    """An answer that a missing library was to compute has no value."""
+    if isinstance(value := namespace.get(answer), Ghost) and value._missing:
+        del namespace[answer]
+        value._require_library()
 
 
 class _ProgressBar(Ghost):
@@ -110,8 +127,9 @@ class Imports:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        is_plotting = module.__name__.partition(".")[0] in _PLOTTING
-        ghost = self._plot if is_plotting else self.silent
+        library = module.__name__.partition(".")[0]
+        is_plotting = library in _PLOTTING
+        ghost = self._plot if is_plotting else Ghost(lambda: None, library)
         if not is_plotting:
             vars(module)["__all__"] = []
         vars(module).update(

@@ -6,6 +6,7 @@ import ast
 import functools
 import linecache
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from types import CodeType
 
@@ -14,9 +15,14 @@ from attention_grader.sandbox.inside.magics import to_python
 # Annotations stay unevaluated, so `x: torch.Tensor` cannot fail a definition.
 _FLAGS = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT | __future__.annotations.compiler_flag
 _STARTS_A_STATEMENT = re.compile(r"(?![\s#)\]}]|(?:else|elif|except|finally)\b).")
+# What a broken statement may have been meant to bind: the words that open a line.
+_HEAD = re.compile(r"^\w[\w ,]*", re.MULTILINE)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _BINDINGS = (*_DEFINITIONS, ast.Assign, ast.AnnAssign, ast.Import, ast.ImportFrom)
 _SYNTAX_ERRORS_PER_CELL = 20
+
+
+Parser = Callable[[str, str], ast.Module]
 
 
 @dataclass(frozen=True)
@@ -39,23 +45,23 @@ def filename(source: str) -> str:
 
 
 @functools.cache
-def statements(source: str) -> tuple[Statement, ...]:
+def statements(source: str, parse: Parser = ast.parse) -> tuple[Statement, ...]:
     name = filename(source)
     try:
-        text, tree = source, _parse(source, name)
+        text, tree = source, _parse(source, name, parse)
     except SyntaxError:
         text = to_python(source)
         try:
-            tree = _parse(text, name)
+            tree = _parse(text, name, parse)
         except SyntaxError:
-            return _salvage(_remember(text, name), name)
+            return _salvage(_remember(text, name), name, parse)
     lines = _remember(text, name)
     return tuple(_compile(node, lines, name) for node in _split_imports(tree.body))
 
 
-def _parse(text: str, name: str) -> ast.Module:
+def _parse(text: str, name: str, parse: Parser) -> ast.Module:
     try:
-        return ast.parse(text, name)
+        return parse(text, name)
     except (ValueError, RecursionError) as error:
         raise SyntaxError(str(error)) from None
 
@@ -95,20 +101,19 @@ def _compile(node: ast.stmt, lines: list[str], name: str, *, salvaged: bool = Fa
     )
 
 
-def _salvage(lines: list[str], name: str) -> tuple[Statement, ...]:
+def _salvage(lines: list[str], name: str, parse: Parser) -> tuple[Statement, ...]:
     """Set each broken statement aside, so that a typo in one answer spares its neighbours."""
     lines = list(lines)
     broken: list[Statement] = []
     for _ in range(_SYNTAX_ERRORS_PER_CELL):
         try:
-            tree = _parse("".join(lines), name)
+            tree = _parse("".join(lines), name, parse)
         except SyntaxError as error:
             start, end = _statement_around(lines, error.lineno or 1)
             source = "".join(lines[start:end]).rstrip()
             if not source:
                 break
-            defined = re.match(r"(?:def\s+|class\s+)?(\w+)", source)
-            names = (defined[1],) if defined else ()
+            names = tuple(w for head in _HEAD.findall(source) for w in re.findall(r"\w+", head))
             broken.append(Statement(error, source, names, essential=True))
             lines[start:end] = ["\n"] * (end - start)
         else:
