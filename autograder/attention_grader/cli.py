@@ -152,6 +152,12 @@ def _report(arguments: argparse.Namespace) -> Iterable[str]:
     return write_report(arguments.dir, arguments.out)
 
 
+def _similar(arguments: argparse.Namespace) -> Iterable[str]:
+    from attention_grader.similar.command import write_similar
+
+    return write_similar(arguments.dir, arguments.out)
+
+
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{self.prog}: {message}\nSee `{self.prog} --help`.\n")
@@ -337,6 +343,11 @@ def _parser() -> argparse.ArgumentParser:
 
     option = command(_report, "report", "write the class report", results).add_argument
     option("--out", type=Path, required=True, metavar="FILE.html", help="the page to write")
+
+    option = command(
+        _similar, "similar", "list submissions that share rare work", results
+    ).add_argument
+    option("--out", type=Path, required=True, metavar="FILE", help="a .html page, or .csv or .xlsx")
 
     for name in ("dist", "grade", "mark", "gradebook"):
         commands.choices[name].add_argument(

@@ -1,0 +1,147 @@
+"""Whose work is compared. A group is one author, and so is a student in all of their sittings."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from scipy.cluster.hierarchy import DisjointSet
+
+from attention_grader.classroom.facts import Submitted
+from attention_grader.classroom.record import ClassRecord
+from attention_grader.intake.models import Cell, Handout, Notebook, Person
+from attention_grader.intake.written import written_answers
+from attention_grader.scoring.attempt import Attempt
+from attention_grader.scoring.findings import Findings
+from attention_grader.similar.cell_ids import added_cells, id_passages
+from attention_grader.similar.code import code_passages
+from attention_grader.similar.course import Course, written_numbers
+from attention_grader.similar.flow import Numbers
+from attention_grader.similar.mistakes import mistake_passages
+from attention_grader.similar.passages import Passage, titled
+from attention_grader.similar.prose import wording_passage
+from attention_grader.similar.wording import MESSAGES
+
+
+@dataclass(eq=False)
+class Script:
+    """The submission that stands for an attempt."""
+
+    people: list[Person]
+    sitting: int
+    variant: int | None
+    # The variant that a roster gave its people, if that is another.
+    assigned: int | None = None
+    has_notebook: bool = True
+    passages: list[Passage] = field(default_factory=list)
+    added: list[Cell] = field(default_factory=list)
+    # The numbers that it gives for each answer.
+    answers: dict[str, Numbers] = field(default_factory=dict)
+
+    @property
+    def paper(self) -> tuple[int, int | None]:
+        return self.sitting, self.variant
+
+
+Author = list[Script]
+
+
+def read_authors(record: ClassRecord, course: Course) -> list[Author]:
+    reader = _Reader(record, course)
+    students = DisjointSet(record.entries.students())
+    uploaders: dict[object, str] = {}
+    scripts: dict[object, Script] = {}
+    for student in record.entries.students():
+        for attempt in record.standing(student).attempts:
+            submissions = record.submissions(student, attempt.sitting)
+            for each in submissions:
+                students.merge(student, uploaders.setdefault(_upload(each), student))
+            if standing := _standing(record, submissions, attempt):
+                if _upload(standing) not in scripts:
+                    scripts[_upload(standing)] = reader.script(standing, attempt)
+                script = scripts[_upload(standing)]
+                script.people.append(record.entries.person(student))
+    all_ids = {cell.id for script in scripts.values() for cell in script.added}
+    authors: dict[str, Author] = defaultdict(list)
+    for script in scripts.values():
+        script.passages += id_passages(script.added, all_ids)
+        authors[students[script.people[0].id]].append(script)
+    return list(authors.values())
+
+
+def _upload(submission: Submitted) -> object:
+    """The same for a group's members, but not for two students who hand in one file."""
+    given_for = submission.student if submission.given_at else None
+    return submission.sitting, submission.origin, submission.content, given_for
+
+
+def _standing(record: ClassRecord, own: list[Submitted], attempt: Attempt) -> Submitted | None:
+    if not (attempt.work and attempt.work.is_gradable):
+        return None
+    return next(each for each in reversed(own) if record.work(each) == attempt.work)
+
+
+class _Reader:
+    def __init__(self, record: ClassRecord, course: Course) -> None:
+        self._record, self._course = record, course
+        # Many cells are the same in many notebooks.
+        self._by_source: dict[str, list[Passage]] = {}
+
+    def script(self, submission: Submitted, attempt: Attempt) -> Script:
+        course, findings = self._course, attempt.findings
+        assert findings
+        script = Script([], attempt.sitting, attempt.variant, has_notebook=submission.has_notebook)
+        script.assigned = attempt.assigned if attempt.has_anothers_paper else None
+        build, _ = self._record.graded(submission)
+        handout = course.handouts.get((build.id, findings.variant))
+        if submission.has_notebook and handout:
+            notebook = self._record.store.content(submission.content, Notebook)
+            own = [cell for cell in notebook.cells if cell.source not in course.sources]
+            script.passages += self._of_notebook(notebook, own, handout, attempt)
+            script.added = added_cells(notebook.cells, course)
+            if len(course.keys) > 1:
+                script.answers = written_numbers(own, handout)
+        else:
+            script.passages += self._of_findings(findings, attempt)
+        script.passages += mistake_passages(findings, course.answer_names)
+        return script
+
+    def _of_notebook(
+        self, notebook: Notebook, own: list[Cell], handout: Handout, attempt: Attempt
+    ) -> Iterator[Passage]:
+        course = self._course
+        answers = written_answers(notebook.cells, handout).answers
+        yield from _answers(answers, attempt)
+        for cell in own:
+            if cell.kind == "code" and cell.id not in course.set_up_ids:
+                yield from self._code(cell.source)
+            elif cell.kind != "code" and (cell.id not in course.ids or not cell.id):
+                lines = cell.source.split("\n")
+                text = "\n".join(line for line in lines if line.strip() not in course.lines).strip()
+                if text and not any(text in answer for answer in answers.values()):
+                    yield wording_passage(MESSAGES("other_text"), text)
+        for name, content in notebook.helpers.items():
+            if name.endswith(".py"):
+                yield from self._code(content.decode(errors="replace").replace("\r", ""))
+
+    def _of_findings(self, findings: Findings, attempt: Attempt) -> Iterator[Passage]:
+        """All that is known of a notebook that the record does not hold."""
+        yield from _answers(findings.written, attempt)
+        for probe in findings.probes.values():
+            yield from self._code(probe.code)
+
+    def _code(self, source: str) -> list[Passage]:
+        if source not in self._by_source:
+            course = self._course
+            passages = code_passages(source, course.vocabulary, course.answer_names)
+            self._by_source[source] = [
+                each
+                for each in passages
+                if (each.traces.size or each.prose) and each.title.en not in course.functions
+            ]
+        return self._by_source[source]
+
+
+def _answers(answers: dict[str, str], attempt: Attempt) -> Iterator[Passage]:
+    for question, text in answers.items():
+        item = attempt.rubric.manual.get(question)
+        yield wording_passage(item.title if item else titled(question), text)

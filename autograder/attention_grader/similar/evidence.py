@@ -1,0 +1,149 @@
+"""One kind of evidence across the class: what each pair shares, and how much of that is chance."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from attention_grader.similar.chance import Chance, Couple, weight_at
+from attention_grader.similar.matching import Index, Keys, Rule, Weights, most_that_is_rare
+from attention_grader.similar.passages import Kind, Passage, keys_of
+
+# Code is weighed in operations, and wording in words. `make bench ONLY=similar` measures a change.
+RULES: dict[Kind, Rule] = {
+    "code": Rule(enough=11, least=1, part=0.3, rare_anyway=0.3),
+    "wording": Rule(enough=18, least=3, part=0.1, rare_anyway=0.4),
+    "typo": Rule(enough=2.7, rare_anyway=0.9),
+    "mistake": Rule(enough=1, rare_anyway=0.5),
+    "cell_id": Rule(enough=1, rare_anyway=1),
+}
+# A passage that more than so many have may be a hint or a tutorial's, and gives only this part of
+# what is enough. A larger ring is found by sharing several.
+_FEW, FROM_ONE_SOURCE = 4, 0.3
+# A whole copy shares this part of what is rare in the work, in at least so many passages.
+_WHOLE_PART, _WHOLE_PASSAGES = 0.7, 4
+_LARGE_CLASS = 200
+# Any right answer is near the solution, so a passage must have this part of the solution's.
+_SOLUTION_PART = 0.4
+
+# In place of a couple's second author.
+SOLUTION = -1
+
+
+@dataclass(slots=True)
+class Shared:
+    """Two passages that match."""
+
+    first: Passage
+    second: Passage
+    weight: float
+
+
+class Evidence:
+    def __init__(
+        self,
+        kind: Kind,
+        authors: Sequence[Sequence[Passage]],
+        given: Keys,
+        published: Sequence[Passage],
+        papers: Keys | None = None,
+    ) -> None:
+        """With `papers`, each author's, a trace is rare only among those who sat its papers."""
+        self.kind, self.rule = kind, RULES[kind]
+        self._index = index = Index(authors, given, self.rule)
+        self._published = [each for each in published if each.kind == kind]
+        self.shared: dict[Couple, list[Shared]] = defaultdict(list)
+
+        count, most = len(authors), most_that_is_rare(len(authors))
+        among = count if papers is None else index.sitting_beside(papers)
+        counts = (index.users <= most) & ~np.isin(index.keys, keys_of(self._published))
+        self._weights = index.weights * index.rarity(index.users - 1, among) * counts
+        self._totals: list[float] = index.totals(self._weights).tolist()
+        for couple, shared in self._among_themselves():
+            self.shared[couple].append(shared)
+
+        # No reasoning leads to the words of a model answer, so more students may have them.
+        counts = index.users <= (max(most, count // 5) if kind == "wording" else most)
+        self._solution_weights = index.weights * index.rarity(index.users, count) * counts
+        self._solution_totals: list[float] = index.totals(self._solution_weights).tolist()
+        for author, shared in self._with_solution(self._solution_weights):
+            self.shared[author, SOLUTION].append(shared)
+
+    def whole_copies(self) -> set[Couple]:
+        return {
+            couple
+            for couple, own in self.shared.items()
+            if len(own) >= _WHOLE_PASSAGES and self._overlap(couple) >= _WHOLE_PART
+        }
+
+    def weight(self, couple: Couple) -> float:
+        """Several times as much for two who share all that is rare, in many passages."""
+        own, overlap = self.shared[couple], self._overlap(couple)
+        # In a small class much is rare, and honest pairs share a good part of it.
+        telling = overlap * min(1, self._index.authors / _LARGE_CLASS) + 2.5 * overlap**4
+        further = min(1, len(own) / _WHOLE_PASSAGES) * telling
+        # Rounded, so that the order of a sum cannot change a result.
+        return round(sum(each.weight for each in own) * (1 + further), 4)
+
+    def strengths(self, whole_copies: Collection[Couple]) -> dict[Couple, float]:
+        """How far each couple is beyond an ordinary close one, where 1 is enough."""
+        weights = {couple: self.weight(couple) for couple in self.shared}
+        solution = {couple: weights.pop(couple) for couple in self.shared if couple[1] == SOLUTION}
+        chance = Chance(
+            {couple: weight for couple, weight in weights.items() if couple not in whole_copies},
+            self._index.authors,
+            readily_shared=self.kind == "mistake",
+        )
+        typical = weight_at(sorted(solution.values(), reverse=True), self._index.authors // 2)
+        # Code and wording are alike for many reasons, which a small class cannot all show.
+        enough = self.rule.enough * (chance.caution if self.rule.part else 1)
+        found = {}
+        for couple, weight in (weights | solution).items():
+            ordinary = typical if couple in solution else chance.ordinary(couple)
+            if weight > ordinary:
+                found[couple] = (weight - ordinary) / (enough + chance.spread * ordinary)
+        return found
+
+    def like_the_solution(self) -> set[int]:
+        """The authors who have much of the solution, however many they are."""
+        found: dict[int, float] = defaultdict(float)
+        for author, shared in self._with_solution(self._index.weights):
+            found[author] += shared.weight
+        return {author for author, weight in found.items() if weight >= 3 * self.rule.enough}
+
+    def traces(self, shared: Shared, with_solution: bool) -> tuple[Keys, int]:
+        """The keys that count in a match, and how many authors have the typical one of them."""
+        index = self._index
+        keys = np.intersect1d(shared.first.traces["key"], shared.second.traces["key"])
+        columns = index.columns(keys)
+        columns = columns[(self._solution_weights if with_solution else self._weights)[columns] > 0]
+        return index.keys[columns], int(np.median(index.users[columns]))
+
+    def _overlap(self, couple: Couple) -> float:
+        """The part of what is rare in their code or wording that two authors share."""
+        first, second = couple
+        if not self.rule.part:
+            return 0
+        own = sum(each.weight for each in self.shared[couple])
+        if second == SOLUTION:
+            return own / self._solution_totals[first]
+        return own / math.sqrt(self._totals[first] * self._totals[second])
+
+    def _among_themselves(self) -> Iterator[tuple[Couple, Shared]]:
+        index = self._index
+        matches = index.among_themselves(self._weights)
+        of_few = index.in_both(matches, self._weights * (index.users <= _FEW))
+        weights = np.minimum(matches.weights, of_few + FROM_ONE_SOURCE * self.rule.enough)
+        owners, passages = index.owners.tolist(), index.passages
+        for first, second, weight in zip(*matches[:2], weights.tolist(), strict=True):
+            yield (owners[first], owners[second]), Shared(passages[first], passages[second], weight)
+
+    def _with_solution(self, weights: Weights) -> Iterator[tuple[int, Shared]]:
+        index = self._index
+        matches = index.against(self._published, weights, _SOLUTION_PART)
+        ranked = sorted(zip(matches.weights.tolist(), *matches[:2], strict=True))
+        # The solution has a passage in each language and build. The closest stands for them.
+        for row, (at, weight) in {row: (at, weight) for weight, row, at in ranked}.items():
+            yield int(index.owners[row]), Shared(index.passages[row], self._published[at], weight)

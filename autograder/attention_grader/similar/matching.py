@@ -1,0 +1,148 @@
+"""Which passages share rare traces: a sparse product, so the cost follows the size of the class."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from attention_grader.similar.passages import Passage, joined
+
+Keys = NDArray[np.int64]
+Weights = NDArray[np.float64]
+# A trace has its full weight if only one in this many of the other authors has it too.
+_ONE_IN = 256
+# Bounds the memory of a product.
+_ROWS_AT_A_TIME = 2000
+
+
+class Rule(NamedTuple):
+    """How one kind of evidence is weighed. Weights are those of `Passage.traces`."""
+
+    # What two authors must share to be listed for this kind alone.
+    enough: float
+    # Two passages match if they share this weight, and this part of what is rare in the shorter.
+    least: float = 0
+    part: float = 0
+    # What a shared trace is worth even in a class that is too small to show how rare it is.
+    rare_anyway: float = 0
+
+
+class Matches(NamedTuple):
+    """Pairs of passages, by their rows in an `Index`, and the weight of what each pair shares."""
+
+    first: Keys
+    second: Keys
+    weights: Weights
+
+
+def most_that_is_rare(authors: int) -> int:
+    """How many authors may have a trace that still counts. A ring of three fits in any class."""
+    return min(20, max(3, authors // 4))
+
+
+class Index:
+    """The passages of one kind as rows, and their traces as columns."""
+
+    def __init__(self, authors: Sequence[Sequence[Passage]], given: Keys, rule: Rule) -> None:
+        self.rule, self.authors, self._given = rule, len(authors), given
+        # By title, so that what an author repeats is put down to the same passage in a copy.
+        ordered = [sorted(own, key=lambda passage: passage.title.en) for own in authors]
+        self.passages = [passage for own in ordered for passage in own]
+        self.owners = np.repeat(np.arange(len(authors)), [len(own) for own in authors])
+        rows, keys, weights = _first_traces(ordered, given)
+        self.keys, first, columns, self.users = np.unique(
+            keys, return_index=True, return_inverse=True, return_counts=True
+        )
+        self.weights = weights[first]
+        shape = (len(self.passages), len(self.keys))
+        self._has = sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape)
+
+    def rarity(self, others: "int | Keys", among: "int | Keys") -> Weights:
+        """From 0 to 1, for a trace that so many other authors have, among so many."""
+        shown = np.log(among / np.maximum(others, 1)) / np.log(_ONE_IN)
+        rarity: Weights = np.clip(shown, self.rule.rare_anyway, 1)
+        return rarity
+
+    def among_themselves(self, weights: Weights) -> Matches:
+        """`weights` has one for each of `keys`, and 0 for those that do not count."""
+        totals = self._has @ weights
+        counted = np.flatnonzero((weights > 0) & (self.users > 1))
+        has = self._has[:, counted]
+        found = []
+        for first, second, shared in _products(has, (has * weights[counted]).T.tocsr()):
+            matches = self._match(shared, np.minimum(totals[first], totals[second]))
+            matches &= self.owners[first] < self.owners[second]
+            found.append((first[matches], second[matches], shared[matches]))
+        return _gathered(found)
+
+    def against(self, others: Sequence[Passage], weights: Weights, part: float) -> Matches:
+        """`second` is a place in `others`. A match has this part of the other passage's traces."""
+        found = []
+        for at, other in enumerate(others):
+            _, keys, own = _first_traces([[other]], self._given)
+            held, columns = _is_among(keys, self.keys), self.columns(keys)
+            shared = self._has[:, columns] @ weights[columns]
+            whole = weights[columns].sum() + own[~held].sum() * self.rarity(1, self.authors)
+            rows = np.flatnonzero(self._match(shared, 0) & (shared >= part * whole))
+            found.append((rows, np.full(len(rows), at), shared[rows]))
+        return _gathered(found)
+
+    def columns(self, keys: Keys) -> Keys:
+        """The places in `self.keys` of those that are there."""
+        return np.searchsorted(self.keys, keys[_is_among(keys, self.keys)])
+
+    def in_both(self, matches: Matches, weights: Weights) -> Weights:
+        """What each match shares, by other weights."""
+        has = self._has[:, (counted := np.flatnonzero((weights > 0) & (self.users > 1)))]
+        found: Weights = (has[matches.first] * has[matches.second]) @ weights[counted]
+        return found
+
+    def sitting_beside(self, papers: Keys) -> Keys:
+        """For each of `keys`, how many sat a paper on which it is found. `papers` is by author."""
+        rows, sizes = np.arange(len(self.passages)), np.bincount(papers)
+        on_paper = (np.ones(len(rows)), (papers[self.owners], rows))
+        found: Keys = (
+            sizes @ (sparse.csr_array(on_paper, (len(sizes), len(rows))) @ self._has).sign()
+        )
+        return found
+
+    def totals(self, weights: Weights) -> Weights:
+        """By author."""
+        return np.bincount(self.owners, self._has @ weights, self.authors).astype(float)
+
+    def _match(self, shared: Weights, shorter: "Weights | int") -> NDArray[np.bool_]:
+        return (shared > self.rule.least) & (shared >= self.rule.part * shorter)
+
+
+def _first_traces(authors: Sequence[Sequence[Passage]], given: Keys) -> tuple[Keys, Keys, Weights]:
+    """The row, key and weight of each trace, once for each author who has it."""
+    found, row = [], 0
+    for own in authors:
+        traces = joined(passage.traces for passage in own)
+        rows = np.repeat(np.arange(row, row + len(own)), [each.traces.size for each in own])
+        keys, first = np.unique(traces["key"], return_index=True)
+        first = first[~_is_among(keys, given)]
+        found.append((rows[first], traces["key"][first], traces["weight"][first].astype(float)))
+        row += len(own)
+    return _gathered(found)
+
+
+def _is_among(keys: Keys, ordered: Keys) -> NDArray[np.bool_]:
+    """As `np.isin`, without sorting the long array each time."""
+    found: NDArray[np.bool_] = np.searchsorted(ordered, keys) < ordered.searchsorted(keys, "right")
+    return found
+
+
+def _products(
+    rows: sparse.csr_array, columns: sparse.csr_array
+) -> Iterator[tuple[Keys, Keys, Weights]]:
+    for start in range(0, rows.shape[0], _ROWS_AT_A_TIME):
+        product = (rows[start : start + _ROWS_AT_A_TIME] @ columns).tocoo()
+        yield product.row + start, product.col, product.data
+
+
+def _gathered(parts: Sequence[tuple[Keys, Keys, Weights]]) -> Matches:
+    empty = (np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
+    return Matches(*map(np.concatenate, zip(empty, *parts, strict=True)))

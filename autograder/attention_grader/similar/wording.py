@@ -1,0 +1,7 @@
+"""The catalogue of `similar`."""
+
+from pathlib import Path
+
+from attention_grader.text import Catalogue
+
+MESSAGES = Catalogue(Path(__file__).with_name("messages.yaml"))
