@@ -19,14 +19,17 @@ def _tables(draw: Draw) -> dict[str, Any]:
 
 
 def _sentence(draw: Draw) -> dict[str, Any]:
-    """One token occurs twice. Its id is also a position, and the position is also an id."""
+    """The id is also a position and the position also an id, and both ids occur twice."""
     while True:
-        token, *others = draw.shuffled(range(TOKENS))
-        ids, position = draw.shuffled([token, token, *others[: TOKENS - 2]]), others[0]
-        places = [at for at, each in enumerate(ids) if each == token]
-        if position not in places and token not in places:
-            first, second = places
+        token, position, *others = draw.shuffled(range(TOKENS))
+        ids = draw.shuffled([token, token, position, position, *others[: TOKENS - 4]])
+        if not {ids[token], ids[position]} & {token, position}:
+            first, second = (at for at, each in enumerate(ids) if each == token)
             return {"ids": ids, "id": token, "position": position, "first": first, "second": second}
+
+
+def _holding(n: Any, token: int) -> list[int]:
+    return [at for at, each in enumerate(n.ids) if each == token]
 
 
 ITEMS = [
@@ -49,10 +52,10 @@ ITEMS = [
         right=lambda n: positions([n.first, n.second, n.position]),
         wrong={
             "token-embedding.by-position": lambda n: positions([n.id, n.position]),
-            "token-embedding.per-occurrence": lambda n: positions([n.first, n.position]),
-            "position.by-id": lambda n: positions(
-                [n.first, n.second, list(n.ids).index(n.position)]
+            "token-embedding.tables-exchanged": lambda n: positions(
+                [n.id, *_holding(n, n.position)]
             ),
+            "position.by-id": lambda n: positions([n.first, n.second, *_holding(n, n.position)]),
             "token-embedding.has-context": lambda n: positions(
                 range(min(n.first, n.position), TOKENS)
             ),

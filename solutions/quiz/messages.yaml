@@ -1,5 +1,5 @@
-# The wording of the computed quiz items: `item.ID.prompt`, the form of an option in `item.ID.option`,
-# and an explanation for `right` and for each misconception. Options are shuffled, so cite no letter.
+# The wording of the computed quiz items: `item.ID.prompt`, an option's form in `item.ID.option`, and
+# an explanation for `right` and for each misconception. Options are shuffled, so cite no letter.
 # A placeholder is one of the item's numbers, `{right}`, or the option's own `{answer}`.
 format: 1
 
@@ -55,14 +55,15 @@ item.changed-rows.token-embedding.by-position:
     Row {id} of the token table belongs to the id {id}, and not to position {id}. Look for that id in
     the sentence: it stands at positions {first} and {second}.
   zh: token 表的第 {id} 行属于 id {id}，而不是位置 {id}。要在句子里找这个 id：它出现在位置 {first} 和 {second}。
-item.changed-rows.token-embedding.per-occurrence:
+item.changed-rows.token-embedding.tables-exchanged:
   en: >-
-    The table has one row for each entry of the vocabulary, and every occurrence shares it. The id
-    {id} stands at position {second} too, so that row of X changes as well.
-  zh: 词表中的每个条目在表里只有一行，每次出现都共用它。id {id} 还出现在位置 {second}，所以 X 的那一行也会变。
+    This indexes the token table by position and the position table by id. It is the other way round:
+    every occurrence of the id {id} shares one row of the token table, and position {position} has its
+    row of the position table to itself.
+  zh: 这是按位置去查 token 表、按 id 去查位置表，恰好反了。id {id} 的每次出现都共用 token 表的同一行，而位置表的第 {position} 行只属于位置 {position}。
 item.changed-rows.position.by-id:
   en: >-
-    This takes row {position} of the position table for the token whose id is {position}. That table
+    This takes row {position} of the position table for the tokens whose id is {position}. That table
     knows nothing of ids: its row {position} is added at position {position}.
   zh: 这是把位置表的第 {position} 行当成了 id 为 {position} 的 token 所用的行。位置表与 id 无关，它的第 {position} 行只加在位置 {position} 上。
 item.changed-rows.token-embedding.has-context:

@@ -134,3 +134,27 @@ def test_both_languages_give_the_same_numbers(papers):
         templates = [BANK.say.entries[key] for key in BANK.computed[item.id].message_keys]
         for text in templates:
             assert {*re.findall(r"\{\w+\}", text.en)} == {*re.findall(r"\{\w+\}", text.zh)}, text
+
+
+def guesses(item):
+    """By each trick that needs no knowledge, how well it rates each letter."""
+    texts = {letter: option.text.en for letter, option in item.lettered.items()}
+    numbers = {letter: {*re.findall(r"-?\d+", text)} for letter, text in texts.items()}
+    yield {letter: len(text) for letter, text in texts.items()}
+    yield {letter: -len(text) for letter, text in texts.items()}
+    yield {
+        k: sum(len(own & x) / len(own | x) for x in numbers.values()) for k, own in numbers.items()
+    }
+
+
+def test_the_longest_shortest_or_most_typical_option_is_little_better_than_chance(papers):
+    hits = [
+        [
+            (rates[item.key] == top) / [*rates.values()].count(top)
+            for rates in guesses(item)
+            for top in [max(rates.values())]
+        ]
+        for paper in papers
+        for item in paper
+    ]
+    assert np.mean(hits, axis=0).max() <= 1 / 3
