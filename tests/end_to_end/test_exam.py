@@ -9,6 +9,7 @@ import pytest
 
 from attention_grader.compiling.course import BANK
 from attention_grader.compiling.memory import read_built
+from attention_grader.grading.carried import unsealed
 from benchmarks.students import read_notebook, save, with_cells
 from tests.classroom.term import Instructor
 from tests.compiling.courses import Course
@@ -82,7 +83,10 @@ def test_a_paper_that_is_not_the_zips_first_scores_the_same_through_every_door(e
     exam.hand_in(**{student: notebook})
     local = exam.results_of(student)
     assert local["score"] == 5.4
-    assert local == without_findings(exam.on_gradescope(notebook, student))
+    results = exam.on_gradescope(notebook, student)
+    bundle = read_built(exam.dist / "autograder.zip").bundle
+    assert unsealed(bundle, summary(results)["findings"], None).findings.variant == 3
+    assert local == without_findings(results)
     assert local == otter_run(exam.dist, exam.root / f"in/{student}.ipynb", exam.root / "otter")
 
 

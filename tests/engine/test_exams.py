@@ -118,6 +118,18 @@ def test_a_built_paper_outlasts_the_bank_until_it_is_redrawn(exams):
     assert bundle.build.sitting == 1
     [kept] = exams.dist.glob("autograder-before-*.zip")
     assert kept.read_bytes() == replaced
+    kept.replace(exams.dist / "autograder.zip")
+    assert "another paper for variants 1-2" in exams.refusal()
+
+
+def test_an_older_copy_of_the_memory_loses_nothing_that_the_zip_has(exams):
+    exams.build([1, 2])
+    backup = (exams.course.path / BUILDS).read_bytes()
+    extended, _ = exams.build([1, 2, 3])
+    (exams.course.path / BUILDS).write_bytes(backup)
+    exams.course.append(BANK, ITEM.format("new") + "      pinned: true\n")
+    bundle, _ = exams.build()
+    assert (bundle.draws, bundle.build.sitting) == (extended.draws, 1)
 
 
 def test_given_values_stay_and_a_lost_one_is_refused(exams):

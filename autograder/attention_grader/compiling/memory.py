@@ -20,6 +20,7 @@ from attention_grader.judging.quiz import QuizItem
 from attention_grader.marking.bundled import MARKS_FILE
 from attention_grader.scoring.rubric import LateRule
 from attention_grader.scoring.stored import encode_stored, stored_format
+from attention_grader.text import numbered
 
 BUILDS_FORMAT = 2
 
@@ -109,25 +110,32 @@ def read_memory(course: Path, assignment: str) -> Memory:
 
 
 def take_in(memory: Memory, built: BuiltZip) -> None:
-    """Remember a zip whose papers the file does not have."""
+    """Remember what the zip has and the file lacks. A zip with other papers than it is refused."""
     bundle, lineage = built.bundle, built.bundle.build
     history, variants = memory.history(bundle.handout.name), tuple(bundle.sittings_draws)
-    sitting = history.sitting_of(bundle.handout.variant)
-    if sitting and bundle.handout.variant in sitting.papers:
-        return
+    known = {v: paper.draw for each in history.sittings for v, paper in each.papers.items()}
+    if differing := [v for v, draw in bundle.draws.items() if known.get(v, draw) != draw]:
+        raise UserError(
+            f"The zip in dist/ has another paper for {numbered('variant', differing)} than "
+            f"{BUILDS} remembers, so nothing was built. Move the zip elsewhere to keep the "
+            f"remembered paper; or move {BUILDS} elsewhere to keep only the zip's."
+        )
     if not history.sittings:
         earlier = iter(lineage.earlier_variants)
         for count in lineage.earlier_counts or [1] * len(lineage.earlier_variants):
             history.sittings.append(Sitting(tuple(next(earlier) for _ in range(count))))
+    sitting = next(filter(None, map(history.sitting_of, variants)), None)
     if sitting is None:
-        unclaimed = tuple(variant for variant in variants if not history.sitting_of(variant))
-        sitting = Sitting(unclaimed, bundle.rubric.late, lineage.id, lineage.revisions)
+        sitting = Sitting((), bundle.rubric.late, lineage.id, lineage.revisions)
         history.sittings.append(sitting)
-    for variant, draw in bundle.draws.items():
+    placed = {variant for each in history.sittings for variant in each.variants}
+    sitting.variants += tuple(variant for variant in variants if variant not in placed)
+    for variant in (variant for variant in bundle.draws if variant not in known):
         paper = bundle.paper(variant)
-        sitting.papers.setdefault(variant, KeptPaper(draw, paper.given, paper.items))
+        sitting.papers[variant] = KeptPaper(paper.handout.draw, paper.given, paper.items)
+    if not known.keys() >= bundle.draws.keys():
+        history.last = tuple(bundle.draws)
     sitting.seed = sitting.seed or bundle.seed
     sitting.marks = sitting.marks or built.marks
     sitting.assigned = sitting.assigned or bundle.assigned
-    history.last = tuple(bundle.draws)
     memory.secret_sign = memory.secret_sign or (variants[0], bundle.seed)
