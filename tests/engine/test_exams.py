@@ -4,17 +4,19 @@ import json
 import shutil
 import stat
 
+import openpyxl
 import pytest
+from playwright.sync_api import expect
 
 from attention_grader.compiling.course import BANK, BUILDS, POINTS, SECRET
 from attention_grader.compiling.dist import Options, build
-from attention_grader.compiling.memory import read_built
 from attention_grader.intake.models import Person
-from attention_grader.marking.page.state import MarkingState
 from tests.classroom.term import Instructor
 from tests.compiling.courses import code, markdown, raw
 from tests.engine.test_courses import asking, blocks, hidden
 from tests.engine.tiny import CHAPTER, MESSAGES
+from tests.marking.conftest import Server
+from tests.marking.marker import WAIT_MS
 from tests.submitting import snapshot
 
 ITEM = """\
@@ -229,7 +231,7 @@ def test_a_mistake_in_an_item_is_named(exams, name, old, new, said):
     assert said in exams.refusal()
 
 
-def test_tests_and_marked_questions_may_differ_between_papers(exams, tmp_path):
+def test_tests_and_marked_questions_may_differ_between_papers(exams, tmp_path, page):
     course = exams.course
     course.edit(CHAPTER, "Chapter(", "Chapter(given=lambda draw, variant: {'n': -variant}, ")
     course.edit(POINTS, "{centre: 0.5,", "{centre: 0.25, square: 0.25,")
@@ -249,9 +251,16 @@ def test_tests_and_marked_questions_may_differ_between_papers(exams, tmp_path):
         own = shutil.copy(solution, tmp_path / f"s{variant}.ipynb")
         teacher.run("grade", own, "--out", teacher.results, "--autograder", autograder)
     assert teacher.grades() == {"s2": "1 pending", "s3": "1 pending"}
-    state = MarkingState(teacher.results, "Kim")
-    views = {key: json.loads(bytes(view)) for key, view in state.feed(0)["students"].items()}
-    state.close()
-    assert "Why is -3 negative?" in views["s3"]["asked"]["why"]["promptHtml"]["en"]
-    assert views["s2"]["likeness"] != views["s3"]["likeness"]
-    assert read_built(autograder).bundle.paper(2).given == {"n": -2}
+    server = Server(teacher.results, 0)
+    try:
+        page.goto(server.address)
+        expect(page.locator("#rubric")).to_contain_text("Why is -2 negative?", timeout=WAIT_MS)
+        # Both wrote the same, but to other questions, so one mark does not settle both.
+        page.locator("#answer .prose").wait_for()
+        page.keyboard.press("1")
+        expect(page.locator("#rubric")).to_contain_text("Why is -3 negative?", timeout=WAIT_MS)
+    finally:
+        server.kill()
+    teacher.run("mark", teacher.results, "--export", tmp_path / "marks.xlsx", "--split", 1)
+    [book] = map(openpyxl.load_workbook, tmp_path.glob("marks*.xlsx"))
+    assert "Why is -3 negative?" in str([*book.worksheets[0].values])
