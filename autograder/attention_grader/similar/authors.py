@@ -9,12 +9,13 @@ from scipy.cluster.hierarchy import DisjointSet
 from attention_grader.classroom.facts import Submitted
 from attention_grader.classroom.record import ClassRecord
 from attention_grader.intake.models import Cell, Handout, Notebook, Person
+from attention_grader.intake.stamp import find_stamps
 from attention_grader.intake.written import written_answers
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.findings import Findings
 from attention_grader.similar.cell_ids import added_cells, id_passages
 from attention_grader.similar.code import code_passages
-from attention_grader.similar.course import Course, written_numbers
+from attention_grader.similar.course import Course, PaperKey, written_numbers
 from attention_grader.similar.flow import Numbers
 from attention_grader.similar.mistakes import mistake_passages
 from attention_grader.similar.passages import Passage, titled
@@ -34,11 +35,13 @@ class Script:
     has_notebook: bool = True
     passages: list[Passage] = field(default_factory=list)
     added: list[Cell] = field(default_factory=list)
+    # The variants that its cells say they were handed out in.
+    stamped: set[int] = field(default_factory=set)
     # The numbers that it gives for each answer.
     answers: dict[str, Numbers] = field(default_factory=dict)
 
     @property
-    def paper(self) -> tuple[int, int | None]:
+    def paper(self) -> PaperKey:
         return self.sitting, self.variant
 
 
@@ -97,9 +100,16 @@ class _Reader:
             notebook = self._record.store.content(submission.content, Notebook)
             own = [cell for cell in notebook.cells if cell.source not in course.sources]
             script.passages += self._of_notebook(notebook, own, handout, attempt)
+            # A file that only lay beside a loose notebook may be anyone's.
+            if not (
+                submission.handed_in.source == "files" and submission.origin.endswith(".ipynb")
+            ):
+                script.passages += self._of_helpers(notebook)
             script.added = added_cells(notebook.cells, course)
             if len(course.keys) > 1:
                 script.answers = written_numbers(own, handout)
+                stamps = (stamp for cell in notebook.cells for stamp in find_stamps(cell.source))
+                script.stamped = {each.variant for each in stamps if each.name == handout.name}
         else:
             script.passages += self._of_findings(findings, attempt)
         script.passages += mistake_passages(findings, course.answer_names)
@@ -114,11 +124,13 @@ class _Reader:
         for cell in own:
             if cell.kind == "code" and cell.id not in course.set_up_ids:
                 yield from self._code(cell.source)
-            elif cell.kind != "code" and (cell.id not in course.ids or not cell.id):
+            elif cell.kind != "code" and cell.id not in course.ids:
                 lines = cell.source.split("\n")
                 text = "\n".join(line for line in lines if line.strip() not in course.lines).strip()
                 if text and not any(text in answer for answer in answers.values()):
                     yield wording_passage(MESSAGES("other_text"), text)
+
+    def _of_helpers(self, notebook: Notebook) -> Iterator[Passage]:
         for name, content in notebook.helpers.items():
             if name.endswith(".py"):
                 yield from self._code(content.decode(errors="replace").replace("\r", ""))

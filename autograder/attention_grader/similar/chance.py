@@ -27,6 +27,9 @@ class Chance:
         # is less certain where there are few pairs.
         doubt = 1 / math.sqrt(max(authors, 1))
         self.spread = min(1.4, 0.3 + 5.5 * doubt)
+        if readily_shared:
+            # The ordinary pair is then among the closest already.
+            self.spread /= 3
         # 1.5 for 5 authors, 1.1 for 20 and 0.8 for 300.
         self.caution = 0.7 + 1.8 * doubt
 

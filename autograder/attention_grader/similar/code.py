@@ -4,17 +4,20 @@ import ast
 import re
 import warnings
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate, groupby
 
 from attention_grader.similar.flow import Vocabulary, flow_traces
-from attention_grader.similar.passages import Passage, packed, titled
+from attention_grader.similar.passages import Passage, Trace, joined, packed, titled
 from attention_grader.similar.prose import wording_passage
 from attention_grader.similar.wording import MESSAGES
 
 # Each broken line costs one more parse.
 _REPAIRS = 12
 _MAGIC = re.compile(r"^([ \t]*)[%!][a-zA-Z%].*", re.MULTILINE)
-_COMMENT_OR_STRING = re.compile(
+_LONG_NAME = re.compile(r"\w{4,}")
+# Comments and strings.
+_REMARK = re.compile(
     r"""(?:\#.*\n?[ \t]*)+|"{3}(?s:.*?)"{3}|'{3}(?s:.*?)'{3}|"[^"\n]*"|'[^'\n]*'"""
 )
 
@@ -37,7 +40,8 @@ def code_passages(
             if done < line <= end
         )
         yield Passage("code", title, text, traces, is_code=True)
-        yield wording_passage(title, text, [*map(re.Match.span, _COMMENT_OR_STRING.finditer(text))])
+        remarks = wording_passage(title, text, [*map(re.Match.span, _REMARK.finditer(text))])
+        yield replace(remarks, traces=joined([remarks.traces, packed(_names(own, text))]))
         done = end
 
 
@@ -62,6 +66,15 @@ def assigned_names(statement: ast.stmt) -> set[str]:
         return set()
     targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
     return {node.id for each in targets for node in ast.walk(each) if isinstance(node, ast.Name)}
+
+
+def _names(statements: Sequence[ast.stmt], text: str) -> Iterator[Trace]:
+    """What a student calls their variables is wording too."""
+    nodes = (node for each in statements for node in ast.walk(each) if isinstance(node, ast.Name))
+    names = {node.id for node in nodes if isinstance(node.ctx, ast.Store)}
+    for found in _LONG_NAME.finditer(text):
+        if found[0] in names:
+            yield hash(found[0]), 1, *found.span()
 
 
 def _stand_in(lines: Sequence[str], at: int, is_misplaced: bool) -> str:

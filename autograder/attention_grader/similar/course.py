@@ -21,13 +21,16 @@ from attention_grader.text import LANGUAGES, Text
 _SET_UP_LINES = 5
 _FENCE = "```python\n"
 
+# A paper in the record: its sitting, and its variant if that is known.
+PaperKey = tuple[int, int | None]
+
 
 class Course:
     def __init__(self, record: ClassRecord) -> None:
         self.rubrics = list(record.rubrics.values())
         self.handouts: dict[tuple[str, int], Handout] = {}
-        # By sitting and variant: the numbers of each right answer.
-        self.keys: dict[tuple[int, int], dict[str, Numbers]] = {}
+        # The numbers of each right answer.
+        self.keys: dict[PaperKey, dict[str, Numbers]] = {}
         self._solution: dict[Cell, None] = {}
         # Its reference and wrong versions, its tests, and all that it says to students.
         self.code: set[str] = set()
@@ -119,12 +122,13 @@ def written_numbers(cells: Iterable[Cell], handout: Handout) -> dict[str, Number
     return found
 
 
-def _in_order(node: ast.AST) -> Iterator[float]:
-    if (numbers := numbers_in(node)) is not None:
-        yield from numbers
-    else:
-        for child in ast.iter_child_nodes(node):
-            yield from _in_order(child)
+def _in_order(statement: ast.AST) -> Iterator[float]:
+    waiting = [statement]
+    while waiting:
+        node = waiting.pop()
+        if (numbers := numbers_in(node)) is None:
+            waiting += reversed([*ast.iter_child_nodes(node)])
+        yield from numbers or ()
 
 
 def _lists(tree: ast.AST) -> Iterator[Numbers]:
@@ -133,8 +137,7 @@ def _lists(tree: ast.AST) -> Iterator[Numbers]:
 
 def _texts(data: object) -> Iterator[str]:
     """Every string in it but for model answers, which students do not get with the handout."""
-    data = msgspec.to_builtins(data)
-    waiting = [data]
+    waiting = [msgspec.to_builtins(data)]
     while waiting:
         match waiting.pop():
             case str() as text:

@@ -8,15 +8,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from attention_grader.similar.chance import Chance, Couple, weight_at
-from attention_grader.similar.matching import Index, Keys, Rule, Weights, most_that_is_rare
+from attention_grader.similar.matching import Index, Keys, Rule, Weights
 from attention_grader.similar.passages import Kind, Passage, keys_of
 
-# Code is weighed in operations, and wording in words. `make bench ONLY=similar` measures a change.
+# Code is weighed in operations, and wording in words. docs/similar.md says how to measure them.
 RULES: dict[Kind, Rule] = {
-    "code": Rule(enough=11, least=1, part=0.3, rare_anyway=0.3),
-    "wording": Rule(enough=18, least=3, part=0.1, rare_anyway=0.4),
+    "code": Rule(enough=11, least=1, part=0.3, rare_anyway=0.3, most=20),
+    "wording": Rule(enough=18, least=3, part=0.1, rare_anyway=0.4, most=20),
     "typo": Rule(enough=2.7, rare_anyway=0.9),
-    "mistake": Rule(enough=1, rare_anyway=0.5),
+    "mistake": Rule(enough=1, rare_anyway=0.65),
     "cell_id": Rule(enough=1, rare_anyway=1),
 }
 # A passage that more than so many have may be a hint or a tutorial's, and gives only this part of
@@ -25,8 +25,10 @@ _FEW, FROM_ONE_SOURCE = 4, 0.3
 # A whole copy shares this part of what is rare in the work, in at least so many passages.
 _WHOLE_PART, _WHOLE_PASSAGES = 0.7, 4
 _LARGE_CLASS = 200
-# Any right answer is near the solution, so a passage must have this part of the solution's.
-_SOLUTION_PART = 0.4
+# An answer counts up to double as shared rare phrases cover from this to this part of it.
+_THROUGHOUT, _PHRASE_CHARS = (0.55, 0.75), 25
+# Any right answer is near the solution, so a passage must have so much more of that.
+_SOLUTION_PART = 0.1
 
 # In place of a couple's second author.
 SOLUTION = -1
@@ -39,6 +41,8 @@ class Shared:
     first: Passage
     second: Passage
     weight: float
+    # By what part of its weight it counts more, for how the two came to match.
+    further: float = 0
 
 
 class Evidence:
@@ -56,7 +60,7 @@ class Evidence:
         self._published = [each for each in published if each.kind == kind]
         self.shared: dict[Couple, list[Shared]] = defaultdict(list)
 
-        count, most = len(authors), most_that_is_rare(len(authors))
+        count, most = len(authors), self.rule.most_among(len(authors))
         among = count if papers is None else index.sitting_beside(papers)
         counts = (index.users <= most) & ~np.isin(index.keys, keys_of(self._published))
         self._weights = index.weights * index.rarity(index.users - 1, among) * counts
@@ -78,30 +82,30 @@ class Evidence:
             if len(own) >= _WHOLE_PASSAGES and self._overlap(couple) >= _WHOLE_PART
         }
 
-    def weight(self, couple: Couple) -> float:
+    def weight(self, couple: Couple, trust: float = 0) -> float:
         """Several times as much for two who share all that is rare, in many passages."""
         own, overlap = self.shared[couple], self._overlap(couple)
         # In a small class much is rare, and honest pairs share a good part of it.
         telling = overlap * min(1, self._index.authors / _LARGE_CLASS) + 2.5 * overlap**4
-        further = min(1, len(own) / _WHOLE_PASSAGES) * telling
+        weight = sum(each.weight * (1 + trust * each.further) for each in own)
         # Rounded, so that the order of a sum cannot change a result.
-        return round(sum(each.weight for each in own) * (1 + further), 4)
+        return round(weight * (1 + min(1, len(own) / _WHOLE_PASSAGES) * telling), 4)
 
     def strengths(self, whole_copies: Collection[Couple]) -> dict[Couple, float]:
         """How far each couple is beyond an ordinary close one, where 1 is enough."""
+        authors, rule = self._index.authors, self.rule
         weights = {couple: self.weight(couple) for couple in self.shared}
-        solution = {couple: weights.pop(couple) for couple in self.shared if couple[1] == SOLUTION}
-        chance = Chance(
-            {couple: weight for couple, weight in weights.items() if couple not in whole_copies},
-            self._index.authors,
-            readily_shared=self.kind == "mistake",
-        )
-        typical = weight_at(sorted(solution.values(), reverse=True), self._index.authors // 2)
+        solution = [weights.pop(couple) for couple in self.shared if couple[1] == SOLUTION]
+        typical = weight_at(sorted(solution, reverse=True), authors // 2)
+        others = {couple: own for couple, own in weights.items() if couple not in whole_copies}
+        chance = Chance(others, authors, readily_shared=self.kind == "mistake")
         # Code and wording are alike for many reasons, which a small class cannot all show.
-        enough = self.rule.enough * (chance.caution if self.rule.part else 1)
+        enough = rule.enough * (chance.caution if rule.part else 1)
         found = {}
-        for couple, weight in (weights | solution).items():
-            ordinary = typical if couple in solution else chance.ordinary(couple)
+        for couple in self.shared:
+            ordinary = typical if couple[1] == SOLUTION else chance.ordinary(couple)
+            # Where ordinary pairs share much, some also match in the way that a copy does.
+            weight = self.weight(couple, trust=max(0, 1 - ordinary / rule.enough))
             if weight > ordinary:
                 found[couple] = (weight - ordinary) / (enough + chance.spread * ordinary)
         return found
@@ -114,12 +118,12 @@ class Evidence:
         return {author for author, weight in found.items() if weight >= 3 * self.rule.enough}
 
     def traces(self, shared: Shared, with_solution: bool) -> tuple[Keys, int]:
-        """The keys that count in a match, and how many authors have the typical one of them."""
+        """The keys that count in a match, and how many authors have the rarest of them."""
         index = self._index
         keys = np.intersect1d(shared.first.traces["key"], shared.second.traces["key"])
         columns = index.columns(keys)
         columns = columns[(self._solution_weights if with_solution else self._weights)[columns] > 0]
-        return index.keys[columns], int(np.median(index.users[columns]))
+        return index.keys[columns], int(index.users[columns].min())
 
     def _overlap(self, couple: Couple) -> float:
         """The part of what is rare in their code or wording that two authors share."""
@@ -138,11 +142,30 @@ class Evidence:
         weights = np.minimum(matches.weights, of_few + FROM_ONE_SOURCE * self.rule.enough)
         owners, passages = index.owners.tolist(), index.passages
         for first, second, weight in zip(*matches[:2], weights.tolist(), strict=True):
-            yield (owners[first], owners[second]), Shared(passages[first], passages[second], weight)
+            shared = Shared(passages[first], passages[second], weight)
+            if self.kind == "wording" and weight > FROM_ONE_SOURCE * self.rule.enough:
+                shared.further = self._alike_throughout(shared)
+            yield (owners[first], owners[second]), shared
+
+    def _alike_throughout(self, shared: Shared) -> float:
+        """From 0 to 1. A copy has rare phrases all through; honest answers share a sentence."""
+        index, passages = self._index, (shared.first, shared.second)
+        phrases = (
+            each.traces["key"][each.traces["end"] - each.traces["start"] <= _PHRASE_CHARS]
+            for each in passages
+        )
+        columns = index.columns(np.intersect1d(*phrases))
+        keys = index.keys[columns[index.users[columns] < _FEW]]
+        covered = min(
+            sum(end - start for start, end in each.stretches(keys)) / len(each.text)
+            for each in passages
+        )
+        least, most = _THROUGHOUT
+        return min(1, max(0, (covered - least) / (most - least)))
 
     def _with_solution(self, weights: Weights) -> Iterator[tuple[int, Shared]]:
         index = self._index
-        matches = index.against(self._published, weights, _SOLUTION_PART)
+        matches = index.against(self._published, weights, self.rule.part + _SOLUTION_PART)
         ranked = sorted(zip(matches.weights.tolist(), *matches[:2], strict=True))
         # The solution has a passage in each language and build. The closest stands for them.
         for row, (at, weight) in {row: (at, weight) for weight, row, at in ranked}.items():

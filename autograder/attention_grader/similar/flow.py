@@ -15,7 +15,6 @@ Numbers = tuple[float, ...]
 _DEPTHS = 3
 # An operation weighs 1 in all. The most that a list of numbers weighs is that of several.
 _LIST_WEIGHT = 5
-_NAME_WEIGHT = 0.2
 # For a function that is the same throughout: this part of its weight again, up to a limit.
 _WHOLE_PART, _WHOLE_WEIGHT = 0.2, 2
 _BUILTINS = frozenset(dir(builtins))
@@ -38,6 +37,8 @@ class Value(NamedTuple):
     # Its hash with no level of inputs, with one, and so on.
     levels: tuple[int, ...]
     whole: int
+    # Of a tuple that is written out.
+    parts: Sequence["Value"] = ()
 
 
 class LineTrace(NamedTuple):
@@ -135,21 +136,17 @@ class _Reader:
         self.variables = outer
 
     def assign(self, targets: Sequence[ast.expr], node: ast.expr) -> None:
-        match targets, node:
-            case [ast.Tuple(names)], ast.Tuple(parts) if len(names) == len(parts):
-                bindings = list(zip(names, map(self.value, parts), strict=True))
-            case _:
-                value = self.value(node)
-                bindings = [(target, value) for target in targets]
-        for target, value in bindings:
+        value = self.value(node)
+        for target in targets:
             self.bind(target, value)
 
     def bind(self, target: ast.expr, value: Value) -> None:
         match target:
             case ast.Name(name):
                 self.variables[name] = value
-                if len(name) > 2:
-                    self.leave(hash(("variable", name)), _NAME_WEIGHT)
+            case ast.Tuple(parts) if len(parts) == len(value.parts):
+                for part, own in zip(parts, value.parts, strict=True):
+                    self.bind(part, own)
             case ast.Tuple(parts) | ast.List(parts):
                 for place, part in enumerate(parts):
                     self.bind(part, self.operation(f"part {place}", [value], weight=0))
@@ -196,7 +193,9 @@ class _Reader:
                 self.function(node.args, [ast.copy_location(ast.Expr(node.body), node)])
                 return _UNKNOWN
             case ast.Tuple() | ast.List() | ast.Slice() | ast.Starred():
-                return self.operation(type(node).__name__, self.inputs(node), weight=0.3)
+                inputs = self.inputs(node)
+                made = self.operation(type(node).__name__, inputs, weight=0.3)
+                return made._replace(parts=inputs) if isinstance(node, ast.Tuple) else made
         return self.operation(type(node).__name__, self.inputs(node))
 
     def literal(self, node: ast.expr, numbers: Numbers) -> Value:
@@ -253,8 +252,8 @@ class _Reader:
 
     def result(self, value: Value) -> None:
         """All that went into it: usual steps may be put together in an unusual way."""
-        self.leave(hash(("result", value.whole)), 1 / _DEPTHS)
         if value != _MESSAGE:
+            self.leave(hash(("result", value.whole)), 1 / _DEPTHS)
             self.results.append(value.whole)
 
     def leave(self, key: int, weight: float) -> None:

@@ -27,6 +27,12 @@ class Rule(NamedTuple):
     part: float = 0
     # What a shared trace is worth even in a class that is too small to show how rare it is.
     rare_anyway: float = 0
+    # In the largest class, a trace that more authors have is usual, and weighs nothing.
+    most: int = 6
+
+    def most_among(self, authors: int) -> int:
+        """A ring of three fits in any class."""
+        return min(self.most, max(3, authors // 4))
 
 
 class Matches(NamedTuple):
@@ -35,11 +41,6 @@ class Matches(NamedTuple):
     first: Keys
     second: Keys
     weights: Weights
-
-
-def most_that_is_rare(authors: int) -> int:
-    """How many authors may have a trace that still counts. A ring of three fits in any class."""
-    return min(20, max(3, authors // 4))
 
 
 class Index:
@@ -61,7 +62,7 @@ class Index:
 
     def rarity(self, others: "int | Keys", among: "int | Keys") -> Weights:
         """From 0 to 1, for a trace that so many other authors have, among so many."""
-        shown = np.log(among / np.maximum(others, 1)) / np.log(_ONE_IN)
+        shown = np.log(np.maximum(among, 1) / np.maximum(others, 1)) / np.log(_ONE_IN)
         rarity: Weights = np.clip(shown, self.rule.rare_anyway, 1)
         return rarity
 

@@ -54,16 +54,19 @@ reason: {en: "{kind}: {where}.", zh: "{kind}：{where}。"}
 and_more: {en: "{listed} and {count} more", zh: "{listed}，另有 {count} 处"}
 handed_in_paper:
   en: "Another's paper: {who} handed in variant {variant}, but was assigned variant {own}."
-  zh: 他人的试卷：{who} 分到的是第 {own} 套，交上来的却是第 {variant} 套。
+  zh: 他人的试卷：{who} 分到的是版本 {own}，交上来的却是版本 {variant}。
+pasted_paper:
+  en: "Another's paper: {who} has variant {own}, with cells out of variant {variant}."
+  zh: 他人的试卷：{who} 做的是版本 {own}，其中却有来自版本 {variant} 的单元格。
 answered_paper:
   en: >-
     Another's paper: {who} has variant {own}, but gives the right answers of variant {variant} for {names}.
-  zh: 他人的试卷：{who} 做的是第 {own} 套，但 {names} 填的是第 {variant} 套的正确答案。
+  zh: 他人的试卷：{who} 做的是版本 {own}，但 {names} 填的是版本 {variant} 的正确答案。
 
-nobody_else: {en: nobody else has this, zh: 其他人都没有}
-others: {en: "others who have this: {count}", zh: "另有 {count} 人也有"}
+nobody_else: {en: nobody else has all of this, zh: 再无他人与此一致}
+others: {en: "others who have all of this: {count} at most", zh: "至多另有 {count} 人与此一致"}
 more_matches: {en: "Further matches: {count}", zh: "另有 {count} 处相同"}
-comments: {en: "comments in {title}", zh: "{title} 中的注释"}
+comments: {en: "names and comments in {title}", zh: "{title} 中的变量名和注释"}
 other_code: {en: code outside functions, zh: 函数之外的代码}
 other_text: {en: an added note, zh: 自己添加的文字}
 added_cell: {en: an added cell, zh: 新增的单元格}

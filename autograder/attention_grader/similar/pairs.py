@@ -13,15 +13,15 @@ from attention_grader.similar.authors import Author, read_authors
 from attention_grader.similar.chance import Couple
 from attention_grader.similar.course import Course
 from attention_grader.similar.evidence import FROM_ONE_SOURCE, RULES, SOLUTION, Evidence
-from attention_grader.similar.matching import Keys, most_that_is_rare
-from attention_grader.similar.papers import Borrowed, RightAnswers, borrowed_papers
+from attention_grader.similar.matching import Keys
+from attention_grader.similar.papers import Borrowed, Borrowing
 from attention_grader.similar.passages import Kind, Passage, keys_of
 from attention_grader.similar.typos import Typos
 from attention_grader.similar.wording import MESSAGES
 from attention_grader.text import Text
 
-# A mistake counts for more where the two also made it with the same rare code.
-_WITH_CODE = 2.25
+# A mistake counts so much more where the two also made it with the same rare code.
+_WITH_CODE = 1.25
 _PAPER_STRENGTH = 2
 # In place of the second author, where another's paper could be any of several people's.
 _UNKNOWN = -2
@@ -33,7 +33,7 @@ class Match:
     second: Passage
     # The traces that count.
     keys: Keys
-    # How many authors have it.
+    # The most authors that can have all of them.
     users: int
 
 
@@ -80,6 +80,7 @@ def compare(record: ClassRecord) -> Comparison:
     papers: dict[Couple, list[Borrowed]] = defaultdict(list)
     for couple, borrowed in _papers(authors, course, totals):
         papers[couple].append(borrowed)
+    for couple in papers:
         totals[couple] = totals.get(couple, 0) + _PAPER_STRENGTH
 
     pairs = [
@@ -100,7 +101,7 @@ def compare(record: ClassRecord) -> Comparison:
         len({person.id for script in scripts for person in script.people}),
         sum(not script.has_notebook for script in scripts),
         course.has_solution,
-        unlisted if len(unlisted) > most_that_is_rare(len(authors)) else [],
+        unlisted if len(unlisted) > RULES["wording"].most_among(len(authors)) else [],
     )
 
 
@@ -110,8 +111,9 @@ def _evidence(authors: Sequence[Author], course: Course) -> Iterator[Evidence]:
         for passage in (each for script in author for each in script.passages):
             passages[passage.kind][number].append(passage)
     texts = [*course.texts, *(each.text for each in course.published), *course.code]
+    # Names such as `hstack` are one slip away from a word.
     texts.append(" ".join(dir(np)))
-    typos = Typos(texts, passages["wording"], most_that_is_rare(len(authors)))
+    typos = Typos(texts, passages["wording"], RULES["typo"].most_among(len(authors)))
     passages["typo"] = [[typos.of(each) for each in own] for own in passages["wording"]]
     given = keys_of([*course.handed_out(), *course.foreseen()])
     numbers: dict[object, int] = {}
@@ -123,14 +125,13 @@ def _evidence(authors: Sequence[Author], course: Course) -> Iterator[Evidence]:
 
 def _strengths(evidence: dict[Kind, Evidence]) -> dict[Couple, dict[Kind, float]]:
     code = evidence["code"]
+    whole_copies = code.whole_copies() | evidence["wording"].whole_copies()
     for couple, mistakes in evidence["mistake"].shared.items():
         functions = [each.first.title.en for each in code.shared.get(couple, ())]
         for each in mistakes:
-            if each.weight > FROM_ONE_SOURCE and any(
-                f"{name}(" in each.first.text for name in functions
-            ):
-                each.weight *= _WITH_CODE
-    whole_copies = code.whole_copies() | evidence["wording"].whole_copies()
+            is_in_code = any(f"{name}(" in each.first.text for name in functions)
+            if is_in_code and each.weight > FROM_ONE_SOURCE:
+                each.further = _WITH_CODE
     found: dict[Couple, dict[Kind, float]] = defaultdict(dict)
     for kind, own in evidence.items():
         for couple, strength in own.strengths(whole_copies).items():
@@ -147,9 +148,9 @@ def _papers(
         for script in author:
             own = script.variant if script.assigned is None else script.assigned
             owners[script.sitting, own].add(number)
-    answers, listed = RightAnswers(course), {c for c, total in totals.items() if total >= 1}
+    borrowing, listed = Borrowing(course), {c for c, total in totals.items() if total >= 1}
     for number, author in enumerate(authors):
-        for borrowed in borrowed_papers(author, answers):
+        for borrowed in borrowing.of(author):
             couples = [(min(number, o), max(number, o)) for o in owners[borrowed.paper] - {number}]
             if len(couples) > 1:
                 couples = [couple for couple in couples if couple in listed]
@@ -166,7 +167,7 @@ def _pair(
 ) -> Pair:
     first, second = couple
     matches: dict[Kind, list[Match]] = {}
-    for kind in sorted(evidence, key=lambda kind: -strengths.get(kind, 0)):
+    for kind in sorted(strengths, key=lambda kind: -strengths[kind]):
         shared = evidence[kind].shared.get(couple, ())
         for each in sorted(shared, key=lambda each: -round(each.weight, 3)):
             keys, users = evidence[kind].traces(each, second == SOLUTION)

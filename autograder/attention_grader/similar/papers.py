@@ -1,69 +1,67 @@
-"""Another's paper: a notebook that was given to someone else, or answers that are right for one."""
+"""Another's paper: someone else's notebook, cells out of it, or answers that are right for it."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from attention_grader.similar.authors import Author, Script
-from attention_grader.similar.course import Course
+from attention_grader.similar.course import Course, PaperKey
 from attention_grader.similar.flow import Numbers
 from attention_grader.similar.wording import MESSAGES
 from attention_grader.text import Text
 
-# So many different answers, of several numbers each, are not right for another paper by a slip.
-_ANSWERS = 4
-# A lone number or a shape is right for many papers.
-_TELLING_PLACES = 2
+# So many different answers are not right for another paper by one slip.
+_ANSWERS, _FEWEST_ANSWERS = 5, 3
 
 
 class Borrowed(NamedTuple):
-    script: Script
-    # The sitting and variant of the paper that it has, or answers.
-    paper: tuple[int, int]
+    paper: PaperKey
     reason: Text
 
 
-def borrowed_papers(author: Author, answers: "RightAnswers") -> Iterator[Borrowed]:
-    for script in author:
-        who = ", ".join(person.id for person in script.people)
-        if script.assigned is not None and script.variant is not None:
-            reason = MESSAGES(
-                "handed_in_paper", who=who, variant=script.variant, own=script.assigned
-            )
-            yield Borrowed(script, (script.sitting, script.variant), reason)
-        elif found := answers.of_another_paper(script, {each.paper for each in author}):
-            paper, names = found
-            reason = MESSAGES(
-                "answered_paper",
-                who=who,
-                variant=paper[1],
-                own=script.variant,
-                names=", ".join(names),
-            )
-            yield Borrowed(script, paper, reason)
-
-
-class RightAnswers:
+class Borrowing:
     def __init__(self, course: Course) -> None:
-        self._keys = course.keys
-        self._papers: dict[tuple[str, Numbers], list[tuple[int, int]]] = defaultdict(list)
-        for paper, key in course.keys.items():
+        # A lone number is right for many papers.
+        self._keys = {
+            paper: {name: numbers for name, numbers in key.items() if len(numbers) > 1}
+            for paper, key in course.keys.items()
+        }
+        self._papers: dict[tuple[str, Numbers], list[PaperKey]] = defaultdict(list)
+        for paper, key in self._keys.items():
             for answer in key.items():
                 self._papers[answer].append(paper)
 
-    def of_another_paper(
-        self, script: Script, own: set[tuple[int, int | None]]
-    ) -> tuple[tuple[int, int], Sequence[str]] | None:
-        """The paper that most of its wrong answers are right for, with their names."""
-        fitting: dict[tuple[int, int], dict[Numbers, str]] = defaultdict(dict)
-        for name, numbers in script.answers.items():
-            papers = self._papers.get((name, numbers), ())
-            if len(numbers) >= _TELLING_PLACES and own.isdisjoint(papers):
-                for paper in papers:
-                    fitting[paper].setdefault(numbers, name)
-        counts = Counter({paper: len(found) for paper, found in fitting.items()})
-        for paper, count in counts.most_common(1):
+    def of(self, author: Author) -> Iterator[Borrowed]:
+        own = {script.paper for script in author}
+        for script in author:
+            for key, paper, values in self._signs(script, own):
+                who = ", ".join(person.id for person in script.people)
+                yield Borrowed(paper, MESSAGES(key, who=who, variant=paper[1], **values))
+
+    def _signs(
+        self, script: Script, own: Collection[PaperKey]
+    ) -> Iterator[tuple[str, PaperKey, dict[str, object]]]:
+        if script.assigned is not None:
+            yield "handed_in_paper", script.paper, {"own": script.assigned}
+        for variant in sorted(script.stamped):
+            if (paper := (script.sitting, variant)) in self._keys and paper not in own:
+                yield "pasted_paper", paper, {"own": script.variant}
+        fitting = self._fitting(script, own)
+        for best in sorted(fitting, key=lambda each: -len(fitting[each]))[:1]:
+            enough = min(_ANSWERS, len(set(self._keys[best].values())))
             # Variant 0 is open to all.
-            if count >= _ANSWERS and paper[1] != 0:
-                return paper, list(fitting[paper].values())
-        return None
+            if len(fitting[best]) >= max(enough, _FEWEST_ANSWERS) and best[1] != 0:
+                names = ", ".join(fitting[best].values())
+                yield "answered_paper", best, {"own": script.variant, "names": names}
+
+    def _fitting(
+        self, script: Script, own: Collection[PaperKey]
+    ) -> dict[PaperKey, dict[Numbers, str]]:
+        """By paper, the answers that are right for it and do not have the student's own numbers."""
+        fitting: dict[PaperKey, dict[Numbers, str]] = defaultdict(dict)
+        for name, numbers in script.answers.items():
+            right = (self._keys.get(paper, {}).get(name, ()) for paper in own)
+            if sorted(numbers) not in map(sorted, right):
+                for paper in self._papers.get((name, numbers), ()):
+                    fitting[paper].setdefault(numbers, name)
+        return fitting

@@ -29,6 +29,8 @@ class Passage:
     is_code: bool = False
     # Where the text is prose: all of an answer, but only the comments and strings of code.
     prose: Sequence[Span] = ()
+    # For what the grader found, which is shown once and in the reader's language.
+    found: Text | None = None
 
     def stretches(self, keys: NDArray[np.int64]) -> list[Span]:
         """The parts of the text that have these traces."""

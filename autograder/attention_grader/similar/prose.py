@@ -12,9 +12,9 @@ _TOKEN = re.compile(rf"[{HAN}]|[A-Za-z0-9+/=]{{40,}}|[^\W\d_{HAN}]+")
 _LONGEST_WORD = 30
 # Words are compared by their first letters, so that their endings may change.
 _STEM = 6
-# A Chinese character says about three fifths of what a word does.
-_WORD_SIZE, _HAN_SIZE = 5, 3
-# The weight of a run by its size: 2, 3 and 5 words, or 3, 5 and 8 characters. People may arrive at
+# How far a word and a Chinese character go towards a run, and what that character weighs in words.
+_WORD_SIZE, _HAN_SIZE, _HAN_WEIGHT = 5, 4, 0.65
+# The weight of a run by its size: 2, 3 and 5 words, or 3, 4 and 6 characters. People may arrive at
 # one sentence, but what runs on for 30 words counts again.
 _RUNS = {9: 1 / 3, 15: 1 / 3, 24: 1 / 3, 150: 1}
 
@@ -32,7 +32,7 @@ def _traces(text: str, start: int, end: int) -> Iterator[Trace]:
     stems = tuple(token[0][:_STEM].casefold() for token in tokens)
     sizes = [_HAN_SIZE if "\u4e00" <= stem <= "\u9fff" else _WORD_SIZE for stem in stems]
     for first, token in enumerate(tokens):
-        weight = sizes[first] / _WORD_SIZE
+        weight = _HAN_WEIGHT if sizes[first] == _HAN_SIZE else 1
         last, size = first, 0
         for wanted, part in _RUNS.items():
             while size < wanted and last < len(tokens):
