@@ -1,0 +1,1 @@
+"""Made-up classes with planted copies, to measure `similar`."""
