@@ -45,6 +45,7 @@ demo: $(VENV)/.run
 
 accuracy: $(VENV)/.dev
 	$(BIN)/python -m tests.chapter3.corpus.measure
+	$(BIN)/python -m tests.selfcheck.measure
 
 bench: $(VENV)/.dev
 	@$(BIN)/python -m compileall -q autograder

@@ -11,6 +11,8 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from attention_grader.authoring.forms import FormError, read_number, read_sizes
+
 Table = dict[str, Any]
 
 TOKEN_AXES = ("T", "Tq", "Tk")
@@ -49,7 +51,7 @@ class Checks:
         for name, answer in self._filled(answers, [*self.tables["axes"], "elements"]):
             if name != "elements":
                 self._report(name, self._shape_fault(self.tables["axes"][name], sizes, answer))
-            elif (count := _read_number(answer)).is_integer():
+            elif (count := read_number(answer)).is_integer():
                 self._report(name, _look_up(sizes[name], count))
             else:
                 self._report(name, self.words["whole_number"])
@@ -59,7 +61,7 @@ class Checks:
         if not (steps := self._round("numbers", drill)):
             return
         for name, answer in self._filled(answers, list(steps)):
-            fault = self._step_fault(steps[name], list(map(_read_number, _entries(answer))))
+            fault = self._step_fault(steps[name], list(map(read_number, _entries(answer))))
             self._report(name, fault)
             if fault:
                 print(self.words["mend_first"])
@@ -76,7 +78,7 @@ class Checks:
         return self.tables["queries_and_keys"] if is_mixed_up else None
 
     def _shape_fault(self, table: Table, sizes: Table, answer: object) -> str | None:
-        shape = _read_sizes(answer)
+        shape = _read_shape(answer)
         if not shape:
             return self.words["name_axes"]
         wrong = (sizes["wrong_size"][axis] for axis, size in shape if size != sizes["size"][axis])
@@ -169,22 +171,10 @@ def _read_axes(shape: object) -> list[str]:
     return [name.capitalize() for name in names]
 
 
-def _read_sizes(shape: Any) -> list[tuple[str, float]]:
-    """Axes with their sizes, from a dict or from pairs. Empty for anything else."""
-    pairs = list(shape.items()) if isinstance(shape, dict) else shape
+def _read_shape(shape: object) -> list[tuple[str, int]]:
+    """Axes with their sizes. Empty unless each has a label."""
     try:
-        sizes = [("/".join(_read_axes(label)), _read_number(size)) for label, size in pairs]
-    except (TypeError, ValueError):
+        sizes = [("/".join(_read_axes(label)), size) for label, size in read_sizes(shape)]
+    except FormError:
         return []
-    return sizes if all(size.is_integer() for _, size in sizes) else []
-
-
-def _read_number(value: object) -> float:
-    """NaN for whatever is not a number."""
-    text = unicodedata.normalize("NFKC", str(value)).replace(" ", "")
-    text = re.sub(r"∞|无穷大?|(?:np|numpy|math)\.inf", "inf", re.sub("[−–—负]", "-", text))
-    top, is_fraction, bottom = text.partition("/")
-    try:
-        return float(top) / float(bottom) if is_fraction else float(top)
-    except (ValueError, ZeroDivisionError):
-        return math.nan
+    return sizes if all(label for label, _ in sizes) else []

@@ -9,7 +9,7 @@ dist.variant_0:
     Variant 0 is the chapter's open self-review: students already have its derivation answers.
     For an exam or a retake, get fresh numbers with `make dist VARIANT=1`
     (or `attention-grader dist --variant 1`).
-  zh: 变体 0 是本章公开的自测，学生已经有推导题的答案。考试或补考请用 `make dist VARIANT=1` 生成新的数字。
+  zh: 第 0 套题是本章公开的自测，学生已经有推导题的答案。考试或补考请用 `make dist VARIANT=1` 生成新的数字。
 dist.other_variants:
   en: For a closed-book exam, hold back the practice notebooks, which include a cheat sheet.
   zh: 练习 notebook 含有速查表，闭卷考试前请不要发放。
@@ -22,19 +22,19 @@ title.stability: {en: Softmax is stable on large logits, zh: 大 logits 下 soft
 
 hidden.baseline:
   en: On the hidden inputs, causal attention does not keep its contract.
-  zh: 在隐藏输入上，因果注意力没有满足约定。
+  zh: 在隐藏测试中，因果注意力的结果不符合要求。
 hidden.future_zero:
   en: On the hidden inputs, the mask or the weights of future keys are not as they should be.
-  zh: 在隐藏输入上，mask 或未来位置的权重不符合要求。
+  zh: 在隐藏测试中，mask 或未来位置的权重不符合要求。
 hidden.rows_sum_to_one:
   en: On the hidden inputs, the result is not always a set of weights that sum to 1.
-  zh: 在隐藏输入上，得到的并不总是和为 1 的权重。
+  zh: 在隐藏测试中，有些行的权重之和不是 1。
 hidden.mask_ablation:
   en: On the hidden inputs, the result with causal=False is wrong, or no different from causal=True.
-  zh: 在隐藏输入上，causal=False 的结果不正确，或与 causal=True 没有区别。
+  zh: 在隐藏测试中，causal=False 的结果不正确，或与 causal=True 没有区别。
 hidden.stability:
   en: On the hidden inputs, large ones included, the softmax does not keep its contract.
-  zh: 在隐藏输入（包括很大的 logits）上，softmax 没有满足约定。
+  zh: 在隐藏测试（包括很大的 logits）中，softmax 的结果不符合要求。
 
 heatmap.heading: {en: Weights, zh: 权重对比}
 heatmap.legend:
@@ -72,7 +72,7 @@ scale.after_softmax:
   zh: 你在 softmax 之后才把权重除以 √D，每行之和因此不再是 1。应当在 softmax 之前缩放 scores。
 scale.epsilon:
   en: Your divisor is almost √D, but not quite, as if a small number were added to it. Large values in V magnify the difference. D is at least 1, so it needs no guard.
-  zh: 你的除数接近 √D 但不完全相等，像是加了一个小量。V 的数值较大时，这点差别会被放大。D 至少为 1，不需要这种保护。
+  zh: 你的除数接近 √D 但不完全相等，像是加了一个小量。V 的数值较大时，这点差别会被放大。D 至少为 1，不会除以 0，不需要加这个小量。
 scale.root_of_scores:
   en: You take the square root of the scores themselves. Only D goes under the root, and the scores are divided by it.
   zh: 你对 scores 本身开了平方。根号下只有 D，scores 应当除以它。
@@ -113,7 +113,7 @@ softmax-formula.minus_infinity:
   zh: "`{name}` 把 -inf 当成了普通的数。该位置的权重应为 0，其余位置的权重之和为 1。"
 softmax-formula.epsilon:
   en: "The weights from `{name}` sum to slightly less than 1, as if a small number were added to the denominator. After the shift the denominator is at least 1, so it needs no guard."
-  zh: "`{name}` 的权重之和略小于 1，像是分母里加了一个小量。平移之后分母至少为 1，不需要这种保护。"
+  zh: "`{name}` 的权重之和略小于 1，像是分母里加了一个小量。平移之后分母至少为 1，不会除以 0，不需要加这个小量。"
 softmax-formula.denominator:
   en: "`{name}` takes exponentials but does not divide them by their own sum, so the weights do not sum to 1."
   zh: "`{name}` 取了指数，却没有除以这些指数自身的和，所以权重之和不是 1。"
@@ -142,7 +142,7 @@ mask-shape.transposed:
   zh: "`{name}` 的 mask 方向反了：query 读到的是后面的 key，而不是前面的。行是 query，列是 key，可读取的是 j <= i。"
 mask-shape.hides_self:
   en: "The mask in `{name}` hides the diagonal, so the first query has nothing to read. A query may read its own position: j <= i, not j < i."
-  zh: "`{name}` 的 mask 遮住了对角线，第一个 query 无处可读。query 可以读取自己的位置：是 j <= i，不是 j < i。"
+  zh: "`{name}` 的 mask 遮住了对角线，第一个 query 一个 key 也读不到。query 可以读取自己的位置：是 j <= i，不是 j < i。"
 mask-shape.one_ahead:
   en: "The mask in `{name}` lets each query read one key ahead. Only j <= i may be read."
   zh: "`{name}` 的 mask 让每个 query 多读了后面一个 key。只有 j <= i 可以读取。"
@@ -154,7 +154,7 @@ mask-shape.sizes:
   zh: "`{name}` 的 mask 不适用于这组尺寸。mask 应有 Tq 行（query）、Tk 列（key），两者可以不相等。"
 mask-shape.other:
   en: "The mask in `{name}` has the wrong pattern. Query i may read key j exactly when j <= i."
-  zh: "`{name}` 的 mask 图案不对。当且仅当 j <= i 时，query i 可以读取 key j。"
+  zh: "`{name}` 的 mask 遮住的位置不对。当且仅当 j <= i 时，query i 可以读取 key j。"
 mask-application.always:
   en: Your attention hides future keys even with causal=False. The flag must decide whether the mask is applied.
   zh: 即使 causal=False，你的注意力也遮住了未来的 key。是否使用 mask 应由这个参数决定。
@@ -193,7 +193,7 @@ mask-application.by_value:
   zh: 被遮住的 key 随 scores 而变，例如负的分数乘以很大的负数反而变得很大。不论原来是多少，被遮住的分数都应被直接替换。
 mask-application.weak_fill:
   en: The number that you give hidden scores is not low enough. Real scores reach -1e6, and then a future key wins. -inf is always low enough.
-  zh: 你给被遮住的分数填的数不够低。真实分数可以低到 -1e6，这时未来的 key 反而胜出。-inf 总是足够低。
+  zh: 你给被遮住的分数填的数不够小。正常的分数可能小到 -1e6，这时未来的 key 反而会分到权重。填 -inf 就不会有这个问题。
 mask-application.too_late:
   en: A hidden key with a very large score spoils the weights of the others, so it still takes part in the softmax or in its maximum. Hide scores before either is taken.
   zh: 被遮住的 key 分数很大时，其余权重也被破坏了，说明它仍参与了 softmax 或其中的取最大值。应在这两步之前就遮住 scores。
@@ -204,7 +204,7 @@ value-mix.transposed:
   zh: 你的 output 用的是 weights 的列。output 的第 i 行是对各个 key 求和：权重 (i, j) 乘第 j 个 value，所以应当用第 i 行。
 value-mix.unmasked:
   en: The weights that you return are masked, but the output is made from unmasked ones, so future values leak into it.
-  zh: 你返回的 weights 用了 mask，但 output 是由未遮罩的权重算出的，未来的 value 混了进来。
+  zh: 你返回的 weights 用了 mask，但 output 是由没有加 mask 的权重算出的，未来的 value 混了进来。
 value-mix.scaled:
   en: Your output is divided by √D. Only the scores are scaled; the output is the weighted sum of the values as it is.
   zh: 你的 output 被除以了 √D。只有 scores 需要缩放，output 就是 value 的加权和本身。
@@ -263,10 +263,10 @@ interface.long:
   zh: "轴较长时 `{name}` 出错。每个轴的长度最多可达 256。"
 interface.integers:
   en: "`{name}` goes wrong on integer arrays. What is made from them, by `@` or `np.zeros_like`, holds only integers: no fraction and no -inf can be written into it. Convert to float first."
-  zh: "输入为整数数组时 `{name}` 出错。由整数输入经 `@` 或 `np.zeros_like` 得到的数组只能存整数，写不进小数和 -inf。请先转换为浮点数。"
+  zh: "输入为整数数组时 `{name}` 出错。整数数组经过 `@` 或 `np.zeros_like` 后仍是整数数组，写不进小数和 -inf。请先转换为浮点数。"
 hard-coded.example:
   en: "`{name}` fits only the two-token example: its numbers or sizes are built in. It must compute the result from its arguments."
-  zh: "`{name}` 只适用于两 token 例题：例题的数值或尺寸被写死了。结果必须由参数算出。"
+  zh: "`{name}` 只适用于 `two_tokens()` 这个例子：例题的数值或尺寸被写死了。结果必须由参数算出。"
 
 # The student's own evidence.
 interface.baseline_swapped:
@@ -291,7 +291,7 @@ bug.scores_not_scaled: {en: scores not scaled, zh: scores 没有缩放}
 bug.weights_over_queries: {en: softmax along the query axis, zh: softmax 沿 query 轴计算}
 bug.weights_masked_late: {en: weights masked after the softmax, zh: softmax 之后才遮住权重}
 bug.weights_not_normalised: {en: exponentials not divided by their sum, zh: 指数没有除以它们的和}
-bug.targets_not_shifted: {en: targets not shifted, zh: target 没有错位}
+bug.targets_not_shifted: {en: targets not shifted, zh: target 没有向后错开一位}
 bug.future_visible: {en: the whole future visible, zh: 未来位置全部可见}
 bug.next_token_visible: {en: the next token visible, zh: 下一个 token 可见}
 bug.not_projected_back: {en: heads not projected back to C, zh: 各头的结果没有投影回 C}

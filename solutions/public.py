@@ -110,12 +110,16 @@ def _visible(right: Attention, Q: Array, K: Array, V: Array) -> Array:
 
 def _readable(right: Attention, Q: Array, K: Array, causal: bool) -> Array:
     queries, keys = np.zeros((Q.shape[-2], 1)), np.zeros((K.shape[-2], 1))
-    allowed: Array = right(queries, keys, keys, causal)[1] > 1e-9
+    equal_shares = right(queries, keys, keys, causal)[1]
+    allowed: Array = equal_shares > equal_shares[:, :1] / 2
     return allowed
 
 
 def right_attention(right: Attention, Q: Array, K: Array, V: Array, causal: bool) -> Result:
     output, weights = right(Q, K, V, causal)
+    # A student's right function may leave a trace of weight where the notebook promises 0.
+    if weights[..., 0, -1].any() and causal:
+        weights = weights * _readable(right, Q, K, causal)
     return output, summing_to_exactly_one(weights)
 
 

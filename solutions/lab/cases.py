@@ -118,7 +118,7 @@ def _attention_arrays(draw: Draw) -> Iterator[tuple[str, tuple[Array, ...]]]:
     yield "long", qkv(67, 66, 1, 1)
 
     # Scores of exactly 0, and equal scores.
-    queries = np.array([[1.0, 0], [0, 2], [0, 0], [1, 1]])
+    queries = np.array([[1.5, 0], [0, 2.5], [0, 0], [1.25, 1.25]])
     yield "ties", (queries, np.array([[0.0, 1], [1, 0], [0, 1], [1, -1]]), draw.tenths(4, 3))
 
     # Values that cancel in the last row, where an error in a weight is magnified most. The sizes

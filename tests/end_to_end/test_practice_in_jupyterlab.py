@@ -1,21 +1,16 @@
 """The practice notebook as a student uses it: in JupyterLab, in chromium, with no network."""
 
-import json
-import os
 import re
 import shutil
-import subprocess
-import sys
-import time
 
 import pytest
 from playwright.sync_api import expect
 
 from assignment.practice import CONTENT, Practice
 from tests.chapter3.answering import FILES
+from tests.end_to_end.jupyterlab import PATIENCE_S, choose, serving, shows
 
 PRACTICE = FILES.read(CONTENT, Practice)
-PATIENCE_S = 120
 # The two notebooks differ only in their text, and Chinese is the likelier to be garbled.
 LANGUAGE = "zh"
 
@@ -25,46 +20,15 @@ def jupyterlab(dist, tmp_path_factory):
     """The address and token of a private JupyterLab that holds the practice notebook."""
     home = tmp_path_factory.mktemp("jupyterlab")
     shutil.copy(dist / f"student/practice-{LANGUAGE}.ipynb", home)
-    folders = {
-        f"JUPYTER_{name.upper()}_DIR": str(home / name) for name in ("config", "data", "runtime")
-    }
-    options = [
-        "--no-browser",
-        "--allow-root",
-        "--ip=127.0.0.1",
-        "--port=0",
-        "--LabApp.news_url=None",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
-    ]
-    environment = os.environ | folders | {"IPYTHONDIR": str(home / "ipython")}
-    command = [sys.executable, "-m", "jupyterlab", *options]
-    with subprocess.Popen(command, cwd=home, env=environment) as server:
-        try:
-            yield announced(server, home / f"runtime/jpserver-{server.pid}.json")
-        finally:
-            server.terminate()
-
-
-def announced(server, file):
-    deadline = time.monotonic() + PATIENCE_S
-    while not (file.exists() and file.read_text(encoding="utf-8").endswith("}")):
-        assert server.poll() is None and time.monotonic() < deadline, "JupyterLab did not start"
-        time.sleep(0.1)
-    info = json.loads(file.read_text(encoding="utf-8"))
-    return info["url"], info["token"]
-
-
-def shows(locator, text):
-    expect(locator).to_contain_text(text, timeout=PATIENCE_S * 1000)
+    with serving(home) as server:
+        yield server
 
 
 def open_and_run(page, address, token):
     page.set_default_timeout(PATIENCE_S * 1000)
     page.goto(f"{address}doc/tree/practice-{LANGUAGE}.ipynb?token={token}")
     shows(page.locator("#jp-main-statusbar"), "Idle")
-    page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+    choose(page, "Run", "Run All Cells")
     shows(page.locator(".jp-CodeCell").last, PRACTICE.words.checks["start"][LANGUAGE])
 
 

@@ -20,7 +20,7 @@ class PracticeSetting(Protocol):
         """A file as a msgspec struct, with its mistakes reported by line."""
 
     def read_python(self, path: str) -> str:
-        """The source of a file, to put into a cell."""
+        """The source of a file, to put into a cell. It may import from `authoring.forms`."""
 
     def check_items(self, items: Sequence[QuizItem], path: str, field: str) -> None:
         """Refuse items that are unusable, or that would give away a graded one."""

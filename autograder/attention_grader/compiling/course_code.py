@@ -5,7 +5,7 @@ import builtins
 import contextlib
 import symtable
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from attention_grader.compiling.course import read_text
@@ -13,7 +13,7 @@ from attention_grader.errors import Problems, UserError
 from attention_grader.judging.loading import course_line
 from attention_grader.templates import files_under
 
-# All else that is installed beside the build, such as pytest or pandas, is not on Gradescope.
+# Most else that is installed beside the build, such as pandas, is not on Gradescope.
 _IMPORTABLE = sys.stdlib_module_names | {"numpy", "msgspec", "attention_grader", "solutions"}
 _GRADESCOPE_PYTHON = 3, 10
 _DATA_RULE = "Only .py files and messages go into the zip, so put the data into a .py file"
@@ -76,7 +76,9 @@ def _statements(node: ast.AST) -> Iterator[ast.AST]:
             yield from _statements(child)
 
 
-def foreign_imports(tree: ast.Module) -> Iterator[ast.Import | ast.ImportFrom]:
+def foreign_imports(
+    tree: ast.Module, allowed: Collection[str] = _IMPORTABLE
+) -> Iterator[ast.Import | ast.ImportFrom]:
     for node in _statements(tree):
         if isinstance(node, ast.Import):
             modules = [alias.name for alias in node.names]
@@ -84,7 +86,7 @@ def foreign_imports(tree: ast.Module) -> Iterator[ast.Import | ast.ImportFrom]:
             modules = [node.module or ""]
         else:
             continue
-        if any(module.partition(".")[0] not in _IMPORTABLE for module in modules):
+        if any(module.partition(".")[0] not in allowed for module in modules):
             yield node
 
 

@@ -16,7 +16,7 @@ MESSAGES_FILE = "messages.yaml"
 _FORMAT = 1
 _WRITTEN_CAUSE = re.compile(r"""\bCause\(\s*["']([\w.-]+)["']\s*[,)]""")
 # The judge says these without filling anything in.
-_PLAIN_PREFIXES = ("title.", "hidden.", "bug.", "dist.")
+_PLAIN_PREFIXES = ("title.", "hidden.", "bug.", "case.", "dist.")
 
 
 def read_messages(files: YamlFiles) -> dict[str, Text]:

@@ -31,6 +31,7 @@ from attention_grader.compiling.migration import migrate
 from attention_grader.compiling.output import as_bytes, notebook_files, remove_outdated
 from attention_grader.compiling.practice import practice_notebooks
 from attention_grader.compiling.proof import prove_scores, try_solutions
+from attention_grader.compiling.public_checks import PublicChecks
 from attention_grader.compiling.roster import PAPERS_FILE, papers_csv, share_out
 from attention_grader.compiling.secret import secret_for
 from attention_grader.compiling.sittings import (
@@ -115,7 +116,8 @@ def build(
     with _early_zygote() as for_trial, _early_zygote() as for_proof, _in_an_empty_folder():
         compiled = compile_course(course, numbers, _kept(place, numbers, redraw=options.redraw))
         late, late_remark = own_late_rule(place, compiled.bundle.rubric.late)
-        practice = _prove(compiled, secret, for_trial, for_proof)
+        checks = PublicChecks(compiled)
+        practice = _prove(compiled, checks, secret, for_trial, for_proof)
 
     sitting.seed = compiled.bundle.seed
     sitting.papers |= {number: variant.paper for number, variant in compiled.variants.items()}
@@ -151,7 +153,7 @@ def build(
             remarks.append(
                 f"The zip from before is kept as {keep_dated_copy(out / ZIP_FILE).name}."
             )
-    notebooks = ((out / path, content) for path, content in notebook_files(compiled))
+    notebooks = ((out / path, content) for path, content in notebook_files(compiled, checks))
     written = write_together(chain(notebooks, files.items()), private=[course / BUILDS])
     names = {name, last.bundle.handout.name if last else name}
     remove_outdated(out, names, {*written, *([out / PAPERS_FILE] * bool(sitting.assigned))})
@@ -202,7 +204,11 @@ def _kept(place: Place, numbers: Sequence[int], *, redraw: bool) -> Kept:
 
 
 def _prove(
-    compiled: Compiled, secret: bytes, for_trial: ZygoteProcess, for_proof: ZygoteProcess
+    compiled: Compiled,
+    checks: PublicChecks,
+    secret: bytes,
+    for_trial: ZygoteProcess,
+    for_proof: ZygoteProcess,
 ) -> dict[str, NotebookNode]:
     """Returns the practice notebooks, by their paths in `dist/`."""
     problems, practice = Problems(), {}
@@ -210,10 +216,12 @@ def _prove(
         for language, notebook in practice_notebooks(compiled).items():
             practice[f"student/practice-{language}.ipynb"] = notebook
     with problems.noting():
-        check_papers(compiled, practice, secret)
+        check_papers(compiled, checks, practice, secret)
     with problems.noting():
-        try_solutions(compiled.bundle, compiled.editions.values(), for_trial)
+        public_faults = try_solutions(compiled, checks, for_trial)
         prove_scores(compiled, for_proof)
+        # Last, since the grader says more of a solution that is wrong.
+        problems.add(*public_faults)
     problems.stop_if_any()
     return practice
 

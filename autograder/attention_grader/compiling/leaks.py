@@ -15,6 +15,8 @@ from attention_grader.compiling.assign import Edition
 from attention_grader.compiling.compiler import Compiled
 from attention_grader.compiling.course import BANK, SECRET
 from attention_grader.compiling.output import notebook_path
+from attention_grader.compiling.public_checks import PublicChecks
+from attention_grader.compiling.public_functions import PUBLIC
 from attention_grader.compiling.variants import Variant
 from attention_grader.errors import refuse
 from attention_grader.grading.bundle import Bundle
@@ -34,9 +36,16 @@ class Secret(NamedTuple):
 
 
 def check_papers(
-    compiled: Compiled, practice: Mapping[str, NotebookNode], course_secret: bytes
+    compiled: Compiled,
+    checks: PublicChecks,
+    practice: Mapping[str, NotebookNode],
+    course_secret: bytes,
 ) -> None:
     """Each variant's notebooks and the `practice` ones, against that variant's secrets."""
+    texts = [text for language in compiled.by_language for text in checks.course_texts(language)]
+    packed = {
+        f"{PUBLIC}, or a message of the public checks,": NotebookNode(cells=[texts], metadata={})
+    }
     for number, variant in compiled.variants.items():
         editions = compiled.editions_of(number)
         files = {
@@ -44,7 +53,7 @@ def check_papers(
             for language, edition in editions.items()
         }
         secrets = secrets_of(compiled.bundle, variant, editions.values(), course_secret)
-        check_no_leaks({**files, **practice}, secrets)
+        check_no_leaks({**files, **practice, **packed}, secrets)
 
 
 def secrets_of(

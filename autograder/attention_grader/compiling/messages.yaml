@@ -31,7 +31,7 @@ pass-required:
   zh: 此外，“{title}”部分**必须**达标。
 pass-others:
   en: Any other minimum that you miss tells you what to review.
-  zh: 其余部分若未达标，则提示你需要补学的内容。
+  zh: 其余部分的达标要求不影响是否合格，只用来提示哪些内容需要补学。
 grader-failed:
   en: The grader failed. That is not your fault, and this score is not final. Please tell your instructor.
   zh: 评分程序出了故障。这不是你的问题，当前分数也不是最终成绩，请告知老师。

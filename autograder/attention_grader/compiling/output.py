@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 from nbformat.v4.rwbase import split_lines, strip_transient
 
 from attention_grader.compiling.compiler import Compiled
+from attention_grader.compiling.public_checks import PublicChecks
 from attention_grader.compiling.roster import PAPERS_FILE
 from attention_grader.text import LANGUAGES, Language
 
@@ -22,13 +23,12 @@ def notebook_path(compiled: Compiled, audience: str, variant: int, language: Lan
     return f"{folder}/{compiled.bundle.handout.name}-{language}.ipynb"
 
 
-def notebook_files(compiled: Compiled) -> Iterator[tuple[str, bytes]]:
+def notebook_files(compiled: Compiled, checks: PublicChecks) -> Iterator[tuple[str, bytes]]:
     """One at a time, since a large build's would not fit in memory."""
     for variant in compiled.variants:
         for language, edition in compiled.editions_of(variant).items():
-            for audience, notebook in zip(
-                _AUDIENCES, (edition.student, edition.solution), strict=True
-            ):
+            notebooks = checks.notebooks(edition, variant, language)
+            for audience, notebook in zip(_AUDIENCES, notebooks, strict=True):
                 yield notebook_path(compiled, audience, variant, language), as_bytes(notebook)
 
 

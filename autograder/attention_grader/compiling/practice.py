@@ -1,5 +1,6 @@
 """The ungraded practice notebooks, whose cells a course's own `practice.py` makes."""
 
+import re
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -11,6 +12,7 @@ from attention_grader.compiling.bank import item_faults
 from attention_grader.compiling.compiler import Compiled
 from attention_grader.compiling.course import BANK, PRACTICE, read_text
 from attention_grader.compiling.course_code import parse, read_sources, running
+from attention_grader.compiling.shipping import Shipment
 from attention_grader.errors import refuse
 from attention_grader.judging.loading import CourseModules
 from attention_grader.judging.quiz import QuizItem
@@ -18,6 +20,7 @@ from attention_grader.judging.wording import Wording
 from attention_grader.text import Language
 
 _Record = TypeVar("_Record")
+_READERS = re.compile(r"^from attention_grader\.authoring\.forms import ([\w, ]+)$", re.MULTILINE)
 
 
 def practice_notebooks(compiled: Compiled) -> dict[Language, NotebookNode]:
@@ -36,6 +39,14 @@ def practice_notebooks(compiled: Compiled) -> dict[Language, NotebookNode]:
     return notebooks
 
 
+def _packed_readers(statement: re.Match[str]) -> str:
+    """Students do not have this package, so the import brings its code along."""
+    names = re.findall(r"\w+", statement[1])
+    ending = f"notebook.update({{name: getattr(entry, name) for name in {names}}})"
+    program = f"zlib.decompress(base64.b64decode({Shipment('authoring.forms', {}).packed(ending)}))"
+    return f'import base64, zlib\nexec({program}, {{"notebook": globals()}})'
+
+
 class _Setting:
     """An `authoring.PracticeSetting`."""
 
@@ -52,7 +63,7 @@ class _Setting:
 
     def read_python(self, path: str) -> str:
         parse(path, source := read_text(self._files.course, path))
-        return source
+        return _READERS.sub(_packed_readers, source)
 
     def check_items(self, items: Sequence[QuizItem], path: str, field: str) -> None:
         graded = [item for asked in self._bank.questions.values() for item in asked]

@@ -1,16 +1,17 @@
 """The proof that a build grades as it should: solutions earn everything, blanks nothing."""
 
 import inspect
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import cycle
 from typing import Any
 
 from attention_grader.compiling.assign import Edition
 from attention_grader.compiling.compiler import Compiled
 from attention_grader.compiling.course_code import IMPORT_RULE
+from attention_grader.compiling.public_checks import PublicChecks
+from attention_grader.compiling.public_functions import PUBLIC
 from attention_grader.compiling.variants import naming_variant
 from attention_grader.errors import UserError, refuse
-from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.engine import Engine
 from attention_grader.intake.models import Notebook
 from attention_grader.judging.slips import error_line
@@ -21,24 +22,32 @@ from attention_grader.scoring.findings import Findings, TestResult
 from attention_grader.text import Language
 
 
-def try_solutions(bundle: Bundle, editions: Iterable[Edition], zygote: ZygoteProcess) -> None:
+def try_solutions(compiled: Compiled, checks: PublicChecks, zygote: ZygoteProcess) -> list[str]:
     """Run the solution as Jupyter would: every cell, then the tests without points.
 
-    Grading skips those tests, but a student would trust them.
+    Grading skips those tests, but a student would trust them. Returns what the final check holds
+    against the solution.
     """
+    bundle = compiled.bundle
+    faults: list[str] = []
     scored = {(each.name, case.function) for each in bundle.questions for case in each.cases}
     # Only the instructor's own code runs, so this needs no confinement and works on macOS.
     with Sandbox(confined=False, zygote=zygote) as sandbox:
-        for edition in editions:
+        for language, edition in compiled.editions.items():
             cells = enumerate(edition.numbered(edition.solution), start=1)
             code = {number: cell.source for number, cell in cells if cell.kind == "code"}
-            runner = f"from typing import Any\n{inspect.getsource(_run_otter_test)}"
+            runners = inspect.getsource(_run_otter_test), inspect.getsource(_run_final_check)
+            runner = "\n".join(("from typing import Any", *runners))
             with sandbox.run({**code, max(code, default=0) + 1: runner}) as solution:
                 failures = {_cell_error(edition, each): each for each in solution.failures}
                 # A crash fails tests, and a failed test says more than a cell's own assertion.
                 refuse(error for error, failure in failures.items() if not failure.deliberate)
                 refuse(_test_errors(edition, solution, scored))
                 refuse(failures)
+                if checks.is_used and edition.master is compiled.main_edition.master:
+                    packed = checks.packed(edition, bundle.handout.variant, language)
+                    faults += _final_check_errors(edition, solution, packed)
+    return faults
 
 
 def prove_scores(compiled: Compiled, zygote: ZygoteProcess) -> None:
@@ -74,6 +83,25 @@ def _run_otter_test(source: str, name: str) -> None:
     exec(source, defined)
     parameters = inspect.signature(defined[name]).parameters
     defined[name](**{key: globals() if key == "env" else globals().get(key) for key in parameters})
+
+
+def _run_final_check(packed: str) -> bool:
+    """Also runs as a cell of the solution."""
+    import base64
+    import zlib
+
+    exec(zlib.decompress(base64.b64decode(packed)), {"notebook": globals()})
+    return bool(globals()["final_check"]())
+
+
+def _final_check_errors(edition: Edition, solution: Student, packed: str) -> Iterator[str]:
+    [reply] = solution.call(_run_final_check.__name__, [Call((packed,))])
+    if reply.value is not True:
+        said = _cause(reply.failure) if reply.failure else reply.printed.partition("\n\n")[0]
+        yield (
+            f"{edition.master.path}: the solution does not pass `final_check()`. Mend it, "
+            f"or {PUBLIC}. It says: {' '.join(said.split())}"
+        )
 
 
 def _test_errors(

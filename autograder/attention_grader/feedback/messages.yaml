@@ -8,7 +8,7 @@ overview:
   en: >-
     Your notebook was graded. Some results stay hidden until grades are published: for those,
     you are only told here if an answer is missing or in the wrong form.
-  zh: 你的 notebook 已评分。部分结果要等成绩发布后才显示；对这些题目，这里只提示答案缺失或格式有误，不提示对错。
+  zh: 你的 notebook 已评分。部分结果要等成绩公布后才显示；对这些题目，这里只提示答案缺失或格式有误，不提示对错。
 status_absent:
   en: No notebook has been handed in, so the notebook's sections have no points.
   zh: 没有收到你的 notebook，因此自动评分的各部分均未得分。
@@ -17,7 +17,7 @@ status_unreadable:
   zh: 无法读取你提交的文件，因此没有评分。
 status_wrong-variant:
   en: This notebook is for another version of the assignment, so it was not graded.
-  zh: 这份 notebook 属于另一个版本的作业，因此没有评分。
+  zh: 这份 notebook 属于另一套题，因此没有评分。
 status_grader-fault:
   en: Your notebook was not graded. This is the grader's fault, not yours.
   zh: 你的 notebook 没有完成评分。问题出在评分程序，与你无关。
@@ -33,19 +33,19 @@ more_notes: {en: "And {count} more.", zh: "另有 {count} 条未列出。"}
 # The verdict
 summary: {en: Summary, zh: 总评}
 verdict_pass: {en: Passed, zh: 合格}
-verdict_fail: {en: Not passed, zh: 未合格}
+verdict_fail: {en: Not passed, zh: 不合格}
 verdict_pending: {en: Verdict pending, zh: 结论待定}
 rule:
   en: A pass needs {pass_mark} points or more.
   zh: 总分达到 {pass_mark} 分即为合格。
 rule_with_required:
   en: "A pass needs {pass_mark} points or more, and the minimum in {sections}."
-  zh: 合格需要总分达到 {pass_mark} 分，且{sections}达标。
+  zh: 合格需要总分达到 {pass_mark} 分，且{sections}部分达标。
 reason_passed: {en: You have met this., zh: 你已达到要求。}
 reason_short: {en: "Your total is {gap} short.", zh: "你的总分还差 {gap} 分。"}
 reason_unmet:
   en: "You have not met the minimum in {sections}."
-  zh: 你的{sections}尚未达标。
+  zh: 你的{sections}部分尚未达标。
 reason_waiting:
   en: "Still to be marked: {sections}. A missing mark is not a zero."
   zh: "{sections}还在等待批改，未批改不等于 0 分。"
@@ -98,7 +98,7 @@ section_line:
 minimum_met: {en: Minimum met, zh: 已达标}
 minimum_unmet:
   en: Needs {needed} of {count} fully right
-  zh: 未达标，需答对 {needed} 题
+  zh: 未达标，至少需答对 {needed} 题
 minimum_unmet_all: {en: Needs everything right, zh: 未达标，需全对}
 minimum_pending: {en: Waiting for marks, zh: 等待批改}
 not_run: {en: These checks were not run., zh: 这些检查没有运行。}

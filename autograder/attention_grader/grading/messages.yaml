@@ -24,12 +24,12 @@ hurried:
   en: >-
     The notebook used up its time, so only its imports, definitions and assignments were run.
     Remove long experiments before you submit.
-  zh: notebook 用完了运行时间，因此只运行了其中的导入、定义和赋值语句。提交前请删去耗时的实验。
+  zh: notebook 运行超时，因此只运行了其中的导入、定义和赋值语句。提交前请删去耗时的试验代码。
 gave-up:
   en: >-
     The notebook reached the limit of time or of stopped statements for one submission. Points
     earned until then are kept. Remove what does not finish and submit again.
-  zh: notebook 达到了单次提交的时间或终止次数上限，此前已得的分数保留。请删去无法结束的代码后重新提交。
+  zh: notebook 运行时间太长，或被强制停止的次数太多，评分提前结束。此前已得的分数保留。请删去无法结束的代码后重新提交。
 
 test-title:
   en: "{question}: {test}"
@@ -38,10 +38,7 @@ not-data:
   en: >-
     `{name}` is a {type_name}, which the grader cannot read. Use numbers, strings, lists, tuples,
     sets, dicts or NumPy arrays of moderate size, or a function that takes and returns them.
-  zh: "`{name}` 的类型是 {type_name}，评分程序无法读取。请使用大小适中的数字、字符串、列表、元组、集合、字典或 NumPy 数组，或以它们为参数和返回值的函数。"
-call-stopped:
-  en: "`{name}` gave no result ({kind})."
-  zh: "`{name}` 没有返回结果（{kind}）。"
+  zh: "`{name}` 的类型是 {type_name}，评分程序无法读取。请使用数字、字符串、列表、元组、集合、字典或 NumPy 数组（不要太大），或以它们为参数和返回值的函数。"
 test-failed:
   en: "The test {test} of {question} failed. {reason}"
   zh: "{question} 的测试 {test} 未通过。{reason}"

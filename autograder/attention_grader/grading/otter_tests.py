@@ -14,7 +14,7 @@ import numpy as np
 
 from attention_grader.grading.bundle import ScoredCase
 from attention_grader.grading.notes import say
-from attention_grader.judging.wording import Wording
+from attention_grader.judging.wording import DEFAULTS, Wording
 from attention_grader.sandbox.calls import Call, Opaque, Student
 from attention_grader.sandbox.launch import SandboxError
 from attention_grader.sandbox.session import Session
@@ -65,7 +65,7 @@ class _Environment(dict[str, Any]):
         if not reply.failure:
             return _data(f"{name}(...)", reply.value)
         if reply.failure.kind != "raised":
-            raise _NoEvidence(say("call-stopped", name=name, kind=reply.failure.kind))
+            raise _NoEvidence(DEFAULTS(f"failure.{reply.failure.kind}", name=name))
         kinds = (getattr(builtins, base, None) for base in reply.failure.bases)
         known = (kind for kind in kinds if isinstance(kind, type) and issubclass(kind, Exception))
         raise next(known, RuntimeError)(reply.failure.message)
@@ -140,7 +140,7 @@ def _time_limit(label: str, session: Session) -> Iterator[None]:
 
     def look(*_: object) -> None:
         if is_out_of_time():
-            raise _NoEvidence(say("call-stopped", name=label, kind="timeout"))
+            raise _NoEvidence(DEFAULTS("failure.timeout", name=label))
 
     previous = signal.signal(signal.SIGVTALRM, look)
     signal.setitimer(signal.ITIMER_VIRTUAL, _LOOK_EVERY_S, _LOOK_EVERY_S)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from attention_grader.judging.forms import FormError, read_answer
-from attention_grader.judging.slips import Slips
+from attention_grader.judging.slips import Slips, located
 from attention_grader.judging.wording import Wording
 from attention_grader.sandbox.calls import Student
 from attention_grader.scoring.findings import Outcome
@@ -25,6 +25,9 @@ class Answers:
         except FormError as error:
             self.problems[name] = self.say.phrase(error.problem)
             return None
+
+    def located(self, name: str) -> Text:
+        return self.say.phrase(located(name, self._student.binding(name)))
 
     def unread(self, name: str) -> Outcome:
         return Outcome(0, self.say.title(name), form_problem=self.problems[name])

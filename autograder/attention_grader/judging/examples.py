@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import islice, product
+from itertools import compress, islice, product
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from attention_grader.judging.exhibits import exhibits, two_calls
 from attention_grader.judging.functions import GradedFunction
 from attention_grader.judging.observing import HiddenInput, Seen, StudentFunction
-from attention_grader.judging.printing import is_large, wave
+from attention_grader.judging.printing import SHOWN_ELEMENTS, as_wave
 from attention_grader.judging.slips import failed
 from attention_grader.judging.wording import Cause, Wording
 from attention_grader.scoring.findings import Exhibit, Mistake
@@ -58,8 +58,9 @@ def smallest(seen: Seen, function: StudentFunction[Seen], shows: Callable[[Seen]
             seen = found
             break
     args = seen.case.call.args
-    if any(map(is_large, args)) and not function.stopped:
-        waves = [wave(a.shape, at) if is_large(a) else a for at, a in enumerate(args)]
+    floats = [isinstance(each, np.ndarray) and each.dtype.kind == "f" for each in args]
+    if sum(each.size for each in compress(args, floats)) > SHOWN_ELEMENTS and not function.stopped:
+        waves = (as_wave(each, at)[0] if floats[at] else each for at, each in enumerate(args))
         cases = list(_valid(seen.case, [tuple(waves)], declared))
         return next(filter(shows, function.observe(cases)), seen)
     return seen

@@ -8,7 +8,7 @@ import numpy as np
 from attention_grader.judging.comparing import close, first_difference
 from attention_grader.judging.functions import GradedFunction
 from attention_grader.judging.observing import Observation
-from attention_grader.judging.printing import as_source, is_large, wave, wave_source
+from attention_grader.judging.printing import as_source, as_wave, is_large
 from attention_grader.judging.wording import Wording, error_text
 from attention_grader.sandbox.calls import Call, Opaque
 from attention_grader.scoring.findings import Exhibit
@@ -70,8 +70,10 @@ def _call_source(call: Call, declared: GradedFunction, before: str = "") -> str:
 
 
 def _input_source(value: Any, position: int, indent: int) -> str:
-    if is_large(value) and np.array_equal(value, wave(value.shape, position)):
-        return wave_source(value.shape, position)
+    if isinstance(value, np.ndarray) and value.dtype.kind == "f":
+        wave, source = as_wave(value, position)
+        if np.array_equal(value, wave):
+            return source
     if is_large(value) and (value == value[..., :1]).all():
         return f"np.repeat({as_source(value[..., :1])}, {value.shape[-1]}, axis=-1)"
     try:

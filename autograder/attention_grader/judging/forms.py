@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from attention_grader.judging.comparing import Array
-from attention_grader.judging.slips import Slips
+from attention_grader.judging.slips import Slips, located
 from attention_grader.phrases import Phrase
 from attention_grader.sandbox.calls import Student
 
@@ -46,7 +46,7 @@ def read_answer(student: Student, slips: Slips, name: str, reader: Callable[[obj
     try:
         return reader(binding.value)
     except FormError as error:
-        named = Phrase("name.in_cell" if binding.cell else "name", name=name, cell=binding.cell)
+        named = located(name, binding)
         raise FormError(Phrase("form.unreadable", place=named, problem=error.problem)) from None
 
 
@@ -59,7 +59,7 @@ def read_letter(value: object, letters: Sequence[str]) -> str:
 
 
 def read_count(value: object, problem: str = "form.count") -> int:
-    number = _number(value)
+    number = read_number(value)
     if not number.is_integer():
         raise FormError(Phrase(problem))
     return int(number)
@@ -98,7 +98,7 @@ def read_numbers(value: object, shape: tuple[int, ...], *, first_row_only: bool 
     for each in shapes:
         entries = _flattened(value, [size for size in each if size != 1])
         if entries is not None:
-            numbers = np.array([_number(entry) for entry in entries]).reshape(each)
+            numbers = np.array([read_number(entry) for entry in entries]).reshape(each)
             if np.isnan(numbers).any():
                 raise FormError(Phrase("form.entry", form=problem) if shape else problem)
             return numbers
@@ -137,7 +137,7 @@ def _has(length: int, value: object) -> bool:
     return isinstance(value, list | tuple) and len(value) == length
 
 
-def _number(value: object) -> float:
+def read_number(value: object) -> float:
     """NaN for whatever is not a number, bools included."""
     value = _plain(value)
     if isinstance(value, str):

@@ -3,7 +3,7 @@
 
 family.interface: {en: The contract is broken, zh: 不符合接口约定}
 family.hard-coded: {en: The result is built in, zh: 结果被写死}
-family.weak-assertion: {en: A check that proves nothing, zh: 断言不足}
+family.weak-assertion: {en: A check that proves nothing, zh: 检查发现不了错误}
 family.shape-axis: {en: "A wrong size, axis or order", zh: shape 的大小、轴或顺序错误}
 family.unknown: {en: Cause not identified, zh: 原因未能确定}
 
@@ -29,6 +29,9 @@ slip.wide:
 slip.import:
   en: "{place}: `{module}` is not there during grading, which offers only the standard library, NumPy, matplotlib and pytest."
   zh: "{place}：评分环境中没有 `{module}`，只有标准库、NumPy、matplotlib 和 pytest。"
+slip.not_installed:
+  en: "{place}: the grader has `{module}`, but this Python does not. Run `%pip install {module}` to try your code here."
+  zh: "{place}：评分环境中有 `{module}`，但你的 Python 还没有安装。请先运行 `%pip install {module}`。"
 slip.undefined: {en: "{place}: `{name}` is not defined.", zh: "{place}：`{name}` 没有定义。"}
 slip.unquoted:
   en: "{place}: Python reads {name} as a variable, which is not defined. Put a letter in quotes: `\"{name}\"`."
@@ -102,7 +105,7 @@ failure.memory: {en: "`{name}` ran out of memory.", zh: "`{name}` 耗尽了内�
 failure.crashed: {en: "`{name}` made Python exit or crash.", zh: "`{name}` 使 Python 退出或崩溃。"}
 failure.too-large:
   en: "`{name}` handed over more data than the grader accepts."
-  zh: "`{name}` 传出的数据超过了评分器的上限。"
+  zh: "`{name}` 传出的数据超过了评分程序的上限。"
 failure.skipped:
   en: "`{name}` was not run, because earlier code had to be stopped."
   zh: "由于之前的代码被强制停止，`{name}` 没有运行。"
@@ -157,21 +160,21 @@ hard-coded.constant:
   zh: "`{name}` 对不同的输入返回同样的结果。结果必须由参数算出。"
 unknown.wrong:
   en: "`{name}` is wrong on this input, and the grader cannot tell why. Print each step on it, and compare with a calculation by hand."
-  zh: "`{name}` 在这个输入上结果不对，评分器无法判断原因。请用它逐步打印中间量，并与手算结果比较。"
+  zh: "`{name}` 在这个输入上结果不对，评分程序无法判断原因。请用它逐步打印中间量，并与手算结果比较。"
 
 # The student's own checks and probes.
 check.never_calls:
   en: "`{name}` does not call the function that it is given, so it proves nothing about it. Build an input, call the argument, and assert."
-  zh: "`{name}` 没有调用传给它的函数，因此证明不了任何事。请构造输入、调用这个参数，再写断言。"
+  zh: "`{name}` 没有调用传给它的函数，因此证明不了任何事。请构造输入、调用传进来的函数，再写断言。"
 check.rejects_right:
   en: "`{name}` rejects a right implementation."
-  zh: "`{name}` 拒绝了一个正确的实现。"
+  zh: "`{name}` 对正确的实现也报错了。"
 check.too_weak:
   en: "`{name}` accepts right implementations, but also wrong ones. It let through: {bugs}."
   zh: "`{name}` 接受正确的实现，但也放过了错误的实现：{bugs}。"
 check.never_objects:
   en: It never objected at all. Choose an input on which such a bug shows, and use `assert` on the result; printing or returning False rejects nothing.
-  zh: 它从未报错。请选择能暴露这类错误的输入，并对结果使用 `assert`；打印或返回 False 都不算拒绝。
+  zh: 它对任何实现都没有报错。请选择能暴露这类错误的输入，并对结果使用 `assert`；打印或返回 False 都不算拒绝。
 check.nan:
   en: The wrong one gave NaN, and every comparison with NaN is false, so a test such as `if error > 1e-6` lets it pass. Assert what must be true, as with `np.isfinite`.
   zh: 错误的实现给出了 NaN，而任何与 NaN 的比较都为假，所以 `if error > 1e-6` 这样的判断会把它放过去。请直接断言应当成立的性质，例如用 `np.isfinite`。
@@ -196,11 +199,12 @@ kept.own_function:
 unknown.kept:
   en: "{names} must hold what your `{name}` returns for the input that the question names, in that order. Check the call, and that nothing changes them afterwards."
   zh: "{names} 应依次保存你的 `{name}` 在题目指定输入上的返回值。请检查调用方式，以及之后是否改动了它们。"
+probe.unwritten: {en: "`{name}` is not written.", zh: "`{name}` 还没有写。"}
 probe.not_run: {en: "`{name}` could not be run.", zh: "`{name}` 无法运行。"}
 probe.right: {en: the right version, zh: 正确的版本}
 probe.caught:
   en: "It accepts the right version and catches {caught} of {planted} planted bugs."
-  zh: "它接受正确的版本，并发现了 {planted} 个预设错误中的 {caught} 个。"
+  zh: "它接受正确的版本，并发现了 {planted} 个植入的 bug 中的 {caught} 个。"
 probe.silent: {en: It prints no intermediate value., zh: 它没有打印任何中间量。}
 values.unreadable:
   en: The values asked for cannot be read. Check their type and shape.
@@ -212,14 +216,14 @@ at: {en: "{names}: {cause}", zh: "{names}：{cause}"}
 yours: {en: "Your {name}", zh: "你的 {name}"}
 right: {en: "The right {name}", zh: "正确的 {name}"}
 quiz.asked: {en: "{title}: {prompt}", zh: "{title}：{prompt}"}
-quiz.chosen: {en: "You chose {letter}: “{option}”", zh: "你选了 {letter}：「{option}」"}
+quiz.chosen: {en: "You chose {letter}: “{option}”", zh: "你选了 {letter}：“{option}”"}
 quiz.void:
   en: This question was voided after the exam, so everyone gets its points.
   zh: 本题在考后作废，所有人均得满分。
 quiz.accepted:
   en: After the exam, your option was accepted too, and it earns full points. What follows is the original explanation.
   zh: 经考后复核，你的选项也算对，得满分。以下是原有的解析。
-quiz.key: {en: "The answer is {letter}: “{option}”", zh: "正确答案是 {letter}：「{option}」"}
+quiz.key: {en: "The answer is {letter}: “{option}”", zh: "正确答案是 {letter}：“{option}”"}
 
 # Problems of form. Students see these before publication, so none may hint at a key.
 form.unreadable:
@@ -236,7 +240,7 @@ form.shape:
   zh: 请按轴的顺序写一个 dict：键是轴名，值是整数。
 form.axis-names:
   en: "{name} does not name all of its axes, so it can earn half at most. Write a dict whose keys are among {axes}, with the axes in order."
-  zh: "{name} 没有写全轴名，最多只能得一半分。请按轴的顺序写成 dict，键从 {axes} 中选取。"
+  zh: "{name}没有写全轴名，最多只能得一半分。请按轴的顺序写成 dict，键从 {axes} 中选取。"
 form.entry:
   en: "One entry is not a number. {form}"
   zh: "其中有一项不是数值。{form}"
@@ -257,7 +261,7 @@ sizes-only:
   zh: 各轴大小正确。另一半分数要求写出轴名。
 shape-axis.replaced:
   en: "{one} stands where {other} belongs. Say what each axis counts at this step."
-  zh: "该写 {other} 的地方写成了 {one}。想一想这一步每个轴各数的是什么。"
+  zh: "该写 {other} 的地方写成了 {one}。想一想这一步每个轴各代表什么。"
 shape-axis.swapped:
   en: "{one} and {other} are swapped. The order of the axes is part of the shape."
   zh: "{one} 与 {other} 的位置颠倒了。轴的顺序也是 shape 的一部分。"
@@ -289,16 +293,16 @@ shape-axis.wrong-count:
 # Steps of a derivation.
 carried:
   en: "Carried forward: this is done right from your own {origin}, so the mistake there costs nothing more."
-  zh: "误差顺延：这一步由你自己的 {origin} 正确推出，前面的错误不重复扣分。"
+  zh: "过程分：这一步由你自己的 {origin} 正确推出，前面的错误不重复扣分。"
 rounded:
   en: "Carried forward: this is done right from your own rounded numbers. Keep four decimals to stay closer."
-  zh: 误差顺延：这一步由你自己舍入后的数值正确推出。保留四位小数会更准确。
+  zh: 过程分：这一步由你自己舍入后的数值正确推出。保留四位小数会更准确。
 unknown.zeros:
   en: All zeros is not an attempt, so nothing is carried forward from it.
-  zh: 全零不算有效作答，由它推出的步骤也不顺延给分。
+  zh: 全零不算有效作答，由它推出的后续步骤也不得分。
 unknown.repeated:
   en: One answer for every step is not an attempt, so nothing is carried forward from it.
-  zh: 每一步都填同一个答案不算有效作答，由它推出的步骤也不顺延给分。
+  zh: 每一步都填同一个答案不算有效作答，由它推出的后续步骤也不得分。
 unknown.step:
   en: This matches no usual mistake, so check the arithmetic.
-  zh: 不属于常见错误，请检查计算。
+  zh: 结果不对，可能是算错了，请再检查一遍。

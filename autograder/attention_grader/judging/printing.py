@@ -8,7 +8,7 @@ import numpy as np
 from attention_grader.judging.comparing import Array
 
 # An array with more numbers is not written out for a student.
-_SHOWN_ELEMENTS = 40
+SHOWN_ELEMENTS = 40
 
 
 class Formula:
@@ -26,7 +26,7 @@ class Formula:
 
 
 def is_large(value: object) -> bool:
-    return isinstance(value, np.ndarray) and value.size > _SHOWN_ELEMENTS
+    return isinstance(value, np.ndarray) and value.size > SHOWN_ELEMENTS
 
 
 def wave(shape: tuple[int, ...], start: int) -> Array:
@@ -37,6 +37,13 @@ def wave(shape: tuple[int, ...], start: int) -> Array:
 
 def wave_source(shape: tuple[int, ...], start: int) -> str:
     return f"np.sin(np.arange({start}, {start + math.prod(shape)})).reshape{shape}"
+
+
+def as_wave(array: Array, start: int) -> tuple[Array, str]:
+    """A wave of this array's shape and range, and its source."""
+    height = math.ceil(np.abs(array[np.isfinite(array)]).max(initial=1))
+    factor = f"{height} * " if height > 1 else ""
+    return height * wave(array.shape, start), factor + wave_source(array.shape, start)
 
 
 def as_source(value: Any, indent: int | None = None) -> str:

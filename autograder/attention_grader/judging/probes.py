@@ -16,10 +16,13 @@ def try_probe(
     trials = try_versions(student, name, suite, (*suite.right, *suite.bugs), seed)
     binding, failure = student.binding(name), rejection(trials)
     code = binding.origin.source if binding and binding.is_function else ""
+    if binding and binding.origin.is_blank:
+        unwritten = say.phrase(slips.of_name(name))
+        return Probe(name, code, say("probe.unwritten", name=name), form_problem=unwritten)
     is_missing = failure and failure.kind == "missing"
     if slip := slips.of_name(name) if is_missing else slips.behind(failure):
         return Probe(name, code, say("probe.not_run", name=name), form_problem=say.phrase(slip))
-    # An untouched probe has accepted and missed nothing.
+    # A probe that never calls its argument has accepted and missed nothing.
     runs = (_probe_run(trial, say) for trial in trials if trial.called or trial.reply.failure)
     return Probe(name, code, say.phrase(_summary(name, trials)), tuple(runs))
 

@@ -83,7 +83,9 @@ class Shapes:
             unnamed = any(axis.name is None for axis in shapes.get(name, ()))
             alike = {other: shown[other] for other in causes if causes[other] == cause}
             ask_for_names = (
-                say("form.axis-names", name=name, axes=listed(size)) if unnamed else None
+                say("form.axis-names", name=answers.located(name), axes=listed(size))
+                if unnamed
+                else None
             )
             outcomes[name] = Outcome(
                 credit=0 if cause else SIZES_ONLY_CREDIT if unnamed else 1,

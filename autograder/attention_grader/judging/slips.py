@@ -8,12 +8,13 @@ import re
 from collections.abc import Collection, Sequence
 
 from attention_grader.phrases import Phrase, sentences
-from attention_grader.sandbox.calls import Failure, Rebinding, Student
+from attention_grader.sandbox.calls import Binding, Failure, Rebinding, Student
 
 _CHARS = 300
 _STRING_OR_COMMENT = re.compile(r"""'[^']*'|"[^"]*"|#.*""")
 _WIDE_CHARACTER = re.compile(r"[^\w\x00-\x7f]")
 _NO_SUCH_MEMBER = re.compile(r"(module '[\w.]+'|'numpy\.ndarray' object) has no attribute")
+_NO_SUCH_KEYWORD = re.compile(r"([\w.<>]+)\(\) got an unexpected keyword argument")
 _BARE_LETTER = re.compile(r"\w+ *= *\w *(#.*)?")
 # By the name under which students use them without importing them.
 _LIBRARY_OF = {"torch": "torch", "F": "torch", "nn": "torch", "scipy": "scipy", "pd": "pandas"}
@@ -46,6 +47,11 @@ def habit(failure: Failure | None) -> str | None:
 def place(cell: int | None, line: str) -> Phrase:
     key = "place.line" if cell is None else "place.cell_and_line"
     return Phrase(key, cell=cell, line=line[:_CHARS]) if line else Phrase("place.none")
+
+
+def located(name: str, binding: Binding | None) -> Phrase:
+    cell = binding and binding.cell
+    return Phrase("name.in_cell" if cell else "name", name=name, cell=cell)
 
 
 def failed(name: str, failure: Failure) -> Phrase:
@@ -87,15 +93,15 @@ class Slips:
             return Phrase("slip.renamed", name=name, **_similar(failure))
         if binding is None:
             return Phrase("slip.missing", name=name)
-        named = Phrase("name.in_cell" if binding.cell else "name", name=name, cell=binding.cell)
+        named = located(name, binding)
         if binding.is_function:
             return Phrase(
                 "slip.unwritten" if binding.origin.is_blank else "slip.no_return", name=named
             )
-        if binding.value is ... or binding.value is None:
-            return Phrase("slip.blank", name=named)
         if len(binding.origin.cells) > 1:
             return rebinding([Rebinding(name, binding.origin.cells[-1], binding.origin.source)])
+        if binding.value is ... or binding.value is None:
+            return Phrase("slip.blank", name=named)
         return Phrase("slip.no_function", name=named)
 
     def of_statement(self, failure: Failure, _via: Collection[str] = ()) -> Phrase:
@@ -114,9 +120,9 @@ class Slips:
             return self._first.setdefault(f"import {module}", _import(module, failure, where))
         if name := failure.missing_name:
             return self._undefined(name, failure, where, _via)
-        is_misspelt = _NO_SUCH_MEMBER.match(failure.message) and not habit(failure)
-        if is_misspelt or "ImportError" in failure.bases:
-            return Phrase("slip.raised", place=where, error=error_line(failure).rstrip("."))
+        if _is_misspelt(failure) or not {"ImportError", "NameError"}.isdisjoint(failure.bases):
+            slip = Phrase("slip.raised", place=where, error=error_line(failure).rstrip("."))
+            return self._first.setdefault(f"{failure.cell} {failure.message}", slip)
         for name in failure.uses:
             binding = self._student.binding(name)
             if name not in _via and binding and binding.origin.is_blank:
@@ -144,6 +150,13 @@ class Slips:
         return slip if is_local else self._first.setdefault(name, slip)
 
 
+def _is_misspelt(failure: Failure) -> bool:
+    """An attribute or a keyword. A graded function that lacks a keyword is itself at fault."""
+    if keyword := _NO_SUCH_KEYWORD.match(failure.message):
+        return bool(failure.line) and keyword[1] not in failure.uses and not habit(failure)
+    return bool(_NO_SUCH_MEMBER.match(failure.message)) and not habit(failure)
+
+
 def _similar(failure: Failure) -> dict[str, object]:
     return {"similar": failure.similar[:_CHARS], "cell": failure.similar_cell}
 
@@ -158,6 +171,9 @@ def _syntax(failure: Failure, where: Phrase) -> Phrase:
 
 
 def _import(module: str, failure: Failure, where: Phrase) -> Phrase:
+    if module in ("pytest", "matplotlib"):
+        # Only on a student's own computer.
+        return Phrase("slip.not_installed", place=where, module=module)
     advice = None
     if module == "torch":
         advice = Phrase("advice.torch")

@@ -22,7 +22,6 @@ from attention_grader.sandbox.calls import USUAL, Call, CallOptions, Failure, Re
 RUNS = 8
 LEAST_RIGHT_RUNS = 2
 USUAL_BUGS = 3
-_WRONG_CALL = re.compile(r"keyword argument|(positional|required) argument")
 
 
 @dataclass(frozen=True)
@@ -65,11 +64,16 @@ class Trial:
     version: Function
     called: bool = False
     gave_nan: bool = False
+    was_miscalled: bool = False
     reply: Reply = field(default_factory=Reply)
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         self.called = True
-        result = self.suite.call(self.version, *args, **kwargs)
+        try:
+            result = self.suite.call(self.version, *args, **kwargs)
+        except TypeError as error:
+            self.was_miscalled = "argument" in str(error)
+            raise
         if isinstance(result, np.ndarray) and result.dtype.kind == "f" and self.buggy:
             self.gave_nan |= bool(np.isnan(result).any())
         return result
@@ -168,7 +172,11 @@ class CheckRun:
             return None
         if binding.origin.rebound and convincing(self.trials(earlier_values=True)):
             return rebinding(binding.origin.rebound)
-        return slips.behind(rejection(trials))
+        failure = rejection(trials)
+        if failure and any(trial.was_miscalled for trial in trials):
+            stated = Phrase("check.signature", signature=self.signature)
+            return sentences(failed(self.name, replace(failure, values="")), stated)
+        return slips.behind(failure)
 
     def complaint(self, trials: Sequence[Trial]) -> Phrase:
         name = self.name
@@ -180,7 +188,7 @@ class CheckRun:
             if not trial.buggy and (trial.called or not failure.deliberate):
                 key = "check.rejects_right" if trial.called else "check.fails_first"
                 rejects = Phrase(key, name=name)
-                return sentences(rejects, failed(name, failure), self._rule_broken(failure))
+                return sentences(rejects, failed(name, failure), _rule_broken(failure))
         if not all(trial.called for trial in trials):
             return Phrase("check.never_calls", name=name)
 
@@ -191,8 +199,7 @@ class CheckRun:
             advice = Phrase("check.nan")
         return sentences(Phrase("check.too_weak", name=name, bugs=bugs), advice)
 
-    def _rule_broken(self, failure: Failure) -> Phrase | None:
-        if failure.exception == "TypeError" and _WRONG_CALL.search(failure.message):
-            return Phrase("check.signature", signature=self.signature)
-        is_about_type = re.search(r"dtype|float32|float16", failure.line)
-        return Phrase("check.dtype") if failure.deliberate and is_about_type else None
+
+def _rule_broken(failure: Failure) -> Phrase | None:
+    is_about_type = re.search(r"dtype|float32|float16", failure.line)
+    return Phrase("check.dtype") if failure.deliberate and is_about_type else None

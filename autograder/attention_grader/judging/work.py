@@ -110,7 +110,9 @@ class StudentWork:
         causes, function, seen = self._explain(name)
         behind = self.slips.behind if self.shows_calls else lambda failure: None
         slips = dict.fromkeys(filter(None, (behind(one.failure) for one in seen)))
-        told = (self._told(cause, function) for cause in causes if not behind(cause.seen.failure))
+        told = (
+            self._told(cause, function) for cause in causes if not (slips and cause.seen.failure)
+        )
         return _Diagnosis(causes, tuple(told), tuple(slips), seen)
 
     def _rebinding(self, name: str) -> Phrase | None:

@@ -7,7 +7,6 @@ extension that holds a list of nodes. The bytes of arrays travel beside the mess
 import math
 from collections import deque
 from collections.abc import Callable, Mapping
-from decimal import Decimal
 from fractions import Fraction
 from typing import Annotated, Any
 
@@ -24,14 +23,12 @@ from attention_grader.limits import (
     WIRE_VALUES,
 )
 from attention_grader.sandbox.calls import Opaque, TooLargeError, encodable
+from attention_grader.sandbox.plain import DTYPES, PORTABLE, simpler
 
 Node = None | bool | int | float | str | Ext
 
 _ARRAY, _TUPLE, _LIST, _DICT, _SET, _OBJECTS, _ELLIPSIS = range(7)
 _INTEGER, _FRACTION, _COMPLEX, _BYTES, _OPAQUE, _PROXY = range(7, 13)
-_DTYPES = {code: np.dtype(code) for code in "?bhilqBHILQefdFD"}
-# Extended precision is cut to double.
-_PORTABLE = {**_DTYPES, "g": _DTYPES["d"], "G": _DTYPES["D"]}
 # An integer that a float can hold, so that no check overflows on it.
 _INTEGER_BITS = 1000
 
@@ -71,7 +68,7 @@ class Packer:
         self._values += 1
         if self._values > WIRE_VALUES or depth > WIRE_NESTING:
             raise TooLargeError
-        if isinstance(value, np.ndarray) and value.dtype.char in _PORTABLE:
+        if isinstance(value, np.ndarray) and value.dtype.char in PORTABLE:
             return self._pack_array(value)
         if value is None or isinstance(value, bool):
             return value
@@ -84,8 +81,8 @@ class Packer:
             if self._text_bytes > WIRE_TEXT_BYTES:
                 raise TooLargeError
             return encodable(value)
-        if (simpler := _simpler(value)) is not value:
-            return self._pack(simpler, depth + 1)
+        if (plain := simpler(value)) is not value:
+            return self._pack(plain, depth + 1)
         code, parts = self._parts(value)
         return Ext(code, _encode([self._pack(part, depth + 1) for part in parts]))
 
@@ -122,25 +119,13 @@ class Packer:
         return _OPAQUE, [type(value).__name__, callable(value)]
 
     def _pack_array(self, array: NDArray[Any]) -> Ext:
-        dtype, offset = _PORTABLE[array.dtype.char], self._offset
+        dtype, offset = PORTABLE[array.dtype.char], self._offset
         self._offset += array.size * dtype.itemsize
         self._array_bytes += _working_bytes(array.size, dtype)
         if self._array_bytes > WIRE_ARRAY_BYTES or _extent(array.shape) > WIRE_ARRAY_BYTES:
             raise TooLargeError
         self.arrays.append(np.asarray(array, dtype).tobytes())
         return Ext(_ARRAY, _encode((dtype.char, offset, array.shape)))
-
-
-def _simpler(value: Any) -> Any:
-    """The number or array that the value stands for, or else the value itself."""
-    if isinstance(value, np.generic):
-        dtype = _PORTABLE.get(value.dtype.char)
-        return value if dtype is None else value.astype(dtype).item()
-    if isinstance(value, Decimal):
-        return float(value)
-    if hasattr(type(value), "__array__") and not isinstance(value, np.ndarray):
-        return np.asarray(value)
-    return value
 
 
 def _working_bytes(size: int, dtype: np.dtype[Any]) -> int:
@@ -179,7 +164,7 @@ class Unpacker:
         return tuple(parts) if node.code == _TUPLE else self._assembled(node.code, parts)
 
     def _array(self, code: str, offset: int, shape: tuple[int, ...]) -> NDArray[Any]:
-        array: NDArray[Any] = np.ndarray(shape, _DTYPES[code], self._arrays, offset)
+        array: NDArray[Any] = np.ndarray(shape, DTYPES[code], self._arrays, offset)
         # Bytes count each time they are used, so a small message cannot become many large arrays.
         self._used_bytes += array.nbytes
         self._array_bytes += _working_bytes(array.size, array.dtype)

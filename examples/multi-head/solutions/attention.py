@@ -69,15 +69,6 @@ def model(
     return output(merge(mix(weights, K, V)), W_o, x)
 
 
-def no_mask(*args: Any, **kwargs: Any) -> Any:
-    # Scores are bounded in both planted bugs, so that no input of a check can hide the future.
-    return model(*args, **kwargs, mask=np.tanh)
-
-
-def mask_faces_future(*args: Any, **kwargs: Any) -> Any:
-    return model(*args, **kwargs, mask=lambda s: hide(np.tanh(s), past(s).T))
-
-
 def _one_head(x: Array, heads: int) -> Array:
     return split_heads(x, 1)
 

@@ -346,6 +346,9 @@ norm-statistics.hand-not-centred:
   en: The mean is not subtracted before the division.
   zh: 相除之前没有减去均值。
 
+# The public checks name the kind of input on which a function fails.
+case.epsilon: {en: "a small variance, or another `eps`", zh: "方差很小的输入，或另一个 `eps`"}
+
 # Planted bugs, by the name of their function.
 bug.split_by_reshape: {en: a reshape with no transpose, zh: 只 reshape 而没有转置}
 bug.split_interleaved: {en: heads that take turns at the columns, zh: 各个头轮流取列}

@@ -62,19 +62,6 @@ def model(
     return affine(centred / divisor(spread(x, axis=axis, keepdims=keepdims), eps), gain, bias)
 
 
-def not_centred(*args: Any, **kwargs: Any) -> Any:
-    # Off centre even on an input whose mean is already 0, so that no check can miss it.
-    return model(*args, **kwargs, centre=lambda x, mean: x - x.min(axis=-1, keepdims=True))
-
-
-def not_scaled(*args: Any, **kwargs: Any) -> Any:
-    return model(*args, **kwargs, divisor=lambda var, eps: np.sqrt(var + eps) / 3)
-
-
-def over_tokens(x: Array, *args: Any, **kwargs: Any) -> Any:
-    return model(np.atleast_2d(x), *args, **kwargs, axis=-2).reshape(x.shape)
-
-
 def _mean_square(x: Array, **where: Any) -> Any:
     return np.mean(x**2, **where)
 

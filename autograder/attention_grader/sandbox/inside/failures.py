@@ -29,6 +29,14 @@ class RestartError(BaseException):
         self.reason = reason
 
 
+class MissingLibraryError(ModuleNotFoundError):
+    """Numbers were wanted of a stand-in, which this line had used before."""
+
+    def __init__(self, library: str, file: str, line: int) -> None:
+        super().__init__(f"No module named '{library}'")
+        self.file, self.line = file, line
+
+
 def describe(
     error: BaseException,
     namespace: Mapping[str, Any],
@@ -60,6 +68,8 @@ def describe(
         trace = trace.tb_next
     if isinstance(error, SyntaxError) and error.text:
         source = str(error.text)
+    if isinstance(error, MissingLibraryError) and error.file in cell_by_file:
+        cell, source = cell_by_file[error.file], linecache.getline(error.file, error.line)
     message = _message(error)
     undefined = _UNDEFINED.match(message) if isinstance(error, NameError) else None
     module = _NO_MODULE.match(message) if isinstance(error, ImportError) else None

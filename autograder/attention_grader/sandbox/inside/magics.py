@@ -19,6 +19,9 @@ _BARE_MAGIC = re.compile(
 @functools.cache
 def transformer() -> Any:
     """IPython's own translator, loaded without the quarter second of `IPython/__init__.py`."""
+    if "IPython" in sys.modules:
+        # In a student's own kernel.
+        return importlib.import_module("IPython.core.inputtransformer2").TransformerManager()
     spec = importlib.util.find_spec("IPython")
     assert spec is not None
     sys.modules["IPython"] = importlib.util.module_from_spec(spec)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from attention_grader.sandbox.calls import Failure, FailureKind, Origin, Rebinding
+from attention_grader.sandbox.calls import Failure, FailureKind, Origin, Rebinding, last_failure
 from attention_grader.sandbox.inside.failures import describe, excerpt
 from attention_grader.sandbox.inside.interpreter import Interpreter
 from attention_grader.sandbox.inside.names import lookalike, reached
@@ -91,7 +91,10 @@ class NotebookRun:
         failure = describe(error, names, self._cell_by_file, cell, source, with_values=with_values)
         if isinstance(error, KeyboardInterrupt) and self.interpreter.is_timed_by_interrupt:
             failure = Failure("timeout", cell=failure.cell, line=failure.line)
-        return self._with_lookalike(replace(failure, uses=self._uses(code)))
+        # A name is missing through whatever its own statement relied on.
+        before = last_failure(self.failures, failure.missing_name) if failure.missing_name else None
+        uses = dict.fromkeys((*self._uses(code), *(before.uses if before else ())))
+        return self._with_lookalike(replace(failure, uses=tuple(uses)))
 
     def _uses(self, code: object) -> tuple[str, ...]:
         return tuple(name for name in reached(code, self.namespace) if name in self.watched)

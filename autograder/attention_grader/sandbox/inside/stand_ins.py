@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from attention_grader.sandbox.confinement.readable import LIBRARIES
-from attention_grader.sandbox.inside.failures import RestartError
+from attention_grader.sandbox.inside.failures import MissingLibraryError, RestartError
 
 _PLOTTING = frozenset({"matplotlib", "mpl_toolkits", "pylab"})
 _DISPLAY = frozenset(
@@ -29,10 +29,11 @@ class Ghost:
     def __init__(self, on_read: Any, missing: str = "") -> None:
         self._on_read = on_read
         self._missing = missing
+        self._last_use = "", 0
 
     def _require_library(self) -> None:
         if self._missing:
-            raise ModuleNotFoundError(f"No module named '{self._missing}'")
+            raise MissingLibraryError(self._missing, *self._last_use)
 
     def _same(self, *args: Any, **kwargs: Any) -> Any:
         return self
@@ -45,6 +46,8 @@ class Ghost:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(name)
+        caller = sys._getframe(1)
+        self._last_use = caller.f_code.co_filename, caller.f_lineno
         return self
 
     def _read(self, value: Any) -> Any:

@@ -152,7 +152,7 @@ function probeCard(session, probe) {
   const printed = runs.find((run) => !run.buggy)?.printed;
   return [
     heading,
-    element("p", {}, session.local(probe.summary)),
+    element("p", {}, withCode(session.local(probe.form_problem ?? probe.summary))),
     element(
       "div.runs",
       {},
@@ -162,6 +162,11 @@ function probeCard(session, probe) {
     printed && element("h3", {}, session.say("printed")),
     printed && element("pre", {}, printed),
   ];
+}
+
+// The grader's messages put code between backticks.
+function withCode(text) {
+  return text.split("`").map((part, at) => (at % 2 ? element("code", {}, part) : part));
 }
 
 function probeRun(session, { version, buggy, objected, printed, error }) {
