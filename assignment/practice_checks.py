@@ -174,7 +174,8 @@ def _read_axes(shape: object) -> list[str]:
 def _read_shape(shape: object) -> list[tuple[str, int]]:
     """Axes with their sizes. Empty unless each has a label."""
     try:
-        sizes = [("/".join(_read_axes(label)), size) for label, size in read_sizes(shape)]
+        pairs = read_sizes(shape)
     except FormError:
         return []
-    return sizes if all(label for label, _ in sizes) else []
+    sizes = [("/".join(_read_axes(label)), size) for label, size in pairs]
+    return sizes if all(label for label, _ in pairs) else []

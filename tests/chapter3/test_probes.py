@@ -38,7 +38,8 @@ def test_a_minimal_probe_accepts_the_right_version_and_catches_every_bug(probed,
 @pytest.mark.parametrize(
     ("body", "said"),
     [
-        ("...", "does not call"),
+        ("...", "is not written"),
+        ("print(1)", "does not call"),
         ("f(np.eye(2), np.eye(2))", "catches 0 of 3 planted bugs. It prints no"),
         ("f(np.eye(2), np.eye(3))", "last axes of Q and K"),
         ("f(np.ones((3000, 1, 1, 1)), np.ones((3000, 1, 1)))", "too large"),

@@ -8,8 +8,9 @@ import pytest
 
 from attention_grader.compiling.course import BANK, BUILDS, POINTS, SECRET
 from attention_grader.compiling.memory import read_built
-from attention_grader.compiling.migration import BACKUP
+from attention_grader.compiling.migration import BACKUP, migrate
 from attention_grader.grading.bundle import read_bundle
+from attention_grader.intake.written import written_answers
 from tests.compiling.courses import Course
 from tests.submitting import PROGRAM, read_results, run, snapshot, visible_text
 
@@ -75,3 +76,9 @@ def test_an_exam_whose_zip_is_still_there_keeps_its_paper_and_its_marks(old):
     assert (after.bundle.seed, after.marks) == (before.bundle.seed, before.marks)
     retake = old.compile(4).variant.items
     assert all(retake[f"quiz_{number}"].numbers for number in range(1, 6))
+
+
+def test_a_notebook_of_1_0_has_no_written_answer_from_the_handouts_earlier_wording(old, bundle):
+    migrate(old.path, None)
+    for blank in old.compile().bundle.handout.cells.values():
+        assert written_answers(blank, bundle.handout) == ({}, "")

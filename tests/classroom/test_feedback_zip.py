@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from attention_grader.intake.packed_checks import without_packed_checks
 from tests.classroom.term import notebook
 from tests.intake.uploads import write, zipped
 from tests.lms.importers import canvas_feedback, members, moodle_feedback
@@ -39,7 +40,7 @@ def test_canvas_gets_back_the_kind_of_file_that_it_will_name_it_as(instructor):
     assert "&lt;img" in first and "$" not in first and "\n\n" not in first
     own = json.loads(members(out)["lina_4101_900001_feedback.ipynb"])["cells"][1:]
     assert ["".join(c["source"]) for c in own] == [
-        "".join(c["source"]) for c in json.loads(right)["cells"]
+        without_packed_checks("".join(c["source"])) for c in json.loads(right)["cells"]
     ]
     left_out = printed[printed.index("Left out") :]
     assert all(who in left_out for who in ("canvas-4103", "20260009", "canvas-4105"))

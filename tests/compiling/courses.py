@@ -51,11 +51,8 @@ class Course:
         self.splice(cell_id, change)
 
     def insert(self, cells):
-        """Add cells above the lab, and drop its public tests, which take half of a build's time."""
-        master, index = self.master(), self.number("lab") - 1
-        later = (cell for cell in master.cells[index:] if "\npoints: 0\n" not in cell.source)
-        master.cells[index:] = [*cells, *later]
-        nbformat.write(master, self.master_file)
+        """Add cells above the lab."""
+        self.splice("lab", lambda lab: [*cells, lab])
 
     def give_a_point(self, name, scored_by="autograder"):
         self.edit(POINTS, "\npoints: 10\n", "\npoints: 11\n")

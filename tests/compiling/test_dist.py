@@ -18,6 +18,7 @@ from attention_grader.compiling.course import POINTS, SECRET
 from attention_grader.compiling.dist import Built, build, instructions
 from attention_grader.grading.engine import Engine
 from attention_grader.intake.collect import single
+from attention_grader.intake.packed_checks import NO_CHECKS
 from attention_grader.scoring.marks import Marks
 from attention_grader.scoring.score import score
 from tests.compiling.courses import MASTER, ROOT, case, code, markdown, question, raw
@@ -56,7 +57,8 @@ def test_a_build_writes_the_zip_and_the_notebooks_and_never_the_secret(dist):
     assert set(written) == {"autograder.zip", *notebooks}
     with zipfile.ZipFile(dist / "autograder.zip") as archive:
         written |= {name: archive.read(name) for name in archive.namelist()}
-    assert written["solution.ipynb"] == written["solution/chapter3-en.ipynb"]
+    solution = written["solution/chapter3-en.ipynb"].decode()
+    assert written["solution.ipynb"].decode() == re.sub(r"~~~[\w+/=]+", NO_CHECKS, solution)
     secret = (dist.parent / SECRET).read_bytes()
     assert [name for name, content in written.items() if secret in content] == []
 
@@ -96,7 +98,7 @@ def edit(cell, old, new):
 FAULTS = {
     "wrong solution": (
         edit("single-head-attention-answer", " / np.sqrt(Q.shape[-1])", ""),
-        "question single_head_attention .* the solution fails test_attention_scale",
+        "question baseline .* the solution fails test_baseline. Your scores are not scaled",
     ),
     "given cell is broken": (
         edit("heatmap", "import matplotlib.pyplot", "import torch"),
@@ -107,8 +109,8 @@ FAULTS = {
         "question shapes .* the solution fails test_shape_elements",
     ),
     "wrong public test": (
-        edit("test-mask-pattern", "[1, 1, 1]]", "[1, 1, 0]]"),
-        "question causal_mask .* the solution fails test_mask_pattern",
+        add_question(case("right"), case("odd", "points: 0", "assert total % 2")),
+        "question total .* the solution fails test_odd",
     ),
     "toothless probe": (
         edit("probe-merge-heads-answer", "assert np.array_equal", "print"),

@@ -63,7 +63,7 @@ def test_every_part_answers_a_click_offline(page, jupyterlab):
     folds = {option.text: option.explanation for option in item.options}
     for front, back in folds.items():
         opens(page, page.get_by_text(front[LANGUAGE], exact=True).first, back)
-    opens(page, page.locator("summary", has_text="6.1"), PRACTICE.hints["oral_1"])
+    opens(page, page.locator("summary", has_text="2.1"), PRACTICE.hints["oral_1"])
 
     backwards = ", ".join(f"{name}=''" for name in reversed(PRACTICE.drills.flow))
     shows(answer(page, "check_flow", f"check_flow({backwards})"), "✗ ffn")

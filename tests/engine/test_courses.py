@@ -39,9 +39,10 @@ def hidden(kind, name):
 def test_the_guides_function_takes_under_40_lines_and_names_its_mistakes(tiny):
     parts = blocks("A function, three mistakes and a student's check")
     assert len([line for part in parts for line in part.splitlines() if line]) < 40
-    python, messages, family, diff, solution, test = parts
+    python, public, messages, family, diff, solution, test = parts
     for name, text in {CHAPTER: python, MESSAGES: messages, REMEDIATION: family}.items():
         tiny.append(name, text)
+    tiny.append("solutions/public.py", public)
     tiny.edit(POINTS, *(line[1:] for line in diff.splitlines()))
     tiny.add_cells(asking("standardise", solution, test))
     tiny.build()
@@ -49,7 +50,7 @@ def test_the_guides_function_takes_under_40_lines_and_names_its_mistakes(tiny):
         "def standardise(x): return centre(x) / x.var(-1)[..., None]": "by the variance",
         "def standardise(x): return centre(x) / x.std(-1, ddof=1)[..., None]": "n - 1",
         "def standardise(x): return centre(x) / np.std(x)": "of its own",
-        "def check_spread(f): f(np.eye(2))": "let through: a variance that divides by n - 1",
+        "def check_spread(f): f(np.eye(2))": "let through: a spread of 2",
         BY_COLUMNS: "each column",
     }.items():
         [item] = tiny.graded(answer).mistakes

@@ -163,7 +163,7 @@ def test_a_hook_names_a_mistake_and_a_broken_one_costs_only_the_name(judged, opt
         ("assert False", "does not call"),
         ("assert f(np.ones((100, 100))) is None", "too large for a check"),
         ("assert f(np.ones(2000)) is None", "too large for a check"),
-        ("assert f(y=[1]) is None", "rejects a right implementation"),
+        ("assert f([1]) is None", "rejects a right implementation"),
     ],
 )
 def test_a_check_that_proves_nothing_is_told_why(judged, body, said):

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from attention_grader.compiling.course import POINTS
-from tests.compiling.courses import question
+from tests.compiling.courses import case, markdown, question
 from tests.engine.tiny import CHAPTER, MESSAGES
 from tests.submitting import PROGRAM, run
 
@@ -111,15 +111,15 @@ def test_a_test_that_takes_the_chapter_must_be_hidden(tiny):
 
 
 @pytest.mark.parametrize(
-    ("cell", "old", "new"),
+    "cells",
     [
-        ("centre-prompt", "## Centre each row", "The total is FILL.key_total, as you will see."),
-        ("centre-test-1", "(centre):\n", "(centre):\n    assert FILL.key_total > 0\n"),
+        [markdown("The total is FILL.key_total, as you will see.")],
+        question(case("big", "points: 0", "assert FILL.key_total > 0")),
     ],
 )
-def test_a_key_that_students_would_read_is_refused_however_short(tiny, cell, old, new):
+def test_a_key_that_students_would_read_is_refused_however_short(tiny, cells):
     tiny.append(CHAPTER, "chapter.derivation().add('total', lambda g: 42)\n")
-    tiny.edit_cell(cell, old, new)
+    tiny.add_cells(cells)
     assert "would show students the key of total" in tiny.refusal(tiny.build)
 
 

@@ -92,7 +92,7 @@ def test_a_test_that_a_students_value_keeps_looping_is_stopped(hand, blames_mach
 
     with Sandbox(clock=clock) as sandbox, sandbox.run({1: "step = lambda: 0"}) as student:
         outcome = run_ordinary_test(test_it, "extra", CASE, student)
-        assert outcome.credit == 0 and "timeout" in outcome.mistakes[0].message.en
+        assert outcome.credit == 0 and "ran out of time" in outcome.mistakes[0].message.en
         assert bool(student.machine_fault) == blames_machine
         assert blames_machine or student.call("step", [Call()])[0].value == 0
 

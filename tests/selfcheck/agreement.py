@@ -61,7 +61,7 @@ class Comparison:
         return score(self._engine.bundle.rubric, findings, Marks()).sections["lab"]
 
     def final_check(self, notebook):
-        """Its faults and remarks, from a fresh Python, as under a kernel that has saved the file."""
+        """Its faults and remarks, from a fresh Python, as in a kernel whose file is saved."""
         grader = self._grader
         rerun = sys.modules[type(grader).__module__].rerun
         return rerun.in_a_fresh_python(

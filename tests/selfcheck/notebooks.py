@@ -4,8 +4,8 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell
 
-from attention_grader.intake.ipynb import without_packed_checks
 from attention_grader.intake.models import Cell, Notebook
+from attention_grader.intake.packed_checks import without_packed_checks
 
 
 def filled_in(dist, language="en", name="chapter3", *, filled=True):

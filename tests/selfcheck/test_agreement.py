@@ -1,4 +1,4 @@
-"""`final_check()` is true exactly when the lab passes. `make accuracy` tries all in a fresh Python."""
+"""`final_check()` is true exactly when the lab passes."""
 
 import pytest
 

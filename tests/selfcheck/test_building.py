@@ -42,7 +42,15 @@ def test_the_packed_checks_hold_no_solution_and_no_key(dist, bundle, language):
     secrets = [line.strip() for line in reference if line.startswith("    ") and len(line) > 30]
     secrets += [option.text[language] for item in bundle.items.values() for option in item.options]
     # Of the two tokens' weights and output.
-    secrets += [bundle.seed, "0.66976", "0.33023", "2.6790", "np.tri(", "stable_softmax(scores"]
+    secrets += [
+        bundle.seed,
+        "0.6697",
+        "0.6698",
+        "0.3302",
+        "2.6790",
+        "np.tri(",
+        "stable_softmax(scores",
+    ]
     assert len(secrets) > 30 and "def final_check" in program
     assert [secret for secret in secrets if len(secret) > 5 and secret in program] == []
 

@@ -95,7 +95,7 @@ def test_what_is_sound_passes_both(both, name):
     notebook = changed(both, *SOUND[name])
     faults, remarks = both.final_check(notebook)
     assert (both.lab(notebook).met, faults) == (True, [])
-    assert any("axis=" in each for each in remarks) == ("no answer uses" in name)
+    assert any("In NumPy" in each for each in remarks) == ("no answer uses" in name)
 
 
 @pytest.mark.parametrize("name", UNSOUND)

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from attention_grader.compiling.rubric_files import RubricFiles
-from attention_grader.intake.models import PACKED_MARK
+from attention_grader.intake.packed_checks import NO_CHECKS
 from attention_grader.intake.stamp import Stamp
 from attention_grader.scoring.rubric import Rubric, Section
 from attention_grader.text import Catalogue, Language, Text, figure, join
@@ -16,7 +16,7 @@ MESSAGES = Catalogue(Path(__file__).with_name("messages.yaml"))
 # Known only once Otter has compiled the tests, so the first filling leaves it in place.
 PUBLIC_TESTS = "FILL.public_tests"
 # Stands for the public checks until a notebook is written, and again once it has been read.
-PUBLIC_CHECKS = f'"{PACKED_MARK}"'
+PUBLIC_CHECKS = f'"{NO_CHECKS}"'
 
 
 def fields(files: RubricFiles, stamp: Stamp) -> dict[str, str]:

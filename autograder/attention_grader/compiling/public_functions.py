@@ -26,7 +26,7 @@ _IMPORTABLE = sys.stdlib_module_names | {"numpy"}
 def function_spec(function: GradedFunction) -> dict[str, Any]:
     """Its inputs are drawn as the hidden ones are, from a seed that is no secret."""
     try:
-        cases = [_case(case, function.tolerance) for case in function.cases(Draw("public"))]
+        cases = [_case(case, function.tolerance) for case in function.cases(Draw("public inputs"))]
     except TypeError as error:
         raise UserError(
             f"{function.place}: the public checks store {function.name}'s inputs and results, but "

@@ -6,7 +6,7 @@ import re
 import zlib
 from collections.abc import Mapping
 
-from attention_grader.intake.models import PACKED_MARK
+from attention_grader.intake.packed_checks import PACKED_MARK
 from attention_grader.templates import PACKAGE
 
 _UNPACKING = "selfcheck.unpacking"

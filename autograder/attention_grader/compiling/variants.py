@@ -1,11 +1,9 @@
 """One variant's given values, items and keys: drawing them, and how the notebooks print them."""
 
-import base64
 import contextlib
 import hashlib
 import json
 import re
-import zlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -23,6 +21,7 @@ from attention_grader.compiling.kept_items import kept_item
 from attention_grader.compiling.memory import KeptPaper
 from attention_grader.compiling.rubric_files import yaml_files_of
 from attention_grader.errors import Problems, UserError
+from attention_grader.intake.packed_checks import NO_CHECKS
 from attention_grader.judging.chapter import Chapter
 from attention_grader.judging.draw import Draw
 from attention_grader.judging.given import as_given, plain, stored
@@ -32,13 +31,6 @@ from attention_grader.judging.wording import Wording
 from attention_grader.text import Language, Text
 
 _KEY_DECIMALS = 4
-_CHECKS_IN_THE_MASTER = """
-class Grader:
-    def check(self, question=""):
-        print("The public checks are made, and tried on the solution, by `dist`.")
-
-notebook.update(grader=Grader(), final_check=Grader().check)
-"""
 _MARKDOWN_SIGN = re.compile(r"[\\`*_\[\]#|~]")
 _REDRAW = "If it was never handed out, add --redraw."
 # Jupyter looks for maths and HTML before it reads backslash escapes.
@@ -154,8 +146,7 @@ def preview(course: Path = Path("..")) -> SimpleNamespace:
     say = Wording(read_messages(files))
     bank = read_bank(files, None).with_computed(chapter.computed_items(), say)
     variant = draw_variant(chapter, bank, 0, b"")
-    checks = base64.b64encode(zlib.compress(_CHECKS_IN_THE_MASTER.encode()))
-    set_up = {"public_tests": packed({}), "public_checks": checks}
+    set_up = {"public_tests": packed({}), "public_checks": NO_CHECKS}
     return SimpleNamespace(**variant.values, **variant._answer_fields(), **set_up)
 
 

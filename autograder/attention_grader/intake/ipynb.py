@@ -11,7 +11,8 @@ from msgspec import Struct
 
 from attention_grader import limits
 from attention_grader.intake.messages import unreadable
-from attention_grader.intake.models import PACKED_MARK, Cell
+from attention_grader.intake.models import Cell
+from attention_grader.intake.packed_checks import without_packed_checks
 from attention_grader.intake.storage import File
 
 _JSON_START = re.compile(rb"\s*\{")
@@ -22,8 +23,6 @@ _INLINE_IMAGE = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]{200,}")
 _CONFLICT_IN_FILE = re.compile(rb"^(?:<{7}|={7}|>{7})", re.M)
 # A merge by nbdime, or a pasted conflict, leaves them inside cells, and the file valid.
 _CONFLICT_IN_CELL = re.compile(r"^(?:<span [^<>\n]*>(?:\*\*|<b>))?(?:<{7}|>{7}) \w", re.M)
-# The grader never runs these, and they would be most of every stored notebook.
-_PACKED_CHECKS = re.compile(rf'(?<=b64decode\("{PACKED_MARK})[A-Za-z0-9+/=]+')
 
 
 class _Cell(Struct):
@@ -109,10 +108,6 @@ def _cell(stored: _Cell) -> Cell:
     if ";base64," in source:
         source = _INLINE_IMAGE.sub("", source)
     return Cell("raw" if stored.cell_type == "raw" else "markdown", source, cell_id)
-
-
-def without_packed_checks(source: str) -> str:
-    return _PACKED_CHECKS.sub("", source) if PACKED_MARK in source else source
 
 
 def _text(stored: str | list[str]) -> str:

@@ -25,7 +25,7 @@ class Landmarks:
         lines = [(place, cell.kind, line) for place, cell in placed for line in _lines(cell)]
         telling = [(place, kind, line) for place, kind, line in lines if _is_telling(line)]
         # The place of each question's answer cell, and the question that each place is part of.
-        self.slots = slots
+        self.slots, self._blanks = slots, blanks
         self.questions = _questions(blanks[0], slots)
         self.sources = {cell.source for _, cell in placed}
         self.lines = {line for _, _, line in lines}
@@ -40,6 +40,10 @@ class Landmarks:
         self.placeholders = {
             line for slot in slots.values() for line in self.lines_at[slot] if _is_telling(line)
         }
+
+    def editions_at(self, place: int) -> list[list[str]]:
+        """That cell's lines in each language, if it has any."""
+        return [lines for blank in self._blanks if (lines := _lines(blank[place]))]
 
     def may_answer(self, place: int | None) -> bool:
         """Whether text at this place, or in a cell that is not yet placed, could be an answer."""

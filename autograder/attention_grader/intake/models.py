@@ -38,10 +38,6 @@ class HandedIn(Struct, frozen=True, omit_defaults=True):
     files: tuple[tuple[str, int], ...] = ()
 
 
-# Opens the packed public checks in a set-up cell. Base64 passes over it.
-PACKED_MARK = "~~~"
-
-
 class Cell(Struct, frozen=True):
     kind: Literal["code", "markdown", "raw"]
     source: str

@@ -129,10 +129,22 @@ def _outline(cells: Sequence["Cell"], known: Landmarks) -> Iterator[int | _Passa
             place = known.by_source.get(cell.source, place)
             if place is not None:
                 yield place
+        elif place is not None and _is_reworded(cell, place, known):
+            yield place
         elif cell.kind == "code":
             yield from _outline_code(cell.source, place, known)
         else:
             yield from _outline_prose(cell.source, place, known)
+
+
+def _is_reworded(cell: "Cell", place: int, known: Landmarks) -> bool:
+    """Outside the questions, text that an earlier build had in other words is not the student's."""
+    if cell.kind == "code" or place in known.questions:
+        return False
+    lines = {line.strip() for line in cell.source.split("\n")}
+    if any(known.by_prose.get(line) in known.questions for line in lines):
+        return False
+    return any(own[0] in lines and not lines.issuperset(own) for own in known.editions_at(place))
 
 
 def _outline_prose(source: str, place: int | None, known: Landmarks) -> Iterator[int | _Passage]:

@@ -11,6 +11,8 @@ from attention_grader.phrases import Phrase, sentences
 from attention_grader.sandbox.calls import Binding, Failure, Rebinding, Student
 
 _CHARS = 300
+# Of statements that each fail for want of the one before.
+_LONGEST_CHAIN = 100
 _STRING_OR_COMMENT = re.compile(r"""'[^']*'|"[^"]*"|#.*""")
 _WIDE_CHARACTER = re.compile(r"[^\w\x00-\x7f]")
 _NO_SUCH_MEMBER = re.compile(r"(module '[\w.]+'|'numpy\.ndarray' object) has no attribute")
@@ -135,7 +137,8 @@ class Slips:
         if failure.function == "<module>" and _BARE_LETTER.fullmatch(failure.line):
             return Phrase("slip.unquoted", place=where, name=name)
         is_local = failure.similar and failure.similar_cell is None
-        if name not in via and not is_local and self._student.why_missing(name):
+        may_follow = name not in via and len(via) < _LONGEST_CHAIN and not is_local
+        if may_follow and self._student.why_missing(name):
             return self.of_name(name, via)
         if library := _LIBRARY_OF.get(name):
             return self._first.setdefault(f"import {library}", _import(library, failure, where))
