@@ -9,7 +9,7 @@ PACKED_MARK = "~~~"
 _WITHOUT_CHECKS = """
 class Grader:
     def check(self, question=""):
-        print("Only a handed-out notebook has the public checks. 只有下发的 notebook 带有公开测试。")
+        print("Only the handed-out notebook has the checks. 只有下发的 notebook 带有公开测试。")
 
 notebook.update(grader=Grader(), final_check=Grader().check)
 """

@@ -144,7 +144,7 @@ def _is_reworded(cell: "Cell", place: int, known: Landmarks) -> bool:
     lines = {line.strip() for line in cell.source.split("\n")}
     if any(known.by_prose.get(line) in known.questions for line in lines):
         return False
-    return any(own[0] in lines and not lines.issuperset(own) for own in known.editions_at(place))
+    return not any(map(lines.issuperset, known.editions_at(place)))
 
 
 def _outline_prose(source: str, place: int | None, known: Landmarks) -> Iterator[int | _Passage]:
