@@ -35,7 +35,8 @@ def _init(arguments: argparse.Namespace) -> Iterable[str]:
 def _dist(arguments: argparse.Namespace) -> Iterable[str]:
     changes_papers = arguments.roster or arguments.redraw or arguments.new_secret
     if changes_papers or not arguments.marks:
-        from attention_grader.compiling.dist import Options, build, instructions
+        from attention_grader.compiling.dist import Options, build
+        from attention_grader.compiling.instructions import instructions
         from attention_grader.grading.command import roster_in
 
         roster = roster_in(arguments.roster, arguments.encoding)

@@ -15,7 +15,8 @@ import nbformat
 import pytest
 
 from attention_grader.compiling.course import POINTS, SECRET
-from attention_grader.compiling.dist import Built, build, instructions
+from attention_grader.compiling.dist import build
+from attention_grader.compiling.instructions import Built, instructions
 from attention_grader.grading.engine import Engine
 from attention_grader.intake.collect import single
 from attention_grader.intake.packed_checks import NO_CHECKS

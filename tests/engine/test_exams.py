@@ -169,7 +169,8 @@ def test_a_folder_that_remembered_only_numbers_draws_the_same_items_again(exams)
     sittings = [{"variants": [number]} for number in (1, 2)]
     (exams.course.path / BUILDS).write_text(json.dumps({"format": 1, "sittings": sittings}))
     for wanted, sitting in ((None, 2), ([1], 1)):
-        bundle, _ = exams.build(wanted)
+        bundle, said = exams.build(wanted)
+        assert "compare its stamp" in said
         assert (bundle.build.sitting, asked(bundle, "quiz_1")) == (sitting, ["mine"])
 
 

@@ -1,7 +1,7 @@
 """What `dist` says of the papers: the items that it drew or kept, and what it replaced."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from attention_grader.compiling.compiler import Compiled
 from attention_grader.compiling.course import BANK
@@ -12,18 +12,24 @@ from attention_grader.text import counted, numbered
 
 # Beyond so many, variants are counted and not listed.
 _LISTED = 8
+_DRAWN_AGAIN = (
+    "drawn again, since the paper was not remembered. If the bank has changed, it may be another: "
+    "compare its stamp with a notebook that was handed out."
+)
 
 
 def say_drawn(
-    compiled: Compiled, before: Mapping[int, KeptPaper], history: History
+    compiled: Compiled, before: Mapping[int, KeptPaper], history: History, unknown: Collection[int]
 ) -> Iterator[str]:
-    """`before` are the sitting's papers as they were."""
+    """`before` are the sitting's papers as they were. `unknown` ones were built, but not kept."""
     asked: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     notes: dict[str, list[int]] = defaultdict(list)
     for number, variant in compiled.variants.items():
         old = before.get(number)
         if old and old.draw != variant.draw:
             notes["redrawn. Notebooks from before are no longer graded."].append(number)
+        if number and number in unknown:
+            notes[_DRAWN_AGAIN].append(number)
         for note in variant.kept_as_built:
             notes[note].append(number)
         for name, item in variant.items.items():

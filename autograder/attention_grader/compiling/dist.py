@@ -5,7 +5,6 @@ import os
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from itertools import chain
 from pathlib import Path
 
@@ -17,12 +16,14 @@ from attention_grader.compiling.changes import replaced, say_drawn
 from attention_grader.compiling.compiler import Compiled, compile_course
 from attention_grader.compiling.course import (
     BUILDS,
-    SECRET,
     check_is_course,
     find_master,
 )
+from attention_grader.compiling.instructions import Built
 from attention_grader.compiling.leaks import check_papers
 from attention_grader.compiling.memory import (
+    History,
+    Memory,
     read_built,
     read_memory,
     take_in,
@@ -46,25 +47,8 @@ from attention_grader.errors import Problems, UserError
 from attention_grader.files import keep_dated_copy, write_together
 from attention_grader.grading.bundle import Bundle
 from attention_grader.intake.models import Person
-from attention_grader.judging.wording import Wording
 from attention_grader.sandbox.launch import ZygoteProcess
-from attention_grader.text import counted, figure, numbered
-
-_BUILT = """\
-Built {title}, {variants}. {where} solution earns all {automatic} automatic
-points, the blank notebook earns 0, and no student file holds an answer.
-{remarks}
-
-Upload to Gradescope:  {zip_path} (Autograder Points: {automatic})
-Give to students:      {student}
-Keep to yourself:      {solution}, and the zip"""
-_MARKING = """\
-To mark on Gradescope, enable manual grading and enter this outline:
-  {automatic:>5}  Autograder
-{outline}
-To mark with `attention-grader mark` instead, enter no outline, and publish the marks
-later with `attention-grader dist --marks results`."""
-_BACKUP = f"Keep a private copy of {SECRET} and {BUILDS}: an exam is rebuilt from them."
+from attention_grader.text import counted, numbered
 
 
 @dataclass(frozen=True)
@@ -75,13 +59,6 @@ class Options:
     # Whether to go on with another secret than the one that drew the exams so far.
     new_secret: bool = False
     without_marks: bool = False
-
-
-@dataclass(frozen=True)
-class Built:
-    bundle: Bundle
-    # What the instructor should know of this build.
-    remarks: Sequence[str] = ()
 
 
 def build(
@@ -96,21 +73,11 @@ def build(
     Without `variants` it builds what was built last. `tell` gets what cannot wait for the end.
     """
     course, out = course.resolve(), out.resolve()
-    check_is_course(course)
-    last = read_built(out / ZIP_FILE)
-    for line in migrate(course, last.bundle if last else None):
-        tell(line)
-    name = Path(find_master(course)).stem
-    memory = read_memory(course, last.bundle.handout.name if last else name)
-    if last:
-        take_in(memory, last)
+    name, memory, last = _recall(course, out, tell)
     history = memory.history(name)
-    if variants is None:
-        variants = history.last or (history.sittings[-1].variants if history.sittings else 0)
-    numbers = history.last = (variants,) if isinstance(variants, int) else tuple(sorted(variants))
+    numbers = history.last = _variants_to_build(variants, history)
     secret = secret_for(course, memory, may_be_new=options.new_secret or options.redraw)
     place = place_build(history, numbers)
-    sitting, before = place.sitting, dict(place.sitting.papers)
 
     # Both sandboxes start now, so that their imports run beside the compiling.
     with _early_zygote() as for_trial, _early_zygote() as for_proof, _in_an_empty_folder():
@@ -119,73 +86,48 @@ def build(
         checks = PublicChecks(compiled)
         practice = _prove(compiled, checks, secret, for_trial, for_proof)
 
-    sitting.seed = compiled.bundle.seed
-    sitting.papers |= {number: variant.paper for number, variant in compiled.variants.items()}
-    remarks = [say_which(place, numbers), late_remark, *say_drawn(compiled, before, history)]
-    is_redrawn = any(paper.draw != sitting.papers[n].draw for n, paper in before.items())
-    if options.redraw and before and not is_redrawn:
-        remarks.append("The bank gives the same paper again. For another, use a new variant.")
-    if options.roster:
-        remarks += share_out(sitting, options.roster, numbers, secret)
-    remarks += _settle_marks(
-        place, drop=options.without_marks or (is_redrawn and {*numbers} >= {*before})
-    )
-    rubric, code = replace(compiled.bundle.rubric, late=late), grader_files()
-    bundle = with_lineage(
-        place, replace(compiled.bundle, rubric=rubric, assigned=sitting.assigned), code
-    )
+    remarks = [say_which(place, numbers), late_remark, *_remember(place, compiled, options, secret)]
+    sitting, main, code = place.sitting, compiled.main_edition, grader_files()
+    rubric = replace(compiled.bundle.rubric, late=late)
+    bundle = replace(compiled.bundle, rubric=rubric, assigned=sitting.assigned)
+    bundle = with_lineage(place, bundle, code)
 
-    main = compiled.main_edition
-    files = {out / name: as_bytes(notebook) for name, notebook in practice.items()}
+    files = {out / path: as_bytes(notebook) for path, notebook in practice.items()}
     if sitting.roster:
         files[out / PAPERS_FILE] = papers_csv(sitting)
-        remarks.append(
-            f"{PAPERS_FILE} lists the variants of {counted(len(sitting.roster), 'student')}."
-        )
-    # The zip comes last: after a kill, the next build finishes what the memory says.
+    # Before the zip, so that after a kill a bare `dist` finishes this build.
     files[course / BUILDS] = memory.encoded()
-    files[out / ZIP_FILE] = autograder_zip(
-        bundle, as_bytes(main.solution), main.otter_files, code, sitting.marks
-    )
-    if last:
-        remarks += replaced(last.bundle, bundle)
-        if is_redrawn:
-            remarks.append(
-                f"The zip from before is kept as {keep_dated_copy(out / ZIP_FILE).name}."
-            )
+    solution = as_bytes(main.solution)
+    files[out / ZIP_FILE] = autograder_zip(bundle, solution, main.otter_files, code, sitting.marks)
+    remarks += _replace_last(last, bundle, out) if last else []
     notebooks = ((out / path, content) for path, content in notebook_files(compiled, checks))
     written = write_together(chain(notebooks, files.items()), private=[course / BUILDS])
-    names = {name, last.bundle.handout.name if last else name}
-    remove_outdated(out, names, {*written, *([out / PAPERS_FILE] * bool(sitting.assigned))})
+    # A roster that only the zip told of cannot be listed again, so its list stays.
+    listed = [out / PAPERS_FILE] if sitting.assigned else []
+    remove_outdated(out, {name, (last or bundle).handout.name}, {*written, *listed})
     return Built(bundle, [*filter(None, remarks)])
 
 
-def instructions(built: Built, out: Path) -> str:
-    """What an instructor does with a finished build."""
-    bundle = built.bundle
-    rubric, is_exam = bundle.rubric, any(bundle.draws)
-    automatic = figure(sum(rubric.points_scored_by("autograder").values(), Decimal()))
-    both = "In both languages the" if len(bundle.handout.cells) > 1 else "The"
-    done = _BUILT.format(
-        title=rubric.title.en,
-        variants=numbered("variant", bundle.draws),
-        where="Each one's" if bundle.further else both,
-        remarks="\n".join(built.remarks),
-        automatic=automatic,
-        zip_path=out / ZIP_FILE,
-        student=f"{out / 'student' / 'variant-N'}, each their own"
-        if bundle.further
-        else out / "student",
-        solution=out / "solution",
-    )
-    outline = "\n".join(
-        f"  {figure(points):>5}  {name}: {rubric.manual[name].title.en}"
-        for name, points in rubric.manual_points.items()
-    )
-    marking = _MARKING.format(automatic=automatic, outline=outline) if outline else ""
-    own = Wording(bundle.messages).optional("dist.other_variants" if is_exam else "dist.variant_0")
-    advice = "\n".join(filter(None, (_BACKUP if is_exam else "", own.en if own else "")))
-    return "\n\n".join(filter(None, (done, marking, advice)))
+def _recall(
+    course: Path, out: Path, tell: Callable[[str], None]
+) -> tuple[str, Memory, Bundle | None]:
+    """The assignment's id, all that is known of earlier builds, and the last one's bundle."""
+    check_is_course(course)
+    built = read_built(out / ZIP_FILE)
+    last = built.bundle if built else None
+    for line in migrate(course, last):
+        tell(line)
+    name = Path(find_master(course)).stem
+    memory = read_memory(course, last.handout.name if last else name)
+    if built:
+        take_in(memory, built)
+    return name, memory, last
+
+
+def _variants_to_build(named: int | Sequence[int] | None, history: History) -> tuple[int, ...]:
+    if named is None:
+        return history.last or (history.sittings[-1].variants if history.sittings else (0,))
+    return (named,) if isinstance(named, int) else tuple(sorted(named))
 
 
 def _kept(place: Place, numbers: Sequence[int], *, redraw: bool) -> Kept:
@@ -226,14 +168,37 @@ def _prove(
     return practice
 
 
-def _settle_marks(place: Place, *, drop: bool) -> list[str]:
-    sitting = place.sitting
-    if not sitting.marks:
-        return []
-    if drop:
+def _remember(place: Place, compiled: Compiled, options: Options, secret: bytes) -> list[str]:
+    """Enter the build's papers and roster in its sitting. Returns what to tell the instructor."""
+    sitting, before = place.sitting, dict(place.sitting.papers)
+    sitting.seed = compiled.bundle.seed
+    sitting.papers |= {number: variant.paper for number, variant in compiled.variants.items()}
+    unknown = () if options.redraw else set(place.had).difference(before)
+    said = [*say_drawn(compiled, before, place.history, unknown)]
+    if options.redraw and sitting.papers == before:
+        said.append("The redraw gave the same paper again. For another, use a new variant.")
+    if options.roster:
+        said += share_out(sitting, options.roster, [*compiled.variants], secret)
+    if sitting.roster:
+        students = counted(len(sitting.roster), "student")
+        said.append(f"{PAPERS_FILE} lists the variants of {students}.")
+
+    none_is_left = before and all(old.draw != sitting.papers[n].draw for n, old in before.items())
+    marks = f"the marks that were bundled for sitting {place.number}"
+    if sitting.marks and (options.without_marks or none_is_left):
         sitting.marks = ""
-        return [f"The marks that were bundled for sitting {place.number} are left out from now on."]
-    return [f"The zip holds the marks that were bundled for sitting {place.number}."]
+        said.append(f"The zip no longer holds {marks}.")
+    elif sitting.marks:
+        said.append(f"The zip holds {marks}.")
+    return said
+
+
+def _replace_last(last: Bundle, new: Bundle, out: Path) -> list[str]:
+    """A redrawn paper's key is nowhere else, so its zip is kept."""
+    said, draws = [*replaced(last, new)], new.draws
+    if any(draws.get(variant, draw) != draw for variant, draw in last.draws.items()):
+        said.append(f"The zip from before is kept as {keep_dated_copy(out / ZIP_FILE).name}.")
+    return said
 
 
 @contextlib.contextmanager
