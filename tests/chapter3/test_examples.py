@@ -76,9 +76,12 @@ def test_a_changed_input_is_shown_afterwards(graded):
     assert "stable_softmax(x" in given.value
 
 
-def test_a_helpers_overflow_is_not_laid_on_tests_that_it_does_not_fail_alone(graded):
+@pytest.mark.parametrize(
+    "other", [{"np.sqrt(d)": "d"}, {"np.tril": "np.trl"}, {"np.tril": "np.triu"}]
+)
+def test_a_helpers_overflow_is_not_laid_on_tests_that_it_does_not_fail_alone(graded, other):
     unstable = {"x - np.max(x, axis=axis, keepdims=True)": "x"}
-    alone, together = graded(edit=unstable), graded(edit=unstable | {"np.sqrt(d)": "d"})
+    alone, together = graded(edit=unstable), graded(edit=unstable | other)
     seen_in = [
         name
         for name, outcome in together.outcomes.items()

@@ -109,11 +109,13 @@ class Evidence:
         return None
 
     def _culprits(self, work: StudentWork, name: str) -> list[str]:
-        """A function, and its faulty helpers unless their faults alone would cost nothing here."""
+        """A function, and those of its faulty helpers whose faults alone would cost this piece."""
         *helpers, _ = blamed = work.blamed_for(name)
-        if helpers and (work.own_mistakes(name) or work.own_slips(name)):
-            return blamed if name in self._broken(work.with_only_helpers_faults(name)) else [name]
-        return blamed
+        is_at_fault = bool(helpers and (work.own_mistakes(name) or work.own_slips(name)))
+        if len(helpers) + is_at_fault < 2:
+            return blamed
+        costly = [h for h in helpers if name in self._broken(work.with_only_faults_of(h, name))]
+        return [*costly, name] if costly or is_at_fault else blamed
 
     def _relevant(self, work: StudentWork, name: str, culprits: Sequence[str]) -> Sequence[Mistake]:
         """A function of several stages has its other mistakes told under the pieces they cost."""

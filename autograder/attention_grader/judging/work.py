@@ -54,6 +54,7 @@ class StudentWork:
         self.faulty = [name for name, seen in self.seen.items() if not _flawless(seen)]
         self.unwritten = [n for n in self.faulty if all(one.is_blank for one in self.seen[n])]
         self.weak_checks: list[str] = []
+        self._alone: dict[tuple[str, str], list[Observation]] = {}
         self._diagnosed: dict[str, _Diagnosis] = {}
 
     @property
@@ -84,18 +85,27 @@ class StudentWork:
     def own_slips(self, name: str) -> tuple[Phrase, ...]:
         return self._diagnosis(name).slips
 
-    def with_only_helpers_faults(self, name: str) -> "StudentWork":
-        """As if the function were right wherever repairing its helpers changes nothing."""
-        declared = self.functions[name].declared
-        seen = [
+    def with_only_faults_of(self, helper: str, name: str) -> "StudentWork":
+        """As if the function `name` were right wherever this one helper makes no difference."""
+        if (helper, name) not in self._alone:
+            self._alone[helper, name] = self._seen_alone(helper, name)
+        work = copy(self)
+        work.seen = self.seen | {name: self._alone[helper, name]}
+        return work
+
+    def _seen_alone(self, helper: str, name: str) -> list[Observation]:
+        function, seen = self.functions[name], self.seen[name]
+        declared = function.declared
+        if others := [each for each in self.faulty_helpers(name) if each != helper]:
+            repairs = {each: self.repairs[each] for each in others}
+            options = CallOptions(replaced=self.signatures(others))
+            seen = replace(function, replacing=repairs, options=options).observe(declared.hidden)
+        return [
             declared.observe_version(declared.reference, one.case)
             if alike(one, repaired, declared.tolerance)
             else one
-            for one, repaired in zip(self.seen[name], self._diagnosis(name).seen, strict=True)
+            for one, repaired in zip(seen, self._diagnosis(name).seen, strict=True)
         ]
-        work = copy(self)
-        work.seen = self.seen | {name: seen}
-        return work
 
     def _diagnosis(self, name: str) -> _Diagnosis:
         if name not in self._diagnosed:
