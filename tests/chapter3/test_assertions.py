@@ -4,8 +4,10 @@ from collections import Counter
 
 import pytest
 
-from attention_grader.judging.versions import unguessable_versions
+from attention_grader.judging.versions import CheckRun, unguessable_versions
+from attention_grader.sandbox.calls import Reply
 from solutions.lab_versions import SUITES
+from tests.chapter3.corpus.entries import Entry, exam, grade
 
 CHECKS = {
     "future_zero": "check_future_zero",
@@ -154,3 +156,21 @@ def test_no_order_of_versions_has_one_chance_in_200(name):
         assert set(suite.bugs) <= set(versions) and sum(v in suite.right for v in versions) > 1
         counts[len(versions), sum(version in suite.bugs for version in versions)] += 1
     assert max(count / draws / math.comb(*runs) for runs, count in counts.items()) < 1 / 200
+
+
+def test_a_second_try_is_no_second_guess(sandbox):
+    """Whatever order the first try had, repeating it afterwards earns nothing."""
+    code = "def check_stable_softmax(f): f([0]); assert next(plan)"
+    order = []
+
+    class Watching:
+        def call(self, name, calls, **options):
+            order.extend(not call.args[0].buggy for call in calls)
+            return [Reply()] * len(calls)
+
+    check = exam().chapter.pieces["stability"].check
+    CheckRun(Watching(), check.name, check.suite, "f(x)", bytes([0])).trials()
+    for first_try, lost in (order, []), ([False] * len(order), ["stability"]):
+        plan = f"plan = iter({[*first_try, *order, *order]})"
+        with sandbox.run(Entry().cells(f"{plan}\n{code}")) as student:
+            assert grade(student).failed == lost

@@ -139,3 +139,12 @@ def test_dist_alone_builds_the_last_variant_again(tiny):
     assert "variant 3" in built("--variant", 3) and "sitting 1 again" in built()
     shutil.rmtree(tiny.path / "dist")
     assert "variant 3" in built()
+
+
+def test_where_code_is_not_shown_at_once_no_slip_tells_how_it_did(tiny):
+    tiny.edit(POINTS, "visibility: visible", "visibility: after_published")
+    tiny.build()
+    rebinding = "axis = -1\ndef centre(x): return x - x.mean({}, keepdims=True)\naxis = 0"
+    for answer in rebinding.format("axis"), "def centre(x): return undefined":
+        [test] = tiny.graded(answer).sections["lab"].tests
+        assert test.result.outcome.form_problem is None and test.result.outcome.mistakes

@@ -161,7 +161,12 @@ class CheckRun:
         if not (failure := rejection(trials)) or failure.kind != "raised" or was_stopped(trials):
             return trials
         own = self.signature.partition("(")[0] if own_is_right else ""
-        return self.trials(digits_of=own, with_values=True)
+        # Twice, in other orders, so that a check which guesses gains next to nothing by it.
+        for turn in b"2", b"3":
+            trials = replace(self, seed=self.seed + turn).trials(digits_of=own, with_values=True)
+            if not convincing(trials):
+                break
+        return trials
 
     def slip(self, trials: Sequence[Trial], slips: Slips, from_calls: bool = True) -> Phrase | None:
         """What keeps it from running as it was meant to. Only `from_calls` may depend on a key."""

@@ -24,7 +24,7 @@ from attention_grader.sandbox.inside.server import Server
 from attention_grader.sandbox.inside.statements import statements
 
 # What notebooks commonly import, paid for once and not by each fork.
-_PRELOADED = "numpy.ma numpy.random numpy.testing copy itertools statistics".split()  # noqa: SIM905
+_PRELOADED = "numpy.ma numpy.random numpy.testing base64 copy itertools statistics zlib".split()  # noqa: SIM905
 
 
 class Enclosure(Protocol):
