@@ -62,6 +62,10 @@ def _on_ordinary_logits(seen: Sequence[WeightsSeen]) -> Cause | None:
     wrong = next((one for one in seen if not one.right), None)
     if wrong is None:
         return None
+    if all(one.usable and close(one.weights, one.case.expected[0], 1e-4) for one in seen):
+        # So small an error shows on some inputs only, and their kind is not to blame.
+        falls_short = bool((wrong.parts[0].sum(axis=wrong.axis) < 1).all())
+        return Cause(f"softmax-formula.{'epsilon' if falls_short else 'other'}", wrong)
     if same(default.parts[0], explicit.parts[0]) and _varies(default.parts[0]):
         return Cause("hard-coded.constant", default)
     if wrong is default and explicit.right:

@@ -64,7 +64,7 @@ def softmax_inputs(draw: Draw) -> Inputs:
     yield "integers", Input(draw.integers(3, 3))
     yield "blocked", Input(np.where(np.tri(3, dtype=bool)[::-1, ::-1], logits(3, 3), -np.inf))
     yield from _extreme_logits(logits(4, 4))
-    yield "rank", Input(logits(2, 1, 2, 2, 3))
+    yield "rank", Input(logits(2, 2, 2, 2, 3))
 
 
 def _extreme_logits(small: Array) -> Inputs:
@@ -111,15 +111,16 @@ def _attention_arrays(draw: Draw) -> Iterator[tuple[str, tuple[Array, ...]]]:
     yield "batch", qkv(3, 3, 5, 2, 2, 4)
     yield "single", qkv(1, 3, 2, 1, 1)
     yield "single", qkv(3, 1, 1, 2)
+
+    # Scores of exactly 0, and equal scores.
+    queries = np.array([[1.5, 0], [0, 2.5], [0, 0], [1.25, 1.25]])
+    yield "ties", (queries, np.array([[0.0, 1], [1, 0], [0, 1], [1, -1]]), draw.tenths(4, 3))
+
     yield "long", qkv(256, 3, 2, 1)
     yield "long", qkv(2, 256, 1, 2)
     yield "long", qkv(3, 4, 256, 255)
     yield "long", qkv(1, 2, 1, 1, 256)
     yield "long", qkv(67, 66, 1, 1)
-
-    # Scores of exactly 0, and equal scores.
-    queries = np.array([[1.5, 0], [0, 2.5], [0, 0], [1.25, 1.25]])
-    yield "ties", (queries, np.array([[0.0, 1], [1, 0], [0, 1], [1, -1]]), draw.tenths(4, 3))
 
     # Values that cancel in the last row, where an error in a weight is magnified most. The sizes
     # are those of an earlier input, which exposes answers that are remembered by shape.
@@ -143,7 +144,7 @@ def _attention_arrays(draw: Draw) -> Iterator[tuple[str, tuple[Array, ...]]]:
     yield "extreme", (K[1:], K, draw.tenths(2, 1))
 
     # More axes than anyone would write a branch for.
-    yield "batch", qkv(2, 3, 4, 3, 2, 1, 2)
+    yield "batch", qkv(2, 3, 4, 3, 2, 2, 2)
 
 
 def smaller_logits(x: Array) -> Iterator[tuple[Array]]:

@@ -113,7 +113,7 @@ def test_two_variations_are_named_together(judged):
         ("def centre(x): return x - x.mean(2, keepdims=True)", "certain number of axes"),
         ("def centre(x): return np.arange(35.0).reshape(5, 7)", "same result for different"),
         ("def centre(x): return x.mean(-1)", "type and shape"),
-        ("def centre(x): return x.mean(dim=-1)", "fails on a valid input"),
+        ("def centre(x): return x.mean(axis=7)", "fails on a valid input"),
         ("def centre(x): return x + 1", "cannot tell why"),
         ("def count_words(text): return {w: text.split().count(w) for w in text.split()}", "case"),
         ("f = count_words\ndef count_words(text): return f(text) or None", "empty input"),

@@ -95,7 +95,17 @@ def test_a_module_of_ones_own_is_used_and_must_be_uploaded_too(dist, tmp_path):
     (tmp_path / "mine.py").write_text("from numpy import exp\n", encoding="utf-8")
     edit(notebook, "    exps = np.exp(", "    import mine\n    exps = mine.exp(")
     passed, said = final_check(run(notebook, tmp_path))
-    assert passed and "imports mine.py. Upload that" in said
+    assert passed and "You MUST upload mine.py with it" in said
+
+
+def test_cells_below_the_final_check_count_and_a_backup_is_not_taken_for_it(dist, tmp_path):
+    notebook = filled_in(dist)
+    notebook.cells += [new_code_cell("scratch = 1"), new_code_cell("causal_mask = np.tri(4)")]
+    add_cell(notebook, "note = 'only in my copy'")
+    nbformat.write(notebook, tmp_path / "renamed.ipynb")
+    nbformat.write(filled_in(dist), tmp_path / "backup.ipynb")
+    passed, said = final_check(run(notebook, tmp_path))
+    assert not passed and f"1. Cell {len(notebook.cells)}, `causal_mask = np.tri(4)`" in said
 
 
 def test_the_master_itself_runs(tmp_path):

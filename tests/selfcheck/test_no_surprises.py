@@ -46,6 +46,11 @@ SOUND = {
         "assert np.allclose(attention(*two_tokens()[:2], np.ones((2, 1)))[0], 1)"
     ),
     "an import that no answer uses": ("import numpy as np", "import torch\nimport numpy as np"),
+    "real plots and files": in_rows(
+        "import tempfile, matplotlib.pyplot as plt",
+        "with tempfile.TemporaryDirectory() as folder: np.save(f'{folder}/x', plt.cm.Blues(0.5))",
+        "assert np.allclose(attention(*two_tokens())[1].sum(-1), 1)",
+    ),
     "an import that may fail": (
         "import numpy as np",
         "import numpy as np\ntry:\n    import scipy\nexcept ImportError:\n    scipy = None",
@@ -74,6 +79,10 @@ UNSOUND = {
     "other keywords": (
         *in_rows("attention(q=np.eye(2), k=np.eye(2), v=np.eye(2))"),
         "`single_head_attention(Q, K, V, causal=True)`, with exactly these keywords",
+    ),
+    "a file on one's own computer": (
+        *in_rows(f"open({__file__!r})"),
+        "Error",
     ),
     "larger than a model": (*in_rows("attention(*np.ones((3, 4000, 1)))"), "too large for a check"),
     "PyTorch's transpose": ("np.swapaxes(K, -1, -2)", "K.transpose(-2, -1)", ""),
@@ -157,6 +166,8 @@ def test_it_says_the_same_of_right_and_wrong_answers_on_paper(both):
         "f'{x[\"\\n\"]}'",
         "f'{x\n}'",
         "x[*axes, 0]",
+        "math.sumprod(x, x)",
+        "from itertools import batched",
         "try: pass\nexcept* ValueError: pass",
         "def f[T](x): pass",
     ],

@@ -173,3 +173,24 @@ def test_each_answer_that_is_left_blank_is_the_one_item(engine, dist, solution):
 def test_a_magic_without_its_sign_is_no_syntax_error(engine, notebook, line):
     add_cell(notebook, line)
     assert told(engine, as_submitted(notebook)) == ([], [], [], True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ('quiz_2 = "', 'quiz_2 == "', "`==` compares"),
+        ("scores, -np.inf)", "scores, -inf)", "Did you mean `np.inf`?"),
+        ("keepdims=True))", "keepdim=True))", "`keepdims=`"),
+        ("Q.shape[-1]", "Q.size(-1)", "`a.shape[-1]`"),
+    ],
+)
+def test_a_habit_from_elsewhere_gets_the_advice_that_fits(engine, notebook, old, new, said):
+    cell = edit(notebook, old, new)
+    [slip], mistakes, notes, _ = told(engine, as_submitted(notebook))
+    assert slip.startswith(f"Cell {cell},") and said in slip and (mistakes, notes) == ([], [])
+
+
+def test_a_scratch_cell_that_misuses_a_right_function_is_named(engine, notebook):
+    cell = add_cell(notebook, "single_head_attention(1, 2, 3)")
+    _, _, [note], has_all = told(engine, as_submitted(notebook))
+    assert has_all and f"called from cell {cell}." in note

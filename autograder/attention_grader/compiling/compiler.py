@@ -30,7 +30,7 @@ from attention_grader.compiling.questions import (
     compile_questions,
 )
 from attention_grader.compiling.rubric_files import RubricFiles, read_rubric_files, yaml_files_of
-from attention_grader.compiling.variants import Kept, Variant, draw_given, draw_variant
+from attention_grader.compiling.variants import Remembered, Variant, draw_given, draw_variant
 from attention_grader.compiling.yaml_files import YamlFiles
 from attention_grader.errors import Problems, UserError
 from attention_grader.grading.bundle import BUNDLE_FORMAT, Bundle, ScoredQuestion
@@ -86,10 +86,10 @@ class _Parts:
 
 
 def compile_course(
-    course: Path, numbers: int | Sequence[int], kept: Kept | None = None
+    course: Path, numbers: int | Sequence[int], kept: Remembered | None = None
 ) -> Compiled:
     """Everything that a build makes, in memory. Its notebooks have not been run yet."""
-    numbers, kept = [numbers] if isinstance(numbers, int) else numbers, kept or Kept()
+    numbers, kept = [numbers] if isinstance(numbers, int) else numbers, kept or Remembered()
     for number in (number for number in numbers if not 0 <= number <= LAST_VARIANT):
         raise UserError(f"There is no variant {number}. Use a number from 0 to {LAST_VARIANT}.")
     check_is_course(course)
@@ -192,7 +192,7 @@ def _main(editions: Mapping[Language, Edition]) -> Edition:
 def _read_parts(
     files: YamlFiles,
     numbers: Sequence[int],
-    kept: Kept,
+    kept: Remembered,
     secret: bytes,
     seed: str,
     problems: Problems,
@@ -240,7 +240,9 @@ def _read_parts(
     return parts
 
 
-def _check_bank(bank: Bank, files: YamlFiles, families: Collection[str] | None, kept: Kept) -> None:
+def _check_bank(
+    bank: Bank, files: YamlFiles, families: Collection[str] | None, kept: Remembered
+) -> None:
     problems = Problems()
     problems.add(*(files.error(BANK, *fault) for fault in mention_faults(bank, kept.asked)))
     prove_computed(bank, families, problems)

@@ -42,7 +42,7 @@ from attention_grader.compiling.sittings import (
     say_which,
     with_lineage,
 )
-from attention_grader.compiling.variants import Kept
+from attention_grader.compiling.variants import Remembered
 from attention_grader.errors import Problems, UserError
 from attention_grader.files import keep_dated_copy, write_together
 from attention_grader.grading.bundle import Bundle
@@ -130,11 +130,11 @@ def _variants_to_build(named: int | Sequence[int] | None, history: History) -> t
     return (named,) if isinstance(named, int) else tuple(sorted(named))
 
 
-def _kept(place: Place, numbers: Sequence[int], *, redraw: bool) -> Kept:
+def _kept(place: Place, numbers: Sequence[int], *, redraw: bool) -> Remembered:
     sitting, sittings = place.sitting, place.history.sittings
     asked = [item for s in sittings for paper in s.papers.values() for item in paper.items.values()]
     if redraw:
-        return Kept("" if {*numbers} >= {*sitting.variants} else sitting.seed, asked=asked)
+        return Remembered("" if {*numbers} >= {*sitting.variants} else sitting.seed, asked=asked)
     unknown = [number for number in numbers if number in place.had and number not in sitting.papers]
     if sitting.secret_is_lost and any(unknown):
         raise UserError(
@@ -142,7 +142,7 @@ def _kept(place: Place, numbers: Sequence[int], *, redraw: bool) -> Kept:
             f"is not remembered. Put its zip back as dist/{ZIP_FILE}, or add --redraw if it was "
             "never handed out."
         )
-    return Kept(sitting.seed, sitting.papers, unknown, place.is_past, asked)
+    return Remembered(sitting.seed, sitting.papers, unknown, place.is_past, asked)
 
 
 def _prove(

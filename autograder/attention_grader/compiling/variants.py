@@ -38,7 +38,7 @@ _INERT = str.maketrans({"&": "&amp;", "<": "&lt;", "$": "<span>$</span>"})
 
 
 @dataclass(frozen=True)
-class Kept:
+class Remembered:
     """What a build takes over from earlier ones."""
 
     seed: str = ""
@@ -100,10 +100,10 @@ def draw_given(chapter: Chapter, number: int, secret: bytes) -> dict[str, Any]:
 
 
 def draw_variant(
-    chapter: Chapter, bank: Bank, number: int, secret: bytes, kept: Kept | None = None
+    chapter: Chapter, bank: Bank, number: int, secret: bytes, kept: Remembered | None = None
 ) -> Variant:
     """A variant that was built before keeps all that was drawn for it."""
-    kept = kept or Kept()
+    kept = kept or Remembered()
     paper, notes = kept.papers.get(number), []
     items, problems = {}, Problems()
     for name in bank.questions:

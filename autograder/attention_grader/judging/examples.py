@@ -9,7 +9,7 @@ import numpy as np
 
 from attention_grader.judging.exhibits import exhibits, two_calls
 from attention_grader.judging.functions import GradedFunction
-from attention_grader.judging.observing import HiddenInput, Seen, StudentFunction
+from attention_grader.judging.observing import HiddenInput, Observation, Seen, StudentFunction
 from attention_grader.judging.printing import SHOWN_ELEMENTS, as_wave
 from attention_grader.judging.slips import failed
 from attention_grader.judging.wording import Cause, Wording
@@ -28,7 +28,11 @@ def as_mistake(cause: Cause, function: StudentFunction[Any], say: Wording) -> Mi
     if cause.key == "interface.shares_result":
         message = say.cause(cause, name=function.declared.name)
         return cause.as_mistake(message, _shared_result(cause.seen.case, function, say))
-    shows = cause.shows or (lambda other: other.symptom == cause.seen.symptom)
+    is_alike = cause.shows or (lambda other: other.symptom == cause.seen.symptom)
+
+    def shows(other: Observation) -> bool:
+        return not other.flawless and is_alike(other)
+
     seen, name = smallest(cause.seen, function, shows), function.declared.name
     if cause.key == "interface.result" and f"interface.result_of_{name}" in say.entries:
         cause = Cause(f"interface.result_of_{name}")

@@ -42,6 +42,10 @@ slip.missing:
 slip.renamed:
   en: "`{name}` is not defined, but cell {cell} defines `{similar}`. Keep the given name."
   zh: "没有找到 `{name}`，但第 {cell} 个单元格定义了 `{similar}`。请使用题目给定的名字。"
+slip.compared:
+  en: "{place}: `==` compares, and gives `{name}` no value. Assign it with one `=`."
+  zh: "{place}：`==` 是比较，不会给 `{name}` 赋值。赋值请用一个 `=`。"
+slip.called_from: {en: "That was called from cell {cell}.", zh: "这是由第 {cell} 个单元格调用的。"}
 slip.blank: {en: "{name} is not answered yet.", zh: "{name}还没有作答。"}
 slip.unwritten:
   en: "{name} is not written yet. Replace the `...` with your code."
@@ -120,11 +124,11 @@ interface.shares_result:
   en: "A later call of `{name}` changes the result of an earlier one, so the calls share an array. Each call must make its own."
   zh: "后一次调用 `{name}` 改变了先前返回的结果，说明多次调用共用了同一个数组。每次调用都应生成自己的数组。"
 interface.rounded:
-  en: "`{name}` rounds its numbers. Return them in full, and round only when you print."
-  zh: "`{name}` 对数值做了舍入。请返回完整的数值，只在打印时舍入。"
+  en: "`{name}`, or a function that it calls, rounds its numbers. Return them in full, and round only when you print."
+  zh: "`{name}` 或它调用的函数对数值做了舍入。请返回完整的数值，只在打印时舍入。"
 interface.single_precision:
-  en: "`{name}` works in less than double precision, which loses digits that large inputs need. Stay in float64."
-  zh: "`{name}` 使用了低于双精度的浮点数，输入较大时有效数字不够。请保持 float64。"
+  en: "`{name}`, or a function that it calls, works in less than double precision, which loses digits that large inputs need. Stay in float64."
+  zh: "`{name}` 或它调用的函数使用了低于双精度的浮点数，输入较大时有效数字不够。请保持 float64。"
 interface.result:
   en: "`{name}` does not return a result of the type and shape asked for."
   zh: "`{name}` 返回值的类型或 shape 不符合要求。"
@@ -204,7 +208,7 @@ probe.not_run: {en: "`{name}` could not be run.", zh: "`{name}` 无法运行。"
 probe.right: {en: the right version, zh: 正确的版本}
 probe.caught:
   en: "It accepts the right version and catches {caught} of {planted} planted bugs."
-  zh: "它接受正确的版本，并发现了 {planted} 个植入的 bug 中的 {caught} 个。"
+  zh: "它放行了正确的版本；植入的 {planted} 个 bug 中，它发现了 {caught} 个。"
 probe.silent: {en: It prints no intermediate value., zh: 它没有打印任何中间量。}
 values.unreadable:
   en: The values asked for cannot be read. Check their type and shape.

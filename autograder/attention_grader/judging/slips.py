@@ -6,6 +6,7 @@ later statement that rebinds a name.
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from attention_grader.phrases import Phrase, sentences
 from attention_grader.sandbox.calls import Binding, Failure, Rebinding, Student
@@ -67,6 +68,7 @@ def _raised(failure: Failure) -> Phrase:
     where, used = place(failure.cell, failure.line), habit(failure)
     return sentences(
         Phrase("slip.raised", place=where, error=error_line(failure).rstrip(".")),
+        Phrase("slip.called_from", cell=failure.called_from) if failure.called_from else None,
         Phrase("slip.values", values=failure.values[: 2 * _CHARS]) if failure.values else None,
         Phrase(f"interface.habit_{used}") if used else None,
     )
@@ -91,6 +93,8 @@ class Slips:
         binding, failure = self._student.binding(name), self._student.why_missing(name)
         if failure and failure.kind != "missing":
             return self.of_statement(failure, {*_via, name})
+        if binding is None and failure and failure.line:
+            return Phrase("slip.compared", place=place(failure.cell, failure.line), name=name)
         if binding is None and failure and failure.similar:
             return Phrase("slip.renamed", name=name, **_similar(failure))
         if binding is None:
@@ -122,6 +126,10 @@ class Slips:
             return self._first.setdefault(f"import {module}", _import(module, failure, where))
         if name := failure.missing_name:
             return self._undefined(name, failure, where, _via)
+        if habit(failure) not in (None, "transpose"):
+            # NumPy has a `transpose` too, so that one is a mistake about axes.
+            slip = _raised(replace(failure, values="", called_from=None))
+            return self._first.setdefault(f"{failure.cell} {failure.message}", slip)
         if _is_misspelt(failure) or not {"ImportError", "NameError"}.isdisjoint(failure.bases):
             slip = Phrase("slip.raised", place=where, error=error_line(failure).rstrip("."))
             return self._first.setdefault(f"{failure.cell} {failure.message}", slip)
@@ -156,8 +164,8 @@ class Slips:
 def _is_misspelt(failure: Failure) -> bool:
     """An attribute or a keyword. A graded function that lacks a keyword is itself at fault."""
     if keyword := _NO_SUCH_KEYWORD.match(failure.message):
-        return bool(failure.line) and keyword[1] not in failure.uses and not habit(failure)
-    return bool(_NO_SUCH_MEMBER.match(failure.message)) and not habit(failure)
+        return bool(failure.line) and keyword[1] not in failure.uses
+    return bool(_NO_SUCH_MEMBER.match(failure.message))
 
 
 def _similar(failure: Failure) -> dict[str, object]:
@@ -167,8 +175,8 @@ def _similar(failure: Failure) -> dict[str, object]:
 def _syntax(failure: Failure, where: Phrase) -> Phrase:
     # From the line, since Python 3.10 blames the number before it: "invalid decimal literal".
     if wide := _WIDE_CHARACTER.search(_STRING_OR_COMMENT.sub("", failure.line)):
-        return Phrase("slip.wide", place=where, character=f"“{wide[0]}” (U+{ord(wide[0]):04X})")
-    message = " ".join(failure.message.split())[:_CHARS].rstrip(".")
+        return Phrase("slip.wide", place=where, character=f"`{wide[0]}` (U+{ord(wide[0]):04X})")
+    message = " ".join(failure.message.split())[:_CHARS].rstrip(".?")
     advice = Phrase("advice.f_string") if "f-string" in message else None
     return sentences(Phrase("slip.syntax", place=where, message=message), advice)
 

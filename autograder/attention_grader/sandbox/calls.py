@@ -111,6 +111,8 @@ class Failure:
     cell: int | None = None
     line: str = ""
     function: str = ""
+    # For a statement that failed in another cell's function: its own cell.
+    called_from: int | None = None
     # True when that line is an `assert` or `raise`, or the exception is an AssertionError.
     deliberate: bool = False
     # The name that a NameError could not find, or the function that does not exist.

@@ -2,15 +2,17 @@
 
 import json
 import os
+import re
 import sys
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from attention_grader.sandbox.inside.statements import statements
 
 _RUNS = "public_checks_runs"
+_FINAL_CHECK = re.compile(r"\bfinal_check\(\)")
 _COLAB_WAIT_S = 20
 
 
@@ -51,14 +53,23 @@ def current(shell: Any, answer_names: Collection[str]) -> Current:
     if (cells := _on_colab()) is not None:
         return Current(_code(cells), cells)
     runs = _earlier_runs(shell)
+    copies = []
     for file, is_named in _candidates(shell.user_ns):
         try:
             cells, saved_at = _cells(json.loads(file.read_bytes())), file.stat().st_mtime
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             continue
-        ran = [run.cell for run in runs]
-        if is_named or _answering(cells, answer_names) == _answering(ran, answer_names):
-            return _with_runs(cells, [run for run in runs if run.time > saved_at], file)
+        found = _with_runs(cells, [run for run in runs if run.time > saved_at], file)
+        if is_named:
+            return found
+        if _has_the_answers(cells, runs, answer_names):
+            sources = {cell.source.strip() for cell in cells}
+            copies.append(
+                (sum(run.cell.source.strip() in sources for run in runs), saved_at, found)
+            )
+    if copies:
+        # Of a notebook and its backup: the one with more of what has run, and then the newer.
+        return max(copies, key=lambda copy: copy[:2])[2]
     return Current({-run.number: run.cell.source for run in runs})
 
 
@@ -79,8 +90,7 @@ def _candidates(names: dict[str, Any]) -> Iterator[tuple[Path, bool]]:
     for name in filter(None, named):
         # Some servers give the path from their own folder.
         yield from ((file, True) for file in (Path(name), Path(Path(name).name)))
-    beside = (file for file in Path().glob("*.ipynb") if file.is_file())
-    yield from ((file, False) for file in sorted(beside, key=lambda f: -f.stat().st_mtime))
+    yield from ((file, False) for file in sorted(Path().glob("*.ipynb")))
 
 
 def _on_colab() -> list[Cell] | None:
@@ -109,11 +119,19 @@ def _code(cells: Sequence[Cell]) -> dict[int, str]:
     return {number: cell.source for number, cell in enumerate(cells, 1) if cell.kind == "code"}
 
 
-def _answering(cells: Sequence[Cell], answer_names: Collection[str]) -> set[str]:
-    def answers(source: str) -> bool:
-        return any(name in answer_names for each in statements(source) for name in each.names)
+def _has_the_answers(
+    cells: Sequence[Cell], runs: Sequence[Run], answer_names: Collection[str]
+) -> bool:
+    """Whether its answers are those that have run. Cells below the final check may be yet to."""
 
-    return {source.strip() for source in _code(cells).values() if answers(source)}
+    def answering(sources: Iterable[str]) -> set[str]:
+        bound = ((text, [n for each in statements(text) for n in each.names]) for text in sources)
+        return {text.strip() for text, names in bound if any(n in answer_names for n in names)}
+
+    code = list(_code(cells).values())
+    end = max((at for at, text in enumerate(code) if _FINAL_CHECK.search(text)), default=len(code))
+    ran = answering(run.cell.source for run in runs)
+    return answering(code[:end]) <= ran <= answering(code)
 
 
 def _with_runs(cells: Sequence[Cell], runs: Sequence[Run], file: Path) -> Current:

@@ -52,7 +52,8 @@ class Examination:
         found: dict[Phrase, Problem] = {}
         for kind, name in dict.fromkeys(map(tuple, parts)):
             for fault in getattr(self, f"_{kind}")(name):
-                found.setdefault(fault.phrase, Problem(fault, [])).affects.append(name)
+                affects = found.setdefault(fault.phrase, Problem(fault, [])).affects
+                affects += (each for each in name.split(", ") if each not in affects)
         return [*found.values(), *(Problem(Fault(each), []) for each in self._remarks)]
 
     def _function(self, name: str) -> list[Fault]:

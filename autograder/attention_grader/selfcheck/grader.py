@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any, cast
 
+import numpy as np
+
 from attention_grader.intake.written import is_only_picture, written_answers
 from attention_grader.judging.printing import as_source
 from attention_grader.phrases import Phrase, sentences
@@ -20,6 +22,7 @@ from attention_grader.selfcheck.current import Cell, Current, current, record_ru
 from attention_grader.selfcheck.examination import Examination, Part, Problem
 from attention_grader.selfcheck.local import KernelStudent, LocalStudent, settings_kept
 
+_GRADERS_NUMPY = 2
 _SHOWN_REMARKS = 5
 _LINE_CHARS = 88
 _CODE = re.compile(r"`([^`\n]+)`")
@@ -95,16 +98,20 @@ class Grader:
         else:
             faults, remarks = self._worded(self._in_the_kernel(self._paper["final"]))
         faults.extend(map(self._say, self._unwritten(found)))
-        if modules:
-            remarks.append(self._say(Phrase("final.own_modules", files=tuple(modules))))
-        if self._paper["written"] and not (found and found.cells):
+        if int(np.__version__.partition(".")[0]) < _GRADERS_NUMPY:
+            remarks.append(self._say(Phrase("final.older_numpy", version=np.__version__)))
+        is_partial = self._paper["written"] and not (found and found.cells)
+        if is_partial:
             remarks.append(self._say(Phrase("final.no_file")))
 
+        verdict = "failed" if faults else "passed_but_for_writing" if is_partial else "passed"
         lines = [f"{number}. {fault}" for number, fault in enumerate(faults, start=1)]
-        lines.insert(0, self._say(Phrase("final.failed" if faults else "final.passed")))
+        lines.insert(0, self._say(Phrase(f"final.{verdict}")))
         if remarks:
             lines += ["", self._say(Phrase("final.remarks")), *(f"- {each}" for each in remarks)]
-        for line in (*lines, "", self._say(self._next_step(found, is_ready=not faults))):
+        uploads = Phrase("final.own_modules", files=tuple(modules)) if modules else None
+        last = Phrase("final.mend") if faults else sentences(self._next_step(found), uploads)
+        for line in (*lines, "", self._say(last)):
             # Jupyter would break a long line in the middle of a word.
             is_english = self._paper["language"] == "en"
             print(_wrapped(line) if is_english else line)
@@ -164,9 +171,7 @@ class Grader:
         if drawn := tuple(t for name, t in titles if is_only_picture(answers.get(name, ""))):
             yield Phrase("final.only_picture", titles=drawn)
 
-    def _next_step(self, found: Current | None, *, is_ready: bool) -> Phrase:
-        if not is_ready:
-            return Phrase("final.mend")
+    def _next_step(self, found: Current | None) -> Phrase:
         if "google.colab" in sys.modules:
             return Phrase("final.download")
         if found and found.file:

@@ -38,6 +38,9 @@ passed.probe:
 final.passed:
   en: ✓ Nothing is missing, and your code passes. Of answers on paper, only the form was checked.
   zh: ✓ 没有漏答，代码检查全部通过。客观题和推导题只检查了格式，不代表答案正确。
+final.passed_but_for_writing:
+  en: ✓ Your code passes. Of answers on paper, only the form was checked.
+  zh: ✓ 代码检查全部通过。客观题和推导题只检查了格式，不代表答案正确。
 final.failed: {en: "✗ Not ready to hand in:", zh: "✗ 还不能提交，请先处理："}
 final.affects: {en: "Affects: {names}.", zh: "影响：{names}。"}
 final.remarks: {en: "Also worth a look:", zh: "另外请留意："}
@@ -55,8 +58,11 @@ final.no_file:
   en: No saved copy matches what has run here, so written answers were not checked. Save, restart the kernel and run all cells.
   zh: 没有找到与当前运行内容一致的已保存文件，因此没有检查文字作答。请先保存，再重启内核并运行全部单元格。
 final.own_modules:
-  en: "Your code imports {files}. Upload that with the notebook, or copy its code into a cell."
-  zh: "你的代码导入了 {files}。请连同 notebook 一起上传，或把其中的代码复制到单元格里。"
+  en: "You MUST upload {files} with it, since your code imports that. Or copy its code into a cell."
+  zh: "你的代码导入了 {files}，必须把它一起上传，或者把其中的代码复制到单元格里。"
+final.older_numpy:
+  en: "This was checked with NumPy {version}, but the grader has NumPy 2, which refuses some older code. Run `%pip install -U numpy`, restart, and check again."
+  zh: "本次检查用的是 NumPy {version}，而评分环境是 NumPy 2，个别旧写法会出错。请运行 `%pip install -U numpy`，重启内核后再检查一次。"
 final.mend: {en: "Mend these, save, and run this cell again.", zh: 改好并保存后，请重新运行本单元格。}
 final.upload: {en: "Save once more, and upload {file}.", zh: "请再保存一次，然后上传 {file}。"}
 final.unsaved:

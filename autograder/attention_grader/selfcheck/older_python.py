@@ -6,11 +6,19 @@ import tokenize
 
 from attention_grader.selfcheck.unpacking import OLDEST_PYTHON
 
+# What later releases added to the modules that numerical code uses.
+_NEWER_NAMES = {
+    "math": ("cbrt", "exp2", "fma", "sumprod"),
+    "itertools": ("batched",),
+    "operator": ("call",),
+    "typing": ("Self", "Never", "Unpack", "TypeVarTuple", "assert_type", "override"),
+}
+
 
 def parse(source: str, name: str) -> ast.Module:
     tree = ast.parse(source, name, feature_version=OLDEST_PYTHON)
     # `feature_version` lets these through.
-    if found := _newer_f_string(source) or _starred_index(tree):
+    if found := _newer_f_string(source) or _newer_node(tree):
         line, message = found
         raise SyntaxError(message, (name, line, 1, source.split("\n")[line - 1]))
     return tree
@@ -32,9 +40,14 @@ def _newer_f_string(source: str) -> tuple[int, str] | None:
     return None
 
 
-def _starred_index(tree: ast.Module) -> tuple[int, str] | None:
+def _newer_node(tree: ast.Module) -> tuple[int, str] | None:
     for node in ast.walk(tree):
         match node:
+            case ast.Attribute(ast.Name(module), name) if name in _NEWER_NAMES.get(module, ()):
+                return node.lineno, f"Python 3.10 has no {module}.{name}"
+            case ast.ImportFrom(str(module), aliases):
+                for name in {alias.name for alias in aliases} & {*_NEWER_NAMES.get(module, ())}:
+                    return node.lineno, f"Python 3.10 has no {module}.{name}"
             case ast.Subscript(slice=ast.Tuple(parts) as index):
                 starred = any(isinstance(part, ast.Starred) for part in parts)
                 # In brackets of its own, the tuple begins before its first part.

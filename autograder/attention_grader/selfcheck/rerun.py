@@ -21,6 +21,7 @@ from attention_grader.sandbox.inside.notebook import NotebookRun
 from attention_grader.sandbox.inside.stand_ins import Imports
 from attention_grader.sandbox.inside.statements import statements
 from attention_grader.selfcheck import older_python
+from attention_grader.selfcheck.grader_limits import keep_within
 from attention_grader.selfcheck.local import LIMITS, LocalStudent, Timer
 
 _ENVIRONMENT = {"MPLBACKEND": "agg", "PYTHONUTF8": "1", "PYTHONHASHSEED": "0", "PYTHONPATH": ""}
@@ -90,8 +91,13 @@ def serve(
 ) -> None:
     """The fresh Python's side."""
     transformer()
-    imports, timer = Imports(site_paths(), real_plots=request["real_plots"]), Timer()
+    libraries = site_paths()
+    imports, timer = Imports(libraries, real_plots=request["real_plots"]), Timer()
     sys.path[:] = [*request["standard_paths"], str(Path.cwd())]
+    here = tempfile.tempdir = str(Path.cwd())
+    os.environ.update(TMPDIR=here, MPLCONFIGDIR=here)
+    sys.dont_write_bytecode = True
+    keep_within(Path.cwd().parent, [*request["standard_paths"], *libraries])
     interpreter = Interpreter.fresh(imports, timer, LIMITS)
     split = partial(statements, parse=older_python.parse)
     notebook = NotebookRun(interpreter, answer_names, split=split)

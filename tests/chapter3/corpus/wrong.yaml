@@ -244,3 +244,7 @@
   families: [scale]
   edit: {"np.exp(shifted)": "np.exp(np.maximum(shifted, -50))", "np.sqrt(d)": "d"}
 - {name: weights.T in the mix, families: [value-mix], edit: {"weights @ V": "weights.T @ V"}}
+
+# Found by a blind review
+- {name: an epsilon at the tolerance, families: [softmax-formula], edit: {"exps / np.sum(exps, axis=axis, keepdims=True)": "exps / (np.sum(exps, axis=axis, keepdims=True) + 3e-6)"}}
+- {name: output squeezed, families: [interface], edit: {"output = weights @ V": "output = np.squeeze(weights @ V)"}}

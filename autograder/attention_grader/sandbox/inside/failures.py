@@ -76,7 +76,10 @@ def describe(
     similar = ""
     if undefined and frame and frame.f_locals is not namespace:
         similar = lookalike(undefined[1], frame.f_code.co_varnames + frame.f_code.co_cellvars)
-    elif module:
+    if undefined and not similar and len(undefined[1]) > 2 and undefined[1] in vars(np):
+        # `math` is there only as a name that NumPy once had.
+        similar = "" if undefined[1] == "math" else f"np.{undefined[1]}"
+    if module:
         similar = lookalike(module[1], {*LIBRARIES, *sys.stdlib_module_names})
     return Failure(
         kind="raised",

@@ -2,6 +2,7 @@
 
 import builtins
 import inspect
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -60,7 +61,9 @@ class NotebookRun:
         told = {name for names, _ in self.failures for name in names}
         for name in [name for name in self.watched if name not in self.namespace]:
             if name not in told:
-                missing = Failure("missing", missing_name=name)
+                compared = (f for _, f in self.failures if re.match(rf"{name} *==", f.line))
+                where = next(compared, Failure("missing"))
+                missing = Failure("missing", cell=where.cell, line=where.line, missing_name=name)
                 self.failures.append(((name,), self._with_lookalike(missing)))
 
     def origin(self, name: str) -> Origin:
@@ -94,7 +97,8 @@ class NotebookRun:
         # A name is missing through whatever its own statement relied on.
         before = last_failure(self.failures, failure.missing_name) if failure.missing_name else None
         uses = dict.fromkeys((*self._uses(code), *(before.uses if before else ())))
-        return self._with_lookalike(replace(failure, uses=tuple(uses)))
+        called_from = cell if cell != failure.cell else None
+        return self._with_lookalike(replace(failure, uses=tuple(uses), called_from=called_from))
 
     def _uses(self, code: object) -> tuple[str, ...]:
         return tuple(name for name in reached(code, self.namespace) if name in self.watched)
