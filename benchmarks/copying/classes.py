@@ -30,6 +30,13 @@ _USUAL_MISTAKES = (
     (r"(hand_(?:output|normed) = \S+ )[\d.]+", r"\g<1>«0.33|1.32|0.5|1.34|0.67|2»"),
 )
 _TYPOS = ("becuase", "dimention", "seperately", "multipyl")
+_ODD_MASK = """def causal_mask(tq, tk):
+    flat, n = [], 0
+    while n < tq * tk:
+        row, column = divmod(n, tk)
+        flat.append(not column > row)
+        n += 1
+    return np.array(flat, dtype=bool).reshape(tq, tk)"""
 
 
 class Student(Protocol):
@@ -149,6 +156,18 @@ def plant(how: str, source: Script, copier: Script, chance: random.Random) -> No
     elif how == "own answers":
         own = OWN_ANSWERS[source.language == "zh"]
         source.answers[:2], copier.answers[:2] = own["answers"], own["reworded"]
+    elif how == "one answer":
+        own = OWN_ANSWERS[0]
+        source.answers[0], copier.answers[0] = own["answers"][0], own["reworded"][0]
+    elif how == "one function":
+        source.functions["causal_mask"] = _ODD_MASK
+        _copy_code(source, copier, ["causal_mask"], rearranged, chance)
+    elif how == "one wrong answer":
+        slip = f"hand_output = [[2, 0], [{chance.uniform(0.8, 1):.4f}, {chance.uniform(3, 4):.4f}]]"
+        source.edits = copier.edits = [(r"hand_output = .*", slip)]
+    elif how == "one wrong function":
+        before = rf"\g<0>\n    Q = np.asarray(Q) * {chance.uniform(1.1, 1.3):.2f}"
+        source.edits = copier.edits = [(r"def single_head_attention\(.*", before)]
     elif how == "cell ids":
         key = _cell_id(chance)
         source.added[key], copier.added[key] = "print(np.pi)", "np.ones(2)"

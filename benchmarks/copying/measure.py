@@ -16,6 +16,7 @@ from benchmarks.copying.grammar import Writer
 from benchmarks.copying.second import Dealer
 from benchmarks.timing import PROGRAM, seconds
 
+_LARGE = 100
 _WHOLE = ("the file", "code renamed", "all rearranged")
 _PARTS = (
     "checks and probes",
@@ -30,6 +31,8 @@ PLANTS = {
     "chapter3": (*_WHOLE, *_PARTS, "prose reworded", "two answers", "own answers"),
     "multi-head": (*_WHOLE, *_PARTS),
 }
+# In chapter 3. Only a large class can show that one such thing is rare.
+ONE_THING = ("one function", "one answer", "one wrong answer", "one wrong function")
 
 
 class Result(NamedTuple):
@@ -69,12 +72,25 @@ def measured(
 
 def _results(work: Path, course: str, kind: str, size: int, seed: int) -> Iterator[Result]:
     dist, plants = work / course / "dist", PLANTS[course]
-    if size >= 100:
+    if size >= _LARGE:
         yield measured(work, dist, kind, size, plants, seed)
         return
     for number, how in enumerate(plants):
         others = size - {"ring": 3, "solution": 1}.get(how, 2)
         yield measured(work, dist, kind, others, [how], seed + number)
+
+
+def _print_row(course: str, kind: str, size: int, results: Sequence[Result]) -> None:
+    planted = sum(each.planted for each in results)
+    missed = Counter(how for each in results for how in each.missed)
+    row = (
+        *(course, kind, f"{len(results)} × {size}" if results[1:] else size),
+        f"{planted - missed.total()} of {planted}",
+        ", ".join(missed),
+        sum(each.false for each in results),
+        f"{max(each.taken_s for each in results):.1f} s",
+    )
+    print("|", " | ".join(map(str, row)), "|", flush=True)
 
 
 def main(sizes: Sequence[int], seed: int = 5000) -> None:
@@ -86,17 +102,10 @@ def main(sizes: Sequence[int], seed: int = 5000) -> None:
             seconds(PROGRAM, "init", work / course, "--template", course)
             seconds(PROGRAM, "dist", cwd=work / course)
             for kind, size in ((kind, size) for kind in ("first", "second") for size in sizes):
-                results = list(_results(work, course, kind, size, seed + size))
-                planted = sum(each.planted for each in results)
-                missed = Counter(how for each in results for how in each.missed)
-                row = (
-                    *(course, kind, f"{len(results)} × {size}" if results[1:] else size),
-                    f"{planted - missed.total()} of {planted}",
-                    ", ".join(missed),
-                    sum(each.false for each in results),
-                    f"{max(each.taken_s for each in results):.1f} s",
-                )
-                print("|", " | ".join(map(str, row)), "|", flush=True)
+                _print_row(course, kind, size, [*_results(work, course, kind, size, seed + size)])
+        for size in (size for size in sizes if size >= _LARGE):
+            result = measured(work, work / "chapter3/dist", "first", size, ONE_THING, seed + size)
+            _print_row("chapter3", "first, one thing shared", size, [result])
 
 
 if __name__ == "__main__":

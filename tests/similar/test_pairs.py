@@ -2,15 +2,22 @@
 
 import copy
 import json
+import random
 import shutil
+from itertools import zip_longest
+from string import ascii_lowercase
 
 import pytest
 import yaml
 
 from attention_grader.compiling.course import init
 from attention_grader.compiling.dist import build
+from attention_grader.similar.evidence import Evidence
+from attention_grader.similar.passages import keys_of, titled
+from attention_grader.similar.prose import wording_passage
+from attention_grader.similar.typos import Typos
 from benchmarks.copying.classes import SOLUTION, plant
-from benchmarks.copying.measure import measured
+from benchmarks.copying.measure import ONE_THING, measured
 from benchmarks.copying.second import OWN_ANSWERS
 from benchmarks.students import code_cell, read_notebook, save
 from tests.classroom.test_migration import unpack
@@ -26,11 +33,75 @@ def test_planted_copies_are_found_among_independent_students(tmp_path, dist):
     assert measured(tmp_path, dist, "first", 40, plants, seed=1)[:3] == (12, [], 0)
 
 
-def test_a_multi_head_class_needs_no_prose(tmp_path):
-    init(tmp_path / "course", "multi-head")
-    build(tmp_path / "course", dist := tmp_path / "course/dist")
+def test_one_rare_function_answer_or_mistake_is_enough(tmp_path, dist):
+    assert measured(tmp_path, dist, "first", 90, ONE_THING, seed=1)[:3] == (4, [], 0)
+
+
+@pytest.fixture(scope="module")
+def multi_head(tmp_path_factory):
+    init(course := tmp_path_factory.mktemp("multi-head"), "multi-head")
+    build(course, course / "dist")
+    return course / "dist"
+
+
+def test_a_multi_head_class_needs_no_prose(tmp_path, multi_head):
     plants = ["the file", "code renamed", "solution"]
-    assert measured(tmp_path, dist, "first", 15, plants, seed=1)[:3] == (3, [], 0)
+    assert measured(tmp_path, multi_head, "first", 15, plants, seed=1)[:3] == (3, [], 0)
+
+
+def test_textbook_functions_and_nothing_else_are_not_the_solution(tmp_path, multi_head):
+    assert measured(tmp_path, multi_head, "second", 3, ["cell ids"], seed=5010)[:3] == (1, [], 0)
+
+
+def test_wrong_numbers_that_anybody_might_get_are_no_evidence(students):
+    scripts = list(students.enrol(f"s{number:02}" for number in range(44)).values())
+    # These follow from scores that are divided by D, which is no mistake of this step.
+    carried = {
+        "hand_unmasked_weights": "[0.6225, 0.3775]",
+        "hand_unmasked_output": "[1.2449, 1.5102]",
+    }
+    answers = [
+        *[carried] * 4,
+        *[{"hand_unmasked_output": carried["hand_unmasked_output"]}] * 2,
+        *[{"shape_elements": "216"}] * 2,
+        *[{"hand_output": "[[2, 0], [0.6484, 2.634]]"}] * 2,
+        *[{"hand_weights": "[[1, 0], [0.4137, 0.5863]]"}] * 2,
+    ]
+    for script, own in zip_longest(scripts, answers, fillvalue={}):
+        script.edits = [(f"{name} = .*", f"{name} = {value}") for name, value in own.items()]
+    students.hand_in()
+    assert list(students.pairs()) == [("s10", "s11")]
+
+
+def test_a_sentence_that_just_two_drew_from_a_pool_is_no_evidence():
+    chance = random.Random(1)
+    pool = [
+        " ".join("".join(chance.sample(ascii_lowercase, 5)) for _ in range(20)) for _ in range(150)
+    ]
+    answers = (" ".join(chance.sample(pool, 3)) for _ in range(300))
+    authors = [[wording_passage(titled("answer"), each)] for each in answers]
+    evidence = Evidence("wording", authors, keys_of([]), [])
+    # One sentence has 19 pairs of words, each weighing a third.
+    alone = [couple for couple, own in evidence.shared.items() if 6 < own[0].parts < 7]
+    strengths = evidence.strengths(())
+    assert alone and all(strengths.get(couple, 0) < 1 for couple in alone)
+
+
+@pytest.mark.parametrize(("size", "is_listed"), [(300, True), (30, False)])
+def test_two_typos_are_enough_only_in_a_large_class(size, is_listed):
+    own = [[wording_passage(titled("answer"), "its dimention, seperately")]] * 2
+    typos = Typos([], own, rare=3)
+    authors = [[typos.of(passage)] for [passage] in own] + [[]] * (size - 2)
+    assert (Evidence("typo", authors, keys_of([]), []).strengths(())[0, 1] >= 1) == is_listed
+
+
+@pytest.mark.parametrize("size", [3, 4])
+def test_a_tiny_class_that_draws_on_the_same_sentences_has_no_pair(students, size):
+    sentences = " ".join(ENGLISH).split(". ")
+    for left_out, script in enumerate(students.enrol("abcd"[:size]).values()):
+        script.answers[0] = ". ".join(sentences[:left_out] + sentences[left_out + 1 :])
+    students.hand_in()
+    assert students.pairs() == {}
 
 
 @pytest.mark.parametrize("size", [1, 2, 5, 20])

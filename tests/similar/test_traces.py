@@ -83,6 +83,15 @@ def test_the_papers_numbers_are_nobodys_own():
     assert keys(first, numbers=given) == keys(second, numbers=given)
 
 
+def test_other_sizes_make_no_other_part():
+    def parts(source):
+        traces = next(code_passages(source, Vocabulary())).traces
+        return set(traces["key"][traces["is_part"]].tolist())
+
+    source = "x = np.exp(np.arange(12).reshape(3, 4))"
+    assert parts(source) == parts(source.replace("3, 4", "2, 6")) != parts("x = np.log(np.e)")
+
+
 def test_comments_and_strings_are_wording_however_they_are_wrapped():
     comment = keys("# keep the rows\n# from blowing up\nx = 1", "wording")
     assert comment == keys('x = 1\n"""Keep the rows from blowing up."""', "wording") != set()

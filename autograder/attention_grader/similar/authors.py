@@ -1,7 +1,7 @@
 """Whose work is compared. A group is one author, and so is a student in all of their sittings."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from scipy.cluster.hierarchy import DisjointSet
@@ -17,6 +17,7 @@ from attention_grader.similar.cell_ids import added_cells, id_passages
 from attention_grader.similar.code import code_passages
 from attention_grader.similar.course import Course, PaperKey, written_numbers
 from attention_grader.similar.flow import Numbers
+from attention_grader.similar.matching import FEW
 from attention_grader.similar.mistakes import mistake_passages
 from attention_grader.similar.passages import Passage, titled
 from attention_grader.similar.prose import wording_passage
@@ -30,6 +31,7 @@ class Script:
     people: list[Person]
     sitting: int
     variant: int | None
+    findings: Findings
     # The variant that a roster gave its people, if that is another.
     assigned: int | None = None
     has_notebook: bool = True
@@ -64,11 +66,28 @@ def read_authors(record: ClassRecord, course: Course) -> list[Author]:
                 script = scripts[_upload(standing)]
                 script.people.append(record.entries.person(student))
     all_ids = {cell.id for script in scripts.values() for cell in script.added}
+    at_hand = _numbers_at_hand(scripts.values(), course)
     authors: dict[str, Author] = defaultdict(list)
     for script in scripts.values():
         script.passages += id_passages(script.added, all_ids)
+        script.passages += mistake_passages(
+            script.findings, course.answer_names, at_hand[script.paper]
+        )
         authors[students[script.people[0].id]].append(script)
     return list(authors.values())
+
+
+def _numbers_at_hand(scripts: Iterable[Script], course: Course) -> dict[PaperKey, set[float]]:
+    """Those of a paper's right answers, and of the wrong ones that are usual on any paper."""
+    wrong = Counter(
+        (name, numbers)
+        for script in scripts
+        for name, numbers in script.answers.items()
+        if numbers != course.keys.get(script.paper, {}).get(name)
+    )
+    usual = {each for (_, numbers), count in wrong.items() if count >= FEW for each in numbers}
+    found = {paper: usual.union(*key.values()) for paper, key in course.keys.items()}
+    return defaultdict(usual.copy, found)
 
 
 def _upload(submission: Submitted) -> object:
@@ -92,7 +111,8 @@ class _Reader:
     def script(self, submission: Submitted, attempt: Attempt) -> Script:
         course, findings = self._course, attempt.findings
         assert findings
-        script = Script([], attempt.sitting, attempt.variant, has_notebook=submission.has_notebook)
+        script = Script([], attempt.sitting, attempt.variant, findings)
+        script.has_notebook = submission.has_notebook
         script.assigned = attempt.assigned if attempt.has_anothers_paper else None
         build, _ = self._record.graded(submission)
         handout = course.handouts.get((build.id, findings.variant))
@@ -106,13 +126,12 @@ class _Reader:
             ):
                 script.passages += self._of_helpers(notebook)
             script.added = added_cells(notebook.cells, course)
+            script.answers = written_numbers(own, handout)
             if len(course.keys) > 1:
-                script.answers = written_numbers(own, handout)
                 stamps = (stamp for cell in notebook.cells for stamp in find_stamps(cell.source))
                 script.stamped = {each.variant for each in stamps if each.name == handout.name}
         else:
             script.passages += self._of_findings(findings, attempt)
-        script.passages += mistake_passages(findings, course.answer_names)
         return script
 
     def _of_notebook(

@@ -27,7 +27,7 @@ def id_passages(added: Sequence[Cell], all_ids: Collection[str]) -> Iterator[Pas
         if not _is_counted(cell.id, all_ids):
             weight = 1 if cell.source.strip() else _EMPTY_WEIGHT
             text = f"id: {cell.id}\n\n{cell.source}"
-            traces = packed([(hash(cell.id), weight, 4, 4 + len(cell.id))])
+            traces = packed([(hash(cell.id), weight, 4, 4 + len(cell.id), False)])
             yield Passage("cell_id", MESSAGES("added_cell"), text, traces, is_code=True)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby
 
-from attention_grader.similar.flow import Vocabulary, flow_traces
+from attention_grader.similar.flow import LineTrace, Vocabulary, flow_traces
 from attention_grader.similar.passages import Passage, Trace, joined, packed, titled
 from attention_grader.similar.prose import wording_passage
 from attention_grader.similar.wording import MESSAGES
@@ -35,8 +35,8 @@ def code_passages(
         own = [each for each in part if not assigned_names(each) & {*answer_names}]
         starts = [0, *accumulate(len(line) + 1 for line in lines[done:end])]
         traces = packed(
-            (key, weight, starts[line - done - 1], starts[line - done] - 1)
-            for key, weight, line in _flow(own, vocabulary)
+            (key, weight, starts[line - done - 1], starts[line - done] - 1, is_part)
+            for key, weight, line, is_part in _flow(own, vocabulary)
             if done < line <= end
         )
         yield Passage("code", title, text, traces, is_code=True)
@@ -74,7 +74,7 @@ def _names(statements: Sequence[ast.stmt], text: str) -> Iterator[Trace]:
     names = {node.id for node in nodes if isinstance(node.ctx, ast.Store)}
     for found in _LONG_NAME.finditer(text):
         if found[0] in names:
-            yield hash(found[0]), 1, *found.span()
+            yield hash(found[0]), 1, *found.span(), False
 
 
 def _stand_in(lines: Sequence[str], at: int, is_misplaced: bool) -> str:
@@ -94,9 +94,7 @@ def _name(statement: ast.stmt) -> str:
     return statement.name if isinstance(statement, ast.FunctionDef | ast.ClassDef) else ""
 
 
-def _flow(
-    statements: Sequence[ast.stmt], vocabulary: Vocabulary
-) -> Sequence[tuple[int, float, int]]:
+def _flow(statements: Sequence[ast.stmt], vocabulary: Vocabulary) -> Sequence[LineTrace]:
     try:
         return flow_traces(statements, vocabulary)
     except RecursionError:

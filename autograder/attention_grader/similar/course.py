@@ -1,6 +1,7 @@
 """What the course itself wrote, in every build and paper of the record. None of it is evidence."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -20,6 +21,7 @@ from attention_grader.text import LANGUAGES, Text
 # A handed-out cell with this many lines and no answer is not for students to edit.
 _SET_UP_LINES = 5
 _FENCE = "```python\n"
+_ASSIGNED = re.compile(r"\b(\w+)[ \t)\]]*[=:,]")
 
 # A paper in the record: its sitting, and its variant if that is known.
 PaperKey = tuple[int, int | None]
@@ -115,10 +117,12 @@ class Course:
 def written_numbers(cells: Iterable[Cell], handout: Handout) -> dict[str, Numbers]:
     """The numbers in each answer that is written out, such as `x = np.array([1, 2])`."""
     found = {}
-    for cell in cells:
-        for statement in parsed(cell.source).body if cell.kind == "code" else ():
-            for name in assigned_names(statement).intersection(handout.answer_names):
-                found[name] = tuple(_in_order(statement))
+    for cell in (cell for cell in cells if cell.kind == "code"):
+        # Parsing is the slow part, and most cells assign no answer.
+        if not set(_ASSIGNED.findall(cell.source)).isdisjoint(handout.answer_names):
+            for statement in parsed(cell.source).body:
+                for name in assigned_names(statement).intersection(handout.answer_names):
+                    found[name] = tuple(_in_order(statement))
     return found
 
 

@@ -8,20 +8,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from attention_grader.similar.chance import Chance, Couple, weight_at
-from attention_grader.similar.matching import Index, Keys, Rule, Weights
+from attention_grader.similar.matching import FEW, Index, Keys, Rule, Weights
 from attention_grader.similar.passages import Kind, Passage, keys_of
 
 # Code is weighed in operations, and wording in words. docs/similar.md says how to measure them.
 RULES: dict[Kind, Rule] = {
-    "code": Rule(enough=11, least=1, part=0.3, rare_anyway=0.3, most=20),
-    "wording": Rule(enough=18, least=3, part=0.1, rare_anyway=0.4, most=20),
-    "typo": Rule(enough=2.7, rare_anyway=0.9),
-    "mistake": Rule(enough=1, rare_anyway=0.65),
+    "code": Rule(enough=11, least=1, part=0.3, rare_anyway=0.3, most=20, enough_parts=1.4),
+    "wording": Rule(enough=18, least=3, part=0.1, rare_anyway=0.4, most=20, enough_parts=5),
+    "typo": Rule(enough=1.95, rare_anyway=0.66),
+    "mistake": Rule(enough=2, rare_anyway=0.35),
     "cell_id": Rule(enough=1, rare_anyway=1),
 }
-# A passage that more than so many have may be a hint or a tutorial's, and gives only this part of
-# what is enough. A larger ring is found by sharing several.
-_FEW, FROM_ONE_SOURCE = 4, 0.3
+# A passage that more than a few have gives only this part of what is enough. A larger ring is found
+# by sharing several.
+_FROM_ONE_SOURCE = 0.3
+# Where many passages are shared by up to so many, some are shared by just two.
+_SEVERAL = 7
 # A whole copy shares this part of what is rare in the work, in at least so many passages.
 _WHOLE_PART, _WHOLE_PASSAGES = 0.7, 4
 _LARGE_CLASS = 200
@@ -41,7 +43,12 @@ class Shared:
     first: Passage
     second: Passage
     weight: float
-    # By what part of its weight it counts more, for how the two came to match.
+    # Of that weight, the parts that at most one other author has. Honest students who use the usual
+    # parts often put them together in the same rare way, but seldom think of the same rare ones.
+    parts: float = 0
+    # With those that several have.
+    parts_of_several: float = 0
+    # By what part of its weight it counts more, for being alike throughout.
     further: float = 0
 
 
@@ -54,7 +61,7 @@ class Evidence:
         published: Sequence[Passage],
         papers: Keys | None = None,
     ) -> None:
-        """With `papers`, each author's, a trace is rare only among those who sat its papers."""
+        """With `papers`, each author's, a trace is rare only among those who could have it."""
         self.kind, self.rule = kind, RULES[kind]
         self._index = index = Index(authors, given, self.rule)
         self._published = [each for each in published if each.kind == kind]
@@ -72,6 +79,9 @@ class Evidence:
         counts = index.users <= (max(most, count // 5) if kind == "wording" else most)
         self._solution_weights = index.weights * index.rarity(index.users, count) * counts
         self._solution_totals: list[float] = index.totals(self._solution_weights).tolist()
+        # Each passage once, whichever its language and build.
+        wholes = ((p.title.en, index.whole(p, self._solution_weights)) for p in self._published)
+        self._published_total = sum(dict(sorted(wholes)).values())
         for author, shared in self._with_solution(self._solution_weights):
             self.shared[author, SOLUTION].append(shared)
 
@@ -97,17 +107,25 @@ class Evidence:
         weights = {couple: self.weight(couple) for couple in self.shared}
         solution = [weights.pop(couple) for couple in self.shared if couple[1] == SOLUTION]
         typical = weight_at(sorted(solution, reverse=True), authors // 2)
-        others = {couple: own for couple, own in weights.items() if couple not in whole_copies}
-        chance = Chance(others, authors, readily_shared=self.kind == "mistake")
+        others = [couple for couple in weights if couple not in whole_copies]
+        several = {c: max(each.parts_of_several for each in self.shared[c]) for c in others}
+        # The weights of mistakes allow for chance already.
+        by_weight = Chance({c: weights[c] for c in others if self.kind != "mistake"}, authors)
+        by_parts = Chance(several, authors)
         # Code and wording are alike for many reasons, which a small class cannot all show.
-        enough = rule.enough * (chance.caution if rule.part else 1)
+        caution = by_weight.caution if rule.part else 1
         found = {}
-        for couple in self.shared:
-            ordinary = typical if couple[1] == SOLUTION else chance.ordinary(couple)
+        for couple, own in self.shared.items():
+            ordinary = typical if couple[1] == SOLUTION else by_weight.ordinary(couple)
             # Where ordinary pairs share much, some also match in the way that a copy does.
-            weight = self.weight(couple, trust=max(0, 1 - ordinary / rule.enough))
-            if weight > ordinary:
-                found[couple] = (weight - ordinary) / (enough + chance.spread * ordinary)
+            trust = max(0, 1 - ordinary / rule.enough)
+            strength = by_weight.beyond(self.weight(couple, trust), ordinary, rule.enough * caution)
+            parts = max(each.parts for each in own)
+            if parts and (ordinary := by_parts.ordinary(couple)) < rule.enough_parts:
+                enough = rule.enough_parts * caution
+                strength = max(strength, by_parts.beyond(parts, ordinary, enough))
+            if strength > 0:
+                found[couple] = strength
         return found
 
     def like_the_solution(self) -> set[int]:
@@ -132,18 +150,23 @@ class Evidence:
             return 0
         own = sum(each.weight for each in self.shared[couple])
         if second == SOLUTION:
-            return own / self._solution_totals[first]
+            return own / math.sqrt(self._solution_totals[first] * self._published_total)
         return own / math.sqrt(self._totals[first] * self._totals[second])
 
     def _among_themselves(self) -> Iterator[tuple[Couple, Shared]]:
         index = self._index
         matches = index.among_themselves(self._weights)
-        of_few = index.in_both(matches, self._weights * (index.users <= _FEW))
-        weights = np.minimum(matches.weights, of_few + FROM_ONE_SOURCE * self.rule.enough)
+        of_few = index.in_both(matches, self._weights * (index.users <= FEW))
+        weights = np.minimum(matches.weights, of_few + _FROM_ONE_SOURCE * self.rule.enough)
+        parts = (
+            index.in_both(matches, self._weights * index.is_part * (index.users <= most))
+            for most in (FEW - 1, _SEVERAL)
+        )
         owners, passages = index.owners.tolist(), index.passages
-        for first, second, weight in zip(*matches[:2], weights.tolist(), strict=True):
-            shared = Shared(passages[first], passages[second], weight)
-            if self.kind == "wording" and weight > FROM_ONE_SOURCE * self.rule.enough:
+        columns = (*matches[:2], weights.tolist(), *(each.round(4).tolist() for each in parts))
+        for first, second, *own in zip(*columns, strict=True):
+            shared = Shared(passages[first], passages[second], *own)
+            if self.kind == "wording" and shared.weight > _FROM_ONE_SOURCE * self.rule.enough:
                 shared.further = self._alike_throughout(shared)
             yield (owners[first], owners[second]), shared
 
@@ -155,7 +178,7 @@ class Evidence:
             for each in passages
         )
         columns = index.columns(np.intersect1d(*phrases))
-        keys = index.keys[columns[index.users[columns] < _FEW]]
+        keys = index.keys[columns[index.users[columns] < FEW]]
         covered = min(
             sum(end - start for start, end in each.stretches(keys)) / len(each.text)
             for each in passages

@@ -17,6 +17,7 @@ _DEPTHS = 3
 _LIST_WEIGHT = 5
 # For a function that is the same throughout: this part of its weight again, up to a limit.
 _WHOLE_PART, _WHOLE_WEIGHT = 0.2, 2
+_AXES = frozenset({-2, -1, 0, 1})
 _BUILTINS = frozenset(dir(builtins))
 _UNORDERED = frozenset({"Add", "Mult", "BitAnd", "BitOr", "And", "Or", "Eq", "NotEq"})
 _MIRRORED = {"Gt": "Lt", "GtE": "LtE"}
@@ -38,13 +39,16 @@ class Value(NamedTuple):
     levels: tuple[int, ...]
     whole: int
     # Of a tuple that is written out.
-    parts: Sequence["Value"] = ()
+    elements: Sequence["Value"] = ()
+    # A size, a seed or the like, which could as well have been another.
+    is_chosen: bool = False
 
 
 class LineTrace(NamedTuple):
     key: int
     weight: float
     line: int
+    is_part: bool
 
 
 def flow_traces(statements: Sequence[ast.stmt], vocabulary: Vocabulary) -> list[LineTrace]:
@@ -144,8 +148,8 @@ class _Reader:
         match target:
             case ast.Name(name):
                 self.variables[name] = value
-            case ast.Tuple(parts) if len(parts) == len(value.parts):
-                for part, own in zip(parts, value.parts, strict=True):
+            case ast.Tuple(parts) if len(parts) == len(value.elements):
+                for part, own in zip(parts, value.elements, strict=True):
                     self.bind(part, own)
             case ast.Tuple(parts) | ast.List(parts):
                 for place, part in enumerate(parts):
@@ -195,7 +199,7 @@ class _Reader:
             case ast.Tuple() | ast.List() | ast.Slice() | ast.Starred():
                 inputs = self.inputs(node)
                 made = self.operation(type(node).__name__, inputs, weight=0.3)
-                return made._replace(parts=inputs) if isinstance(node, ast.Tuple) else made
+                return made._replace(elements=inputs) if isinstance(node, ast.Tuple) else made
         return self.operation(type(node).__name__, self.inputs(node))
 
     def literal(self, node: ast.expr, numbers: Numbers) -> Value:
@@ -209,7 +213,7 @@ class _Reader:
             return _GIVEN
         value = _leaf("numbers", numbers)
         self.leave(value.whole, weight)
-        return value
+        return value._replace(is_chosen=not _AXES.issuperset(numbers))
 
     def call(self, node: ast.Call) -> Value:
         """`np.sum(x, axis=1)`, `x.sum(axis=1)` and `x.sum(1)` are one operation."""
@@ -246,8 +250,10 @@ class _Reader:
         if label in _UNORDERED:
             columns = [tuple(sorted(column)) for column in columns]
         *levels, whole = [hash((own, column)) for column in columns] or [own] * (_DEPTHS + 1)
-        for key in levels:
-            self.leave(key, weight / _DEPTHS)
+        # A usual operation is no rare part for being given other sizes.
+        is_part = not any(each.is_chosen for each in inputs)
+        for depth, key in enumerate(levels):
+            self.leave(key, weight / _DEPTHS, is_part=is_part and depth == 0)
         return Value((own, *levels), whole)
 
     def result(self, value: Value) -> None:
@@ -256,6 +262,6 @@ class _Reader:
             self.leave(hash(("result", value.whole)), 1 / _DEPTHS)
             self.results.append(value.whole)
 
-    def leave(self, key: int, weight: float) -> None:
+    def leave(self, key: int, weight: float, *, is_part: bool = False) -> None:
         if weight > 0:
-            self.traces.append(LineTrace(key, weight, self.line))
+            self.traces.append(LineTrace(key, weight, self.line, is_part))

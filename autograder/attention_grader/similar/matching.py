@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from attention_grader.similar.passages import Passage, joined
+from attention_grader.similar.passages import Passage, Traces, joined
 
 Keys = NDArray[np.int64]
 Weights = NDArray[np.float64]
+# What more authors than these have may be a hint or a tutorial's.
+FEW = 4
 # A trace has its full weight if only one in this many of the other authors has it too.
 _ONE_IN = 256
 # Bounds the memory of a product.
@@ -29,6 +31,8 @@ class Rule(NamedTuple):
     rare_anyway: float = 0
     # In the largest class, a trace that more authors have is usual, and weighs nothing.
     most: int = 6
+    # Also enough: this weight of parts that hardly anyone else has, within one passage.
+    enough_parts: float = 0
 
     def most_among(self, authors: int) -> int:
         """A ring of three fits in any class."""
@@ -52,11 +56,12 @@ class Index:
         ordered = [sorted(own, key=lambda passage: passage.title.en) for own in authors]
         self.passages = [passage for own in ordered for passage in own]
         self.owners = np.repeat(np.arange(len(authors)), [len(own) for own in authors])
-        rows, keys, weights = _first_traces(ordered, given)
+        rows, traces = _first_traces(ordered, given)
         self.keys, first, columns, self.users = np.unique(
-            keys, return_index=True, return_inverse=True, return_counts=True
+            traces["key"], return_index=True, return_inverse=True, return_counts=True
         )
-        self.weights = weights[first]
+        self.weights = traces["weight"][first].astype(float)
+        self.is_part = traces["is_part"][first]
         shape = (len(self.passages), len(self.keys))
         self._has = sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape)
 
@@ -82,13 +87,18 @@ class Index:
         """`second` is a place in `others`. A match has this part of the other passage's traces."""
         found = []
         for at, other in enumerate(others):
-            _, keys, own = _first_traces([[other]], self._given)
-            held, columns = _is_among(keys, self.keys), self.columns(keys)
-            shared = self._has[:, columns] @ weights[columns]
-            whole = weights[columns].sum() + own[~held].sum() * self.rarity(1, self.authors)
+            columns = self.columns(np.unique(other.traces["key"]))
+            shared, whole = self._has[:, columns] @ weights[columns], self.whole(other, weights)
             rows = np.flatnonzero(self._match(shared, 0) & (shared >= part * whole))
             found.append((rows, np.full(len(rows), at), shared[rows]))
         return _gathered(found)
+
+    def whole(self, other: Passage, weights: Weights) -> float:
+        """What a passage from outside the class weighs. A trace that no author has is rare."""
+        _, traces = _first_traces([[other]], self._given)
+        unseen = traces["weight"][~_is_among(traces["key"], self.keys)].sum(dtype=float)
+        seen = weights[self.columns(traces["key"])].sum()
+        return float(seen + unseen * self.rarity(1, self.authors))
 
     def columns(self, keys: Keys) -> Keys:
         """The places in `self.keys` of those that are there."""
@@ -101,13 +111,12 @@ class Index:
         return found
 
     def sitting_beside(self, papers: Keys) -> Keys:
-        """For each of `keys`, how many sat a paper on which it is found. `papers` is by author."""
+        """For each of `keys`, how many could have it: those who sat its paper, or all the authors
+        if it is found on several. `papers` is by author."""
         rows, sizes = np.arange(len(self.passages)), np.bincount(papers)
         on_paper = (np.ones(len(rows)), (papers[self.owners], rows))
-        found: Keys = (
-            sizes @ (sparse.csr_array(on_paper, (len(sizes), len(rows))) @ self._has).sign()
-        )
-        return found
+        found = (sparse.csr_array(on_paper, (len(sizes), len(rows))) @ self._has).sign()
+        return np.where(found.sum(axis=0) > 1, self.authors, sizes @ found)
 
     def totals(self, weights: Weights) -> Weights:
         """By author."""
@@ -117,17 +126,19 @@ class Index:
         return (shared > self.rule.least) & (shared >= self.rule.part * shorter)
 
 
-def _first_traces(authors: Sequence[Sequence[Passage]], given: Keys) -> tuple[Keys, Keys, Weights]:
-    """The row, key and weight of each trace, once for each author who has it."""
+def _first_traces(authors: Sequence[Sequence[Passage]], given: Keys) -> tuple[Keys, Traces]:
+    """Each trace and its row, once for each author who has it."""
+    found_rows: list[Keys] = [np.zeros(0, np.int64)]
     found, row = [], 0
     for own in authors:
         traces = joined(passage.traces for passage in own)
         rows = np.repeat(np.arange(row, row + len(own)), [each.traces.size for each in own])
         keys, first = np.unique(traces["key"], return_index=True)
         first = first[~_is_among(keys, given)]
-        found.append((rows[first], traces["key"][first], traces["weight"][first].astype(float)))
+        found_rows.append(rows[first])
+        found.append(traces[first])
         row += len(own)
-    return _gathered(found)
+    return np.concatenate(found_rows), joined(found)
 
 
 def _is_among(keys: Keys, ordered: Keys) -> NDArray[np.bool_]:

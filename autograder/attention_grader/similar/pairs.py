@@ -12,16 +12,15 @@ from attention_grader.intake.models import Person
 from attention_grader.similar.authors import Author, read_authors
 from attention_grader.similar.chance import Couple
 from attention_grader.similar.course import Course
-from attention_grader.similar.evidence import FROM_ONE_SOURCE, RULES, SOLUTION, Evidence
+from attention_grader.similar.evidence import RULES, SOLUTION, Evidence
 from attention_grader.similar.matching import Keys
+from attention_grader.similar.mistakes import less_chance
 from attention_grader.similar.papers import Borrowed, Borrowing
 from attention_grader.similar.passages import Kind, Passage, keys_of
 from attention_grader.similar.typos import Typos
 from attention_grader.similar.wording import MESSAGES
 from attention_grader.text import Text
 
-# A mistake counts so much more where the two also made it with the same rare code.
-_WITH_CODE = 1.25
 _PAPER_STRENGTH = 2
 # In place of the second author, where another's paper could be any of several people's.
 _UNKNOWN = -2
@@ -115,6 +114,7 @@ def _evidence(authors: Sequence[Author], course: Course) -> Iterator[Evidence]:
     texts.append(" ".join(dir(np)))
     typos = Typos(texts, passages["wording"], RULES["typo"].most_among(len(authors)))
     passages["typo"] = [[typos.of(each) for each in own] for own in passages["wording"]]
+    passages["mistake"] = less_chance(passages["mistake"])
     given = keys_of([*course.handed_out(), *course.foreseen()])
     numbers: dict[object, int] = {}
     papers = np.array([numbers.setdefault(own[0].paper, len(numbers)) for own in authors], int)
@@ -124,14 +124,7 @@ def _evidence(authors: Sequence[Author], course: Course) -> Iterator[Evidence]:
 
 
 def _strengths(evidence: dict[Kind, Evidence]) -> dict[Couple, dict[Kind, float]]:
-    code = evidence["code"]
-    whole_copies = code.whole_copies() | evidence["wording"].whole_copies()
-    for couple, mistakes in evidence["mistake"].shared.items():
-        functions = [each.first.title.en for each in code.shared.get(couple, ())]
-        for each in mistakes:
-            is_in_code = any(f"{name}(" in each.first.text for name in functions)
-            if is_in_code and each.weight > FROM_ONE_SOURCE:
-                each.further = _WITH_CODE
+    whole_copies = evidence["code"].whole_copies() | evidence["wording"].whole_copies()
     found: dict[Couple, dict[Kind, float]] = defaultdict(dict)
     for kind, own in evidence.items():
         for couple, strength in own.strengths(whole_copies).items():

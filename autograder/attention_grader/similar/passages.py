@@ -10,12 +10,15 @@ from numpy.typing import NDArray
 from attention_grader.text import Text
 
 Kind = Literal["code", "wording", "typo", "mistake", "cell_id"]
-# A key that a copy would have too, its weight, and where it starts and ends in the text.
-Trace = tuple[int, float, int, int]
+# A key that a copy would have too, its weight, where it starts and ends in the text, and whether it
+# is a part: one operation or two words. Other traces are of parts that were put together.
+Trace = tuple[int, float, int, int, bool]
 Span = tuple[int, int]
 Traces = NDArray[np.void]
 
-_TRACE = np.dtype([("key", "i8"), ("weight", "f4"), ("start", "i4"), ("end", "i4")])
+_TRACE = np.dtype(
+    [("key", "i8"), ("weight", "f4"), ("start", "i4"), ("end", "i4"), ("is_part", "?")]
+)
 
 
 @dataclass(frozen=True, eq=False)

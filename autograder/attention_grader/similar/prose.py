@@ -17,6 +17,7 @@ _WORD_SIZE, _HAN_SIZE, _HAN_WEIGHT = 5, 4, 0.65
 # The weight of a run by its size: 2, 3 and 5 words, or 3, 4 and 6 characters. People may arrive at
 # one sentence, but what runs on for 30 words counts again.
 _RUNS = {9: 1 / 3, 15: 1 / 3, 24: 1 / 3, 150: 1}
+_SHORTEST_RUN = min(_RUNS)
 
 
 def wording_passage(title: Text, text: str, remarks: Sequence[Span] | None = None) -> Passage:
@@ -34,10 +35,11 @@ def _traces(text: str, start: int, end: int) -> Iterator[Trace]:
     for first, token in enumerate(tokens):
         weight = _HAN_WEIGHT if sizes[first] == _HAN_SIZE else 1
         last, size = first, 0
-        for wanted, part in _RUNS.items():
+        for wanted, share in _RUNS.items():
             while size < wanted and last < len(tokens):
                 size += sizes[last]
                 last += 1
             if size < wanted:
                 break
-            yield hash(stems[first:last]), weight * part, token.start(), tokens[last - 1].end()
+            span = token.start(), tokens[last - 1].end()
+            yield hash(stems[first:last]), weight * share, *span, wanted == _SHORTEST_RUN

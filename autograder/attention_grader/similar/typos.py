@@ -50,9 +50,9 @@ class Typos:
     def _traces(self, wording: Passage) -> Iterator[Trace]:
         for word, start in _spellings(wording):
             if word in self._misspelt:
-                yield hash(word), 1, start, start + len(word)
+                yield hash(word), 1, start, start + len(word), False
             elif word in self._unusual and self._has_wrong_character(wording.text, start):
-                yield hash(word), _CHINESE_WEIGHT, start, start + len(word)
+                yield hash(word), _CHINESE_WEIGHT, start, start + len(word), False
 
     def _is_misspelt(self, word: str) -> bool:
         if self._dictionary.known(_forms(word)) or _forms(word) & self._right:
