@@ -24,6 +24,8 @@ RULES: dict[Kind, Rule] = {
 _FROM_ONE_SOURCE = 0.3
 # Where many passages are shared by up to so many, some are shared by just two.
 _SEVERAL = 7
+# In a smaller class, most parts of anybody's work are rare.
+_CLASS_FOR_PARTS = 30
 # A whole copy shares this part of what is rare in the work, in at least so many passages.
 _WHOLE_PART, _WHOLE_PASSAGES = 0.7, 4
 _LARGE_CLASS = 200
@@ -108,22 +110,18 @@ class Evidence:
         solution = [weights.pop(couple) for couple in self.shared if couple[1] == SOLUTION]
         typical = weight_at(sorted(solution, reverse=True), authors // 2)
         others = [couple for couple in weights if couple not in whole_copies]
-        several = {c: max(each.parts_of_several for each in self.shared[c]) for c in others}
         # The weights of mistakes allow for chance already.
         by_weight = Chance({c: weights[c] for c in others if self.kind != "mistake"}, authors)
-        by_parts = Chance(several, authors)
         # Code and wording are alike for many reasons, which a small class cannot all show.
         caution = by_weight.caution if rule.part else 1
+        by_parts = self._strengths_by_parts(others, rule.enough_parts * caution)
         found = {}
-        for couple, own in self.shared.items():
+        for couple in self.shared:
             ordinary = typical if couple[1] == SOLUTION else by_weight.ordinary(couple)
             # Where ordinary pairs share much, some also match in the way that a copy does.
             trust = max(0, 1 - ordinary / rule.enough)
             strength = by_weight.beyond(self.weight(couple, trust), ordinary, rule.enough * caution)
-            parts = max(each.parts for each in own)
-            if parts and (ordinary := by_parts.ordinary(couple)) < rule.enough_parts:
-                enough = rule.enough_parts * caution
-                strength = max(strength, by_parts.beyond(parts, ordinary, enough))
+            strength = max(strength, by_parts.get(couple, 0))
             if strength > 0:
                 found[couple] = strength
         return found
@@ -142,6 +140,21 @@ class Evidence:
         columns = index.columns(keys)
         columns = columns[(self._solution_weights if with_solution else self._weights)[columns] > 0]
         return index.keys[columns], int(index.users[columns].min())
+
+    def _strengths_by_parts(self, others: Sequence[Couple], enough: float) -> dict[Couple, float]:
+        """For the one passage in which a couple shares the most rare parts."""
+        authors, shared = self._index.authors, self.shared
+        if authors < _CLASS_FOR_PARTS:
+            return {}
+        parts = {couple: max(each.parts for each in own) for couple, own in shared.items()}
+        of_several = {c: max(each.parts_of_several for each in shared[c]) for c in others}
+        chance, wider = Chance({c: parts[c] for c in others}, authors), Chance(of_several, authors)
+        found = {}
+        for couple, own in parts.items():
+            if own and (usual := wider.ordinary(couple)) < self.rule.enough_parts:
+                strength = chance.beyond(own, chance.ordinary(couple), enough)
+                found[couple] = min(strength, (own - usual) / enough)
+        return found
 
     def _overlap(self, couple: Couple) -> float:
         """The part of what is rare in their code or wording that two authors share."""
