@@ -34,6 +34,8 @@ TOLD_BESIDE = {
 
 def diagnose_masking(pairs: Sequence[MaskPair], faulty_softmax: Cause | None) -> Cause | None:
     """What a faulty softmax makes of masked scores says little, so then less is concluded."""
+    if faulty_softmax and _zeroes_earlier_keys(plain_pair(pairs).unmasked):
+        return None
     if cause := _flag_cause(plain_pair(pairs)):
         return cause
     if faulty_softmax is None:
@@ -44,6 +46,12 @@ def diagnose_masking(pairs: Sequence[MaskPair], faulty_softmax: Cause | None) ->
     cause = _pair_cause(plain_pair(pairs)) if finite(plain_pair(pairs).masked.weights) else None
     told = "mask-shape", *TOLD_BESIDE.get(faulty_softmax.key, ())
     return cause if cause and cause.key.startswith(told) else None
+
+
+def _zeroes_earlier_keys(unmasked: WeightsSeen) -> bool:
+    """As picking only the best key does. Its zeros then say nothing of the mask."""
+    weights = unmasked.weights
+    return weights is not None and bool(((weights == 0) & past(unmasked)).any())
 
 
 def _varies_by_item(pair: MaskPair) -> bool:

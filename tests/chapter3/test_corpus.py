@@ -17,6 +17,12 @@ def test_an_implementation_gets_the_verdict_and_families_of_its_label(sandbox, n
     assert graded.labels == sorted(entry.families)
 
 
+def test_a_best_key_that_happens_to_be_earlier_is_not_taken_for_a_mask(sandbox):
+    entry = next(each for each in CORPUS if each.name == "attention picks the best key")
+    with sandbox.run(entry.cells()) as student:
+        assert all(grade(student, seed).labels == ["softmax-formula"] for seed in SEEDS)
+
+
 @pytest.mark.parametrize("share", range(4))
 def test_a_mutant_loses_points_exactly_when_it_breaks_the_contract(sandbox, share):
     sources = mutants()[share::4]
