@@ -104,7 +104,7 @@ KINDS = {
     "cell-turned-into-markdown": (mask_turned_into_markdown, None, "causal_mask"),
     "cells-reversed": (lambda notebook: {**notebook, "cells": notebook["cells"][::-1]}, 6, ""),
     "stripped": (stripped, 6, ""),
-    "full-width-comma": (edit(r"(shape_merged = dict\(B=2),", r"\1，"), 5.875, "“，”"),
+    "full-width-comma": (edit(r"(shape_merged = dict\(B=2),", r"\1，"), 5.875, "`，` (U+FF0C)"),
     "other-types": (
         finally_(
             "from fractions import Fraction\nshape_elements = np.array(shape_elements)\n"

@@ -25,7 +25,8 @@ def test_a_set_of_checks_loses_what_its_label_says_in_the_grader_and_the_noteboo
         assert both.kernel(notebook)["final_check"]() is True
 
 
-@pytest.mark.filterwarnings("ignore")
+# Wrong code warns, and running a notebook resets the filters.
+@pytest.mark.usefixtures("recwarn")
 @pytest.mark.parametrize("share", range(SHARES))
 def test_the_corpus_and_the_mutants_pass_the_final_check_exactly_when_they_pass_the_lab(
     both, share
