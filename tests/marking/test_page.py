@@ -160,8 +160,13 @@ def test_an_appeal_an_extension_and_a_join_are_made_and_taken_back(marker, cours
     marker.open(start_server())
     page = marker.page
 
-    def adjust(reason, **fields):
+    def open_dialog():
+        # The page behind it shows a change before the dialog has closed.
+        page.locator("#adjust").wait_for(state="hidden")
         marker.press("e")
+
+    def adjust(reason, **fields):
+        open_dialog()
         page.locator("#adjust-reason").fill(reason)
         for name, value in fields.items():
             field = page.locator(f"#adjust-{name.replace('_', '-')}")
@@ -178,7 +183,7 @@ def test_an_appeal_an_extension_and_a_join_are_made_and_taken_back(marker, cours
     assert course.credits() == {"cy": ALL_RIGHT}
     assert course.entries()["cy"].extension.by == "tester"
 
-    marker.press("e")
+    open_dialog()
     page.locator("#adjust-history summary").click()
     marker.sees("#adjust-log", "<b>Upheld</b> 1 0")
     page.locator("#adjust-reason").fill("A mistake")
@@ -188,7 +193,7 @@ def test_an_appeal_an_extension_and_a_join_are_made_and_taken_back(marker, cours
     adjust("One person", same_as="bo")
     marker.sees("#student", "小波 李")
     assert list(course.entries()) == ["ann", "bo"]
-    marker.press("e")
+    open_dialog()
     page.locator("#adjust-reason").fill("Two after all")
     page.locator("#adjust-standing li", has_text="joined").get_by_role("button").click()
     marker.sees("#students", "Cy Cedar")
