@@ -64,9 +64,14 @@ def spans(numbers: Iterable[int], dash: str = "-") -> list[str]:
     return [f"{first}{dash}{rest[-1]}" if rest else str(first) for first, *rest in ends]
 
 
+def number_list(numbers: Iterable[int]) -> str:
+    """`1-4,9`, as `--variant` takes them."""
+    return ",".join(spans(numbers))
+
+
 def numbered(noun: str, numbers: Collection[int]) -> str:
-    """`variant 3`, or `variants 1-4,9`, as `--variant` takes them."""
-    return f"{noun}{'' if len(numbers) == 1 else 's'} {','.join(spans(numbers))}"
+    """`variant 3`, or `variants 1-4,9`."""
+    return f"{noun}{'' if len(numbers) == 1 else 's'} {number_list(numbers)}"
 
 
 def headed(heading: str, entries: Sequence[str]) -> list[str]:

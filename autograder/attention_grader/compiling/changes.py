@@ -8,7 +8,7 @@ from attention_grader.compiling.course import BANK
 from attention_grader.compiling.memory import History, KeptPaper
 from attention_grader.grading.bundle import Bundle
 from attention_grader.judging.quiz import QuizItem
-from attention_grader.text import counted, numbered
+from attention_grader.text import counted, number_list, numbered
 
 # Beyond so many, variants are counted and not listed.
 _LISTED = 8
@@ -52,7 +52,7 @@ def replaced(old: Bundle, new: Bundle) -> Iterator[str]:
     if old.handout.name != new.handout.name:
         yield f"It replaces {was} of {old.handout.name} in dist/."
     elif old.draws.keys() != new.draws.keys():
-        way_back = was.partition(" ")[2]
+        way_back = number_list(old.draws)
         yield f"It replaces {was} in dist/. `dist --variant {way_back}` builds that again."
     elif old.build.id != new.build.id:
         yield f"It replaces the earlier build of {was} in dist/."
@@ -90,7 +90,7 @@ def _rulings_not_built(compiled: Compiled, history: History) -> Iterator[str]:
             if ruling.void or any(map(ruling.accepts, item.options))
         }
         if waiting:
-            variants = numbered("variant", sitting.variants).partition(" ")[2]
+            variants = number_list(sitting.variants)
             yield (
                 f"Sitting {number} asked {', '.join(sorted(waiting))}. For `void` or `also_accept` "
                 f"to count there, run `dist --variant {variants}`, and `grade` with that zip."

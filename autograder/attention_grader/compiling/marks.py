@@ -15,7 +15,7 @@ from attention_grader.grading.sittings import place, sitting_of
 from attention_grader.marking.bundled import MARKS_FILE, BundledMarks
 from attention_grader.marking.bundling import bundle_record, bundle_sheet
 from attention_grader.scoring.stored import encode_stored
-from attention_grader.text import numbered
+from attention_grader.text import number_list, numbered
 
 
 def add_marks(
@@ -35,7 +35,7 @@ def add_marks(
     if variants and set(variants) != bundle.draws.keys():
         wanted = numbered("variant", variants)
         raise UserError(
-            f"{autograder} is {held}, not {wanted.partition(' ')[2]}. Adding marks never changes "
+            f"{autograder} is {held}, not {number_list(variants)}. Adding marks never changes "
             f"the variant: build {wanted} first, then add the marks."
         )
     # Gradescope's Export Evaluations is a folder too.

@@ -171,7 +171,7 @@ class CheckRun:
     def slip(self, trials: Sequence[Trial], slips: Slips, from_calls: bool = True) -> Phrase | None:
         """What keeps it from running as it was meant to. Only `from_calls` may depend on a key."""
         binding = self.student.binding(self.name)
-        if binding is None or not binding.is_function or binding.origin.is_blank:
+        if not (binding and binding.is_written_function):
             return slips.of_name(self.name)
         if not from_calls or was_stopped(trials):
             return None

@@ -65,6 +65,10 @@ class Binding:
     def is_function(self) -> bool:
         return isinstance(self.value, Opaque) and self.value.is_callable
 
+    @property
+    def is_written_function(self) -> bool:
+        return self.is_function and not self.origin.is_blank
+
 
 @dataclass(frozen=True)
 class Call:

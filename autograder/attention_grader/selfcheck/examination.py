@@ -68,7 +68,7 @@ class Examination:
 
     def _check(self, name: str) -> list[Fault]:
         spec, binding = self._paper["checks"][name], self._student.binding(name)
-        if not (binding and binding.is_function) or binding.origin.is_blank:
+        if not (binding and binding.is_written_function):
             return [Fault(self.slips.of_name(name))]
         if waiting := self._function(spec["of"]):
             return waiting
@@ -149,7 +149,7 @@ class Examination:
         if called:
             return []
         binding, never = self._student.binding(name), Phrase("check.never_calls", name=name)
-        if not (binding and binding.is_function) or binding.origin.is_blank:
+        if not (binding and binding.is_written_function):
             return [Fault(self.slips.of_name(name))]
         return [Fault(self.slips.of_statement(reply.failure) if reply.failure else never)]
 
