@@ -64,7 +64,15 @@ AXES = Mistake("shape-axis", text("H and Tq are swapped."), rank=1)
 
 def _section(title, each, questions, minimum, scored_by, route, **more):
     points = {name: Decimal(each) for name in questions}
-    return Section(text(title), sum(points.values()), points, minimum, scored_by, route, **more)
+    return Section(
+        title=text(title),
+        points=sum(points.values()),
+        questions=points,
+        minimum=minimum,
+        scored_by=scored_by,
+        route=route,
+        **more,
+    )
 
 
 def _manual(name):

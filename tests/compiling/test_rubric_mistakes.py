@@ -64,9 +64,9 @@ def test_both_of_two_like_mistakes_are_named_by_line(course):
     ]
 
 
-def test_a_missing_file_is_named(course):
+def test_a_route_needs_the_remediation_file(course):
     (course.path / REMEDIATION).unlink()
-    assert course.refusal().startswith(f"{REMEDIATION} is missing")
+    assert f"{REMEDIATION} has no route `pipeline`" in course.refusal()
 
 
 def test_an_empty_file_is_named(course):

@@ -42,6 +42,8 @@ def _scoring(rubric: Rubric, language: Language) -> str:
     sections = rubric.sections.values()
     table = [MESSAGES("scoring-header")[language], "|---|---|---|---|"]
     table += [_scoring_row(section)[language] for section in sections]
+    if rubric.pass_mark is None:
+        return "\n".join(table)
     rule = join(
         MESSAGES("pass-rule", pass_mark=figure(rubric.pass_mark), points=figure(rubric.points)),
         *(MESSAGES("pass-required", title=each.title) for each in sections if each.required),
@@ -56,10 +58,11 @@ def _scoring_row(section: Section) -> Text:
     points = figure(section.points)
     if section.minimum != "all" and len(each := set(section.questions.values())) == 1:
         points += f" ({count} × {figure(each.pop())})"
+    minimum = MESSAGES(f"minimum-{wording}", minimum=section.minimum, count=count)
     return MESSAGES(
         "scoring-row",
         title=section.title,
         points=points,
-        minimum=MESSAGES(f"minimum-{wording}", minimum=section.minimum, count=count),
+        minimum="–" if section.minimum is None else minimum,
         scorer=MESSAGES(f"scorer-{section.scored_by}"),
     )

@@ -39,9 +39,9 @@ class _GuideFile(Struct, forbid_unknown_fields=True):
 class _PointsFile(Struct, forbid_unknown_fields=True):
     format: Literal[1]
     title: Text
-    points: Decimal
-    pass_mark: Decimal
-    sections: dict[str, Section]
+    points: Decimal | None = None
+    pass_mark: Decimal | None = None
+    sections: dict[str, Section] | None = None
     languages: tuple[Language, ...] = LANGUAGES
     late: LateRule | None = None
     retakes: RetakeRule = RetakeRule()
@@ -83,15 +83,20 @@ def yaml_files_of(course: Path) -> YamlFiles:
     return YamlFiles(course, [language for language in LANGUAGES if language in listed])
 
 
-def read_rubric_files(files: YamlFiles, problems: Problems) -> RubricFiles | None:
-    """None if there is no rubric to go on with. Every mistake is added to `problems`."""
+def read_rubric_files(
+    files: YamlFiles, problems: Problems, sections: dict[str, Section] | None = None
+) -> RubricFiles | None:
+    """None if there is no rubric to go on with. Every mistake is added to `problems`.
+
+    `sections` stand in where the points file has neither `sections` nor `points`.
+    """
     points = remedies = None
     guides, guide_files, answers = {}, {}, {}
     with problems.noting():
-        points = files.read(POINTS, _PointsFile)
+        points = _read_points(files, sections)
     with problems.noting():
-        remedies = files.read(REMEDIATION, _RemediationFile)
-    for name in _guide_files(files, points.sections if points else ()):
+        remedies = _read_remediation(files)
+    for name in _guide_files(files, (points and points.sections) or ()):
         with problems.noting():
             data = files.load(name)
             # Any other file may lie there too, such as last year's points.
@@ -109,16 +114,30 @@ def read_rubric_files(files: YamlFiles, problems: Problems) -> RubricFiles | Non
         return None
 
     rubric = _rubric(points, remedies)
-    faults = [(POINTS, *fault) for fault in _points_faults(points, remedies.routes)]
+    faults = [(POINTS, *fault) for fault in _points_faults(points.points, rubric)]
     for key, family in remedies.families.items():
-        if family.route is not None:
-            unrouted = _no_route(f"families.{key}", family.route, remedies.routes)
-            faults += [(REMEDIATION, *fault) for fault in unrouted]
+        unrouted = _no_route(f"families.{key}", family.route, remedies.routes)
+        faults += [(REMEDIATION, *fault) for fault in unrouted]
     for question, name in guide_files.items():
         faults += [(name, *fault) for fault in _not_marked("questions", [question], rubric)]
     faults += [(MODEL_ANSWERS, *fault) for fault in _not_marked("answers", answers, rubric)]
     problems.add(*(files.error(*fault) for fault in faults))
     return RubricFiles(rubric, guides, guide_files, answers) if all_read else None
+
+
+def _read_points(files: YamlFiles, sections: dict[str, Section] | None) -> _PointsFile:
+    file = files.read(POINTS, _PointsFile)
+    if file.sections is None and file.points is None:
+        file = replace(file, sections=sections)
+    if not file.sections:
+        raise files.error(POINTS, "sections", "there are none. Add one, with its questions.")
+    return file
+
+
+def _read_remediation(files: YamlFiles) -> _RemediationFile:
+    if files.exists(REMEDIATION):
+        return files.read(REMEDIATION, _RemediationFile)
+    return _RemediationFile(format=1, routes={})
 
 
 def _guide_files(files: YamlFiles, sections: Iterable[str]) -> list[str]:
@@ -138,7 +157,7 @@ def _rubric(points: _PointsFile, remedies: _RemediationFile) -> Rubric:
     return Rubric(
         title=points.title,
         pass_mark=points.pass_mark,
-        sections=points.sections,
+        sections=points.sections or {},
         manual={},
         routes=remedies.routes,
         families=remedies.families | built_in,
@@ -148,24 +167,28 @@ def _rubric(points: _PointsFile, remedies: _RemediationFile) -> Rubric:
     )
 
 
-def _points_faults(file: _PointsFile, routes: dict[str, Route]) -> Iterator[_Fault]:
+def _points_faults(stated: Decimal | None, rubric: Rubric) -> Iterator[_Fault]:
     owners: dict[str, str] = {}
-    for key, section in file.sections.items():
+    for key, section in rubric.sections.items():
         for name in section.questions:
             if owners.setdefault(name, key) != key:
                 problem = f"it is in section {owners[name]} too. Keep one of the two."
                 yield f"sections.{key}.questions.{name}", problem
         yield from _section_faults(f"sections.{key}", section)
-        yield from _no_route(f"sections.{key}", section.route, routes)
-    parts = (section.points for section in file.sections.values())
-    yield from _wrong_sum("points", file.points, parts, "the sections")
-    bounded = {"pass_mark": file.pass_mark, "retakes.cap": file.retakes.cap}
-    for field, points in (bounded | {"late.per_day": file.late and file.late.per_day}).items():
-        if isinstance(points, Decimal) and not (points.is_finite() and 0 <= points <= file.points):
-            yield field, f"it is {points}. Use a number from 0 to {file.points}."
-    if file.late and file.late.due.tzinfo is None:
+        yield from _no_route(f"sections.{key}", section.route, rubric.routes)
+        if section.required and rubric.pass_mark is None:
+            problem = "there is no `pass_mark`. Add one, which may be 0, or remove this line."
+            yield f"sections.{key}.required", problem
+    most = rubric.points if stated is None else stated
+    parts = (section.points for section in rubric.sections.values())
+    yield from _wrong_sum("points", most, parts, "the sections")
+    bounded = {"pass_mark": rubric.pass_mark, "retakes.cap": rubric.retakes.cap}
+    for field, points in (bounded | {"late.per_day": rubric.late and rubric.late.per_day}).items():
+        if isinstance(points, Decimal) and not (points.is_finite() and 0 <= points <= most):
+            yield field, f"it is {points}. Use a number from 0 to {most}."
+    if rubric.late and rubric.late.due.tzinfo is None:
         yield "late.due", "it has no time zone. Add one, as in 2026-10-16T23:59:00+08:00."
-    if file.late and not 0 <= file.late.grace_minutes <= _MOST_GRACE_MINUTES:
+    if rubric.late and not 0 <= rubric.late.grace_minutes <= _MOST_GRACE_MINUTES:
         yield "late.grace_minutes", f"use a number from 0 to {_MOST_GRACE_MINUTES}."
 
 
@@ -178,7 +201,9 @@ def _section_faults(field: str, section: Section) -> Iterator[_Fault]:
     parts = section.questions.values()
     yield from _wrong_sum(f"{field}.points", section.points, parts, "its questions")
     count = len(section.questions)
-    if section.minimum != "all" and not 0 <= section.minimum <= count:
+    if section.required and section.minimum is None:
+        yield f"{field}.required", "there is no `minimum` to require. Add one, or remove this line."
+    if isinstance(section.minimum, int) and not 0 <= section.minimum <= count:
         problem = f"it is {section.minimum}. Use a number of questions from 0 to {count}, or `all`."
         yield f"{field}.minimum", problem
 
@@ -192,10 +217,10 @@ def _wrong_sum(field: str, stated: Decimal, parts: Iterable[Decimal], of: str) -
         )
 
 
-def _no_route(field: str, route: str, routes: dict[str, Route]) -> Iterator[_Fault]:
-    if route not in routes:
-        known = ", ".join(routes)
-        yield f"{field}.route", f"{REMEDIATION} has no route `{route}`. Use one of: {known}."
+def _no_route(field: str, route: str | None, routes: dict[str, Route]) -> Iterator[_Fault]:
+    if route is not None and route not in routes:
+        fix = f"Use one of: {', '.join(routes)}." if routes else "Add it, or remove this line."
+        yield f"{field}.route", f"{REMEDIATION} has no route `{route}`. {fix}"
 
 
 def _not_marked(field: str, names: Iterable[str], rubric: Rubric) -> Iterator[_Fault]:

@@ -134,6 +134,8 @@ class Feedback:
 
     def verdict_reasons(self) -> list[str]:
         """The pass rule, then how this student stands against it."""
+        if self.rubric.pass_mark is None:
+            return self._missing_marks() if self.score.assessed else []
         required = [key for key, section in self.rubric.sections.items() if section.required]
         pass_mark = Fraction(self.rubric.pass_mark)
         lines = [
@@ -150,13 +152,19 @@ class Feedback:
             lines.append(self.say("reason_unmet", sections=self._titles(unmet)))
         if self.score.verdict == "fail" and self.score.uncapped < pass_mark:
             lines.append(self.say("reason_short", gap=figure(pass_mark - self.score.uncapped)))
-        if waiting := [key for key, part in sections.items() if part.met is None]:
-            lines.append(self.say("reason_waiting", sections=self._titles(waiting)))
-        if self.marks.held_back:
-            lines.append(self.local(self.marks.held_back))
+        lines += self._missing_marks()
         if self.score.verdict == "pass":
             lines.append(self.say("reason_passed"))
         return lines
+
+    def _missing_marks(self) -> list[str]:
+        waiting = [key for key, part in self.score.sections.items() if not part.is_complete]
+        lines = [self.say("reason_waiting", sections=self._titles(waiting))] if waiting else []
+        return [*lines, self.local(self.marks.held_back)] if self.marks.held_back else lines
+
+    @property
+    def verdict(self) -> str:
+        return self.local(_verdict(self.attempt))
 
     def attempts(self) -> list[str]:
         """With several: each one's result, and which counts."""
@@ -168,12 +176,13 @@ class Feedback:
                 number=number,
                 which=MESSAGES("this_attempt") if each.sitting == self.attempt.sitting else "",
                 total=figure(each.score.known_total),
-                verdict=MESSAGES(f"verdict_{each.score.verdict}"),
+                verdict=_verdict(each),
             )
             for number, each in enumerate(self.standing.attempts, start=1)
         ]
         if self.score.over_cap:
-            lines.append(self.say("capped", cap=figure(self.score.total)))
+            key = "capped_total" if self.rubric.pass_mark is None else "capped"
+            lines.append(self.say(key, cap=figure(self.score.total)))
         return lines
 
     def lateness(self) -> list[str]:
@@ -212,9 +221,11 @@ class Feedback:
         """Whether a section's minimum is met, and what that minimum is."""
         if key in self.score.untried:
             return self.say("not_graded")
-        section, met = self.rubric.sections[key], self.score.sections[key].met
-        if met is not False:
-            return self.say("minimum_met" if met else "minimum_pending")
+        section, part = self.rubric.sections[key], self.score.sections[key]
+        if not part.is_complete:
+            return self.say("minimum_pending")
+        if part.met is not False:
+            return self.say("minimum_met") if part.met else ""
         if section.minimum == "all":
             return self.say("minimum_unmet_all")
         return self.say("minimum_unmet", needed=section.minimum, count=len(section.questions))
@@ -269,6 +280,13 @@ class Feedback:
 
     def _titles(self, keys: list[str]) -> str:
         return self.listed([self.local(self.rubric.sections[key].title) for key in keys])
+
+
+def _verdict(attempt: Attempt) -> Text:
+    """Without a pass rule, only whether the total is final."""
+    verdict = attempt.score.verdict
+    is_partial = verdict == "pending" and attempt.rubric.pass_mark is None
+    return MESSAGES("not_final" if is_partial else f"verdict_{verdict}")
 
 
 def probe_run(run: ProbeRun) -> Text:

@@ -35,6 +35,8 @@ summary: {en: Summary, zh: 总评}
 verdict_pass: {en: Passed, zh: 合格}
 verdict_fail: {en: Not passed, zh: 不合格}
 verdict_pending: {en: Verdict pending, zh: 结论待定}
+verdict_final: {en: Fully marked, zh: 已评完}
+not_final: {en: Not fully marked yet, zh: 尚未评完}
 rule:
   en: A pass needs {pass_mark} points or more.
   zh: 总分达到 {pass_mark} 分即为合格。
@@ -69,6 +71,9 @@ attempt_counts:
 capped:
   en: The total of a retake is at most {cap}. That does not change the verdict.
   zh: 补考总分最高记 {cap} 分，这不影响是否合格。
+capped_total:
+  en: The total of a retake is at most {cap}.
+  zh: 补考总分最高记 {cap} 分。
 changes_to_total: {en: Adjustments and lateness, zh: 分数调整与迟交}
 adjustment:
   en: "{question}: changed from {was} to {points} of {worth}. Reason: {reason}"
@@ -92,6 +97,7 @@ punctual_counts:
 
 # Scores
 total_line: {en: "Total: {score} / {max_score}", zh: "总分：{score} / {max_score}"}
+section_points: {en: "{title}: {score} / {max_score}", zh: "{title}：{score} / {max_score}"}
 section_line:
   en: "{title}: {score} / {max_score}. {standing}"
   zh: "{title}：{score} / {max_score}，{standing}"

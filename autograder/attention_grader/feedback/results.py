@@ -96,26 +96,27 @@ class _ResultsFile:
         score = self.score
         sections = [
             self.say(
-                "section_line",
+                "section_line" if standing else "section_points",
                 title=self.rubric.sections[key].title,
                 score=figure(score.earned(key)),
                 max_score=figure(part.max_score),
-                standing=self.feedback.section_standing(key),
+                standing=standing,
             )
             for key, part in score.sections.items()
+            for standing in [self.feedback.section_standing(key)]
         ]
         total = self.say(
             "total_line", score=figure(score.total), max_score=figure(self.rubric.points)
         )
         output = _paragraphs(
-            "\n".join([self.say(f"verdict_{score.verdict}"), *self.feedback.verdict_reasons()]),
+            "\n".join([self.feedback.verdict, *self.feedback.verdict_reasons()]),
             _bullets(total, sections),
             _bullets(self.say("attempts"), self.feedback.attempts()),
             self._comment(self.feedback.comment()),
             self._routes(score.routes),
         )
         entry = _entry(self.say("summary"), output, "after_published", "summary")
-        if score.verdict != "pending":
+        if score.verdict in ("pass", "fail"):
             entry["status"] = _status(score.verdict == "pass")
         return entry | {"extra_data": self._summary_data()}
 
@@ -169,9 +170,10 @@ class _ResultsFile:
             _quoted(self.local(exhibit.label), printable(exhibit.value))
             for exhibit in item.mistake.exhibits
         ]
-        route = self.rubric.routes[item.route]
-        link = route.link_in(self.feedback.language)
-        lines.append(self.say("go_back_to", title=route.title, link=link).rstrip())
+        if item.route:
+            route = self.rubric.routes[item.route]
+            link = route.link_in(self.feedback.language)
+            lines.append(self.say("go_back_to", title=route.title, link=link).rstrip())
         return "\n".join(lines)
 
     def _marked_section(self, key: str) -> Iterator[Json]:
@@ -222,7 +224,8 @@ class _ResultsFile:
             for item, test in self.explained_in.items()
             if self._visibility(item.section, test) == "visible"
         ]
-        routes = [item.route for item in sorted(visible, key=lambda item: item.mistake.rank)]
+        visible.sort(key=lambda item: item.mistake.rank)
+        routes = [item.route for item in visible if item.route]
         routes += [key for key, route in self.rubric.routes.items() if route.always]
         plan = [self.local(step) for step in self.rubric.review_plan]
         output = _paragraphs(self._routes(routes), _bullets(self.say("review_plan"), plan))

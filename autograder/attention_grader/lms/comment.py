@@ -13,7 +13,7 @@ def comment_html(feedback: Feedback) -> str:
     score, say = feedback.score, feedback.say
     lines = [
         feedback.local(_heading(feedback)),
-        say(f"verdict_{score.verdict}"),
+        feedback.verdict,
         say("total_line", score=figure(score.total), max_score=figure(feedback.rubric.points)),
         *feedback.verdict_reasons(),
         *feedback.problem(),

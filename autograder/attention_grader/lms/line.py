@@ -71,6 +71,8 @@ def as_decimal(points: Fraction) -> Decimal:
 
 def _despite_total(attempt: Attempt) -> str:
     score, rubric = attempt.score, attempt.rubric
+    if rubric.pass_mark is None:
+        return ""
     if score.verdict == "fail" and score.total >= rubric.pass_mark:
         sections = rubric.sections.items()
         unmet = (s.title.en for key, s in sections if s.required and not score.sections[key].met)

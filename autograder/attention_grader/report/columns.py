@@ -119,12 +119,12 @@ class Columns:
             column.left_out["not-asked"].append(person)
         elif key in attempt.score.untried:
             column.left_out["untried"].append(person)
-        elif part.score is None or part.met is None:
+        elif part.score is None or not part.is_complete:
             column.left_out["incomplete"].append(person)
         else:
             bars = min(max(len(part.tests), len(part.questions)), _MOST_BARS)
             step = part.max_score / bars
-            column.count(attempt.sitting, part.score, part.max_score, step=step, met=part.met)
+            column.count(attempt.sitting, part.score, part.max_score, step=step, met=bool(part.met))
 
 
 @cache

@@ -19,7 +19,7 @@ from attention_grader.report.sittings import Sitting
 from attention_grader.report.verdicts import FailReason, fail_reason, pass_rule
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.rubric import Rubric
-from attention_grader.scoring.score import Verdict, exact
+from attention_grader.scoring.score import Verdict, exact, possible_verdicts
 from attention_grader.scoring.standing import Standing
 from attention_grader.text import Text
 
@@ -52,7 +52,8 @@ class ClassFigures:
             sections = sections | other.sections | sections
             self.routes = self.routes | other.routes | self.routes
         self.section_titles = {key: section.title for key, section in sections.items()}
-        self.verdicts: dict[Verdict, list[Person]] = {"pass": [], "fail": [], "pending": []}
+        self.verdicts: dict[Verdict, list[Person]] = defaultdict(list)
+        self.verdicts.update((verdict, []) for verdict in possible_verdicts(rubric))
         self.fail_reasons: dict[FailReason, list[Person]] = defaultdict(list)
         self.fail_at_pass_mark = 0
         self.need_a_retake = 0
@@ -97,14 +98,14 @@ class ClassFigures:
     def _add_verdict(self, person: Person, standing: Standing) -> None:
         attempt, score = standing.counting, standing.counting.score
         self.verdicts[score.verdict].append(person)
-        if score.verdict == "pass":
+        if score.verdict == "pass" or attempt.rubric.pass_mark is None:
             return
         pending = score.verdict == "pending"
         # Asking scores the student again, and only a pending one's answer is in doubt.
         self.need_a_retake += not pending or standing.needs_a_retake
         if not pending:
             self.fail_reasons[fail_reason(attempt)].append(person)
-            self.fail_at_pass_mark += score.total >= exact(attempt.rubric.pass_mark)
+            self.fail_at_pass_mark += score.total >= exact(attempt.rubric.pass_mark or 0)
         if items := deciding_items(attempt):
             self.near_misses.append(NearMiss(person, attempt.variant, score.total, pending, items))
 

@@ -49,6 +49,7 @@ verdicts: {en: Verdicts, zh: 验收结论}
 verdict_pass: {en: pass, zh: 合格}
 verdict_fail: {en: fail, zh: 未合格}
 verdict_pending: {en: pending, zh: 待定}
+verdict_final: {en: fully marked, zh: 已评完}
 pending_means:
   en: A verdict is pending while a manual mark is missing or stale, or the notebook has to be graded again.
   zh: 人工评分缺失或已失效、或 notebook 需要重新评分时，结论为待定。

@@ -24,7 +24,7 @@ class Misconception:
     def add(self, person: Person, mistakes: list[RoutedMistake]) -> None:
         self.students.append(person)
         self.sections.update(dict.fromkeys((item.section for item in mistakes), 1))
-        self.routes.update(dict.fromkeys((item.route for item in mistakes), 1))
+        self.routes.update(dict.fromkeys((item.route for item in mistakes if item.route), 1))
         self.messages.update(dict.fromkeys((item.mistake.message for item in mistakes), 1))
 
 

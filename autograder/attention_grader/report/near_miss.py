@@ -31,7 +31,7 @@ def deciding_items(attempt: Attempt) -> dict[str, list[Text]]:
     """
     rubric = attempt.rubric
     now = attempt.best_case if attempt.score.verdict == "pending" else attempt.score
-    if now.verdict != "fail":
+    if now.verdict != "fail" or rubric.pass_mark is None:
         return {}
     gap = Fraction(rubric.pass_mark) - now.uncapped
     unmet = {key for key, s in rubric.sections.items() if s.required and not now.sections[key].met}

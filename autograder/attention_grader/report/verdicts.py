@@ -27,7 +27,7 @@ class FailReason:
 
 
 def fail_reason(attempt: Attempt) -> FailReason:
-    score, pass_mark = attempt.score, exact(attempt.rubric.pass_mark)
+    score, pass_mark = attempt.score, exact(attempt.rubric.pass_mark or 0)
     missed = tuple(
         section.title
         for key, section in attempt.rubric.sections.items()

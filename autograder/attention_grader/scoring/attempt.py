@@ -20,7 +20,7 @@ Rubrics = Mapping[str, Rubric]
 # By manual question: the credit, and the sitting that it was earned in.
 Carried = dict[str, tuple[float, int]]
 
-_RANKS = {"fail": 0, "pending": 1, "pass": 2}
+_RANKS = {"fail": 0, "pending": 1, "final": 1, "pass": 2}
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class Attempt:
 
 
 def rank(result: Score) -> tuple[int, Fraction]:
-    """Pass, then pending, then fail, and then the higher total."""
+    """Pass, then pending, then fail, and then the higher total. Without a rule, the total alone."""
     return _RANKS[result.verdict], result.total
 
 

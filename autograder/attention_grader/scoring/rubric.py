@@ -12,16 +12,16 @@ Visibility = Literal["visible", "after_published"]
 Scorer = Literal["autograder", "rubric"]
 
 
-class Section(Struct, frozen=True, forbid_unknown_fields=True):
+class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     title: Text
     points: Decimal
     # Points by question name. A question scored by the rubric is one column of a marks sheet.
     questions: dict[str, Decimal]
     # How many questions need full points for the section to count as met.
-    minimum: int | Literal["all"]
+    minimum: int | Literal["all"] | None = None
     scored_by: Scorer
     # Where to send a student who misses the minimum, or whose mistake has no route of its own.
-    route: str
+    route: str | None = None
     required: bool = False
     visibility: Visibility = "after_published"
     # Whether a marker may give half a question's points. That does not count towards the minimum.
@@ -84,7 +84,8 @@ class RetakeRule(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Rubric(Struct, frozen=True):
     title: Text
-    pass_mark: Decimal
+    # None for a course without a pass rule, which has no verdict.
+    pass_mark: Decimal | None
     sections: dict[str, Section]
     manual: dict[str, ManualItem]
     routes: dict[str, Route]
@@ -103,9 +104,12 @@ class Rubric(Struct, frozen=True):
 
     @property
     def passable(self) -> list[str]:
-        """The sections that get a `<section>_passed`: required ones, and those shown at once."""
-        sections = self.sections.items()
-        return [key for key, each in sections if each.required or each.visibility == "visible"]
+        """The sections that get a `<section>_passed`: required, or shown at once with a minimum."""
+        return [
+            key
+            for key, each in self.sections.items()
+            if each.minimum is not None and (each.required or each.visibility == "visible")
+        ]
 
     @property
     def question_points(self) -> dict[str, Decimal]:

@@ -1,5 +1,6 @@
 """Exact totals, the verdict and the remediation routes."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -11,7 +12,8 @@ from attention_grader.scoring.findings import Findings, Mistake, TestResult
 from attention_grader.scoring.marks import Marks
 from attention_grader.scoring.rubric import Rubric, Section
 
-Verdict = Literal["pass", "fail", "pending"]
+# Without a pass rule, a score with nothing missing is `final`, and is neither a pass nor a fail.
+Verdict = Literal["pass", "fail", "pending", "final"]
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,10 @@ class ScoredTest:
 
 @dataclass(frozen=True)
 class SectionScore:
-    """`score` is None until something is marked, and `met` until everything is."""
+    """`score` is None until something is marked, and `met` until everything is.
+
+    A section without a minimum is never met or missed.
+    """
 
     score: Fraction | None
     max_score: Fraction
@@ -46,11 +51,15 @@ class SectionScore:
     unadjusted: dict[str, Fraction | None]
     tests: tuple[ScoredTest, ...] = ()
 
+    @property
+    def is_complete(self) -> bool:
+        return all(points is not None for points in self.questions.values())
+
 
 @dataclass(frozen=True)
 class RoutedMistake:
     section: str
-    route: str
+    route: str | None
     mistake: Mistake
 
 
@@ -140,9 +149,15 @@ def score(
     )
 
 
+def possible_verdicts(rubric: Rubric) -> tuple[Verdict, ...]:
+    return ("final", "pending") if rubric.pass_mark is None else ("pass", "fail", "pending")
+
+
 def _verdict(rubric: Rubric, sections: dict[str, SectionScore], total: Fraction) -> Verdict:
-    if any(part.met is None for part in sections.values()):
+    if not all(part.is_complete for part in sections.values()):
         return "pending"
+    if rubric.pass_mark is None:
+        return "final"
     required = (sections[key] for key, section in rubric.sections.items() if section.required)
     passed = total >= exact(rubric.pass_mark) and all(part.met for part in required)
     return "pass" if passed else "fail"
@@ -170,8 +185,14 @@ def _tested(section: Section, findings: Findings | None, terms: Terms) -> Sectio
 @lru_cache(maxsize=1024)
 def _divided(points: Decimal, weights: tuple[float, ...]) -> tuple[Fraction, ...]:
     """A question's points, shared among its tests. It is the same for a whole class."""
-    total = known_sum(map(exact, weights))
-    return tuple(exact(points) * exact(weight) / total for weight in weights)
+    shares = [_meant(weight) for weight in weights]
+    return tuple(exact(points) * share / known_sum(shares) for share in shares)
+
+
+def _meant(weight: float) -> Fraction:
+    """Otter shares points out in floats, in which 0.3333333333333333 stands for a third."""
+    simple = exact(weight).limit_denominator(10**6)
+    return simple if math.isclose(simple, weight, rel_tol=1e-14) else exact(weight)
 
 
 def known_sum(points: Iterable[Fraction | None]) -> Fraction:
@@ -201,7 +222,7 @@ def _summed(
     return SectionScore(
         score=known_sum(known) if known else None,
         max_score=exact(section.points),
-        met=complete >= needed if len(known) == len(earned) else None,
+        met=complete >= needed if needed is not None and len(known) == len(earned) else None,
         questions=earned,
         unadjusted=unadjusted,
         tests=tests,
@@ -240,4 +261,4 @@ def _routes(
         for key, part in sections.items()
         if part.met is False and key not in explained
     ]
-    return tuple(dict.fromkeys(routes))
+    return tuple(dict.fromkeys(filter(None, routes)))
