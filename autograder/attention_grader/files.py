@@ -1,12 +1,17 @@
 """Writing files so that a reader sees the old content or the new, never a part."""
 
+# pathlib would take as long as the writing does, and a class has thousands of files.
+# ruff: noqa: PTH103, PTH105, PTH108, PTH118, PTH120, PTH123, PTH208
+
 import contextlib
+import io
 import os
 import time
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 PARTIAL_SUFFIX = ".partial"
+_NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
 
 
 def named_in(folder: Path, name: str) -> Path:
@@ -18,16 +23,32 @@ def named_in(folder: Path, name: str) -> Path:
     return folder / name
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def write_atomically(path: Path | str, content: bytes) -> None:
     """Replace `path` in one step, creating its folder if needed."""
-    write_together({path: content})
+    while True:
+        partial = _written_beside(path, content)
+        try:
+            return os.replace(partial, path)
+        except FileNotFoundError:
+            # Another command took it for a leftover: see `remove_partial_files`.
+            continue
+        except BaseException:
+            _remove(partial)
+            raise
 
 
-def write_if_changed(path: Path, content: bytes) -> None:
-    with contextlib.suppress(FileNotFoundError):
-        if path.read_bytes() == content:
-            return
-    write_atomically(path, content)
+def write_if_changed(path: Path | str, content: bytes) -> None:
+    if content_of(path) != content:
+        write_atomically(path, content)
+
+
+def content_of(path: Path | str) -> bytes | None:
+    """None if there is no such file."""
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.readall()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
 
 
 def keep_dated_copy(path: Path) -> Path:
@@ -46,31 +67,44 @@ def write_together(
 
     Pairs are not kept in memory. Only their owner can read the `private` files.
     """
-    partials: dict[Path, Path] = {}
+    partials: dict[Path, str] = {}
     try:
         for path, content in files.items() if isinstance(files, Mapping) else files:
-            partial = partials[path] = path.with_name(f".{os.urandom(6).hex()}{PARTIAL_SUFFIX}")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            if path in private:
-                partial.touch(0o600)
-            partial.write_bytes(content)
+            partials[path] = _written_beside(path, content, 0o600 if path in private else 0o666)
         for path, partial in partials.items():
-            try:
-                partial.replace(path)
-            except FileNotFoundError:
-                if not isinstance(files, Mapping):
-                    raise
-                # Another command took it for a leftover: see `remove_partial_files`.
-                write_atomically(path, files[path])
+            os.replace(partial, path)
     finally:
         for partial in partials.values():
-            # Its folder may be what could not be made.
-            with contextlib.suppress(FileNotFoundError, NotADirectoryError):
-                partial.unlink()
+            _remove(partial)
     return [*partials]
 
 
-def remove_partial_files(folder: Path) -> None:
+def remove_partial_files(folder: Path | str) -> None:
     """Clear what a killed writer left behind. A live one notices, and writes its file again."""
-    for partial in folder.glob(f".*{PARTIAL_SUFFIX}"):
-        partial.unlink(missing_ok=True)
+    with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+        for name in os.listdir(folder):
+            if name.startswith(".") and name.endswith(PARTIAL_SUFFIX):
+                _remove(os.path.join(folder, name))
+
+
+def _written_beside(path: Path | str, content: bytes, mode: int = 0o666) -> str:
+    """A hidden file with the content, in the folder of `path`."""
+    folder = os.path.dirname(path) or os.curdir
+    partial = os.path.join(folder, f".{os.urandom(6).hex()}{PARTIAL_SUFFIX}")
+    try:
+        descriptor = os.open(partial, _NEW_FILE, mode)
+    except (FileNotFoundError, NotADirectoryError):
+        os.makedirs(folder, exist_ok=True)
+        descriptor = os.open(partial, _NEW_FILE, mode)
+    try:
+        with io.BufferedWriter(io.FileIO(descriptor, "w")) as file:
+            file.write(content)
+    except BaseException:
+        _remove(partial)
+        raise
+    return partial
+
+
+def _remove(path: str) -> None:
+    with contextlib.suppress(FileNotFoundError):
+        os.unlink(path)

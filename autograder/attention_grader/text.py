@@ -81,6 +81,8 @@ def headed(heading: str, entries: Sequence[str]) -> list[str]:
 
 def for_terminal(text: str) -> str:
     """Names come from students and sheets, and must not steer the terminal."""
+    if text.isprintable():
+        return text
     return "".join(
         each if each.isprintable() or each == "\n" else " " if each.isspace() else "?"
         for each in text

@@ -11,11 +11,14 @@ import msgspec
 
 from attention_grader.classroom.facts import AnyFact
 from attention_grader.errors import UserError
+from attention_grader.scoring.findings import Findings, decode_findings
 from attention_grader.scoring.stored import digest, encode_stored
 
 STORE_FILE = "marks.sqlite"
 STORE_FORMAT = 2
 LOCK_WAIT_S = 60
+# Of one notebook or its findings, unpacked.
+_USUAL_BYTES = 64 * 1024
 
 _Content = TypeVar("_Content")
 _FACTS: msgspec.json.Decoder[AnyFact] = msgspec.json.Decoder(AnyFact)
@@ -78,17 +81,20 @@ class Store:
         self._is_current = version == STORE_FORMAT and not self._connect().in_transaction
         return version
 
-    def facts_after(self, number: int) -> Iterator[AnyFact]:
+    def facts_after(self, number: int) -> list[AnyFact]:
         if self.format() < STORE_FORMAT:
-            return
+            return []
         with self._explained():
-            rows = self.query("SELECT fact FROM facts WHERE number > ? ORDER BY number", [number])
-            yield from (_FACTS.decode(fact) for (fact,) in rows)
+            select = "SELECT fact FROM facts WHERE number > ? ORDER BY number"
+            return [_FACTS.decode(fact) for (fact,) in self._connect().execute(select, [number])]
 
     def content(self, name: str, kind: type[_Content]) -> _Content:
         with self._explained():
-            [(packed,)] = self.query("SELECT packed FROM contents WHERE digest = ?", [name])
-            return msgspec.json.decode(zlib.decompress(packed), type=kind)
+            return msgspec.json.decode(self._unpacked(name), type=kind)
+
+    def findings(self, name: str) -> Findings:
+        with self._explained():
+            return decode_findings(self._unpacked(name))
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -118,6 +124,11 @@ class Store:
     def query(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
         with self._explained():
             return self._connect().execute(statement, values).fetchall()
+
+    def _unpacked(self, name: str) -> bytes:
+        select = "SELECT packed FROM contents WHERE digest = ?"
+        [(packed,)] = self._connect().execute(select, [name])
+        return zlib.decompress(packed, bufsize=_USUAL_BYTES)
 
     def _connect(self) -> sqlite3.Connection:
         if self._connection is None:

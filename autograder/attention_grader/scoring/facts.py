@@ -11,7 +11,7 @@ from attention_grader.scoring.findings import Findings
 MarkSource = Literal["page", "sheet", "gradescope"]
 
 
-class Fact(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="kind"):
+class Fact(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="kind", gc=False):
     """One line of the class record. Tags and field names are part of its stored format."""
 
     by: str = ""

@@ -1,8 +1,10 @@
 """What grading found in one submission, before any points are counted."""
 
+from functools import lru_cache
 from typing import Literal
 
-from msgspec import Struct
+import msgspec
+from msgspec import Raw, Struct
 
 from attention_grader.text import Language, Text
 
@@ -60,6 +62,9 @@ class Choice(Struct, frozen=True, omit_defaults=True):
     void: bool = False
     accepted: tuple[str, ...] = ()
 
+    def __hash__(self) -> int:
+        return hash((self.prompt, *self.options.values(), self.chosen))
+
 
 class Outcome(Struct, frozen=True, omit_defaults=True):
     """What a hidden test returns. `credit` is the share of its points, from 0 to 1."""
@@ -80,7 +85,7 @@ class Outcome(Struct, frozen=True, omit_defaults=True):
         return float(self.choice.chosen == self.choice.key) if self.choice else self.credit
 
 
-class TestResult(Struct, frozen=True, omit_defaults=True):
+class TestResult(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     __test__ = False
 
     question: str
@@ -92,7 +97,7 @@ class TestResult(Struct, frozen=True, omit_defaults=True):
     withheld: bool = False
 
 
-class ProbeRun(Struct, frozen=True, omit_defaults=True):
+class ProbeRun(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     """A probe tried on one version of the function under suspicion."""
 
     version: Text
@@ -130,3 +135,20 @@ class Findings(Struct, frozen=True, omit_defaults=True):
     probes: dict[str, Probe] = {}
     # Something a person should look at: a stopped cell, a choice between notebooks.
     needs_a_look: bool = False
+
+
+class _WithRawTests(Findings, frozen=True):
+    tests: tuple[Raw, ...] = ()  # type: ignore[assignment]
+
+
+def decode_findings(encoded: bytes) -> Findings:
+    """Equal tests become one object. Most of a class's are equal, so they are scored only once."""
+    found = msgspec.json.decode(encoded, type=_WithRawTests)
+    fields = msgspec.structs.asdict(found)
+    fields["tests"] = tuple(map(_decode_test, map(bytes, found.tests)))
+    return Findings(**fields)
+
+
+@lru_cache(maxsize=1024)
+def _decode_test(encoded: bytes) -> TestResult:
+    return msgspec.json.decode(encoded, type=TestResult)

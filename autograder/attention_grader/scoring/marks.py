@@ -34,9 +34,8 @@ def fingerprint(findings: Findings | None, question: str) -> str:
     probe = findings.probes.get(question) if findings else None
     code = probe.code if probe else ""
     words = " ".join(f"{written} \0 {code}".split())
-    layout = "\n".join(line.rstrip() for line in code.splitlines() if line.strip())
-    words_part, layout_part = (digest(text.encode(errors="replace")) for text in (words, layout))
-    return words_part[:10] + layout_part[:6]
+    layout = "\n".join(filter(None, map(str.rstrip, code.splitlines())))
+    return digest(words.encode(errors="replace"))[:10] + digest(layout.encode(errors="replace"))[:6]
 
 
 def answer_fingerprints(rubric: Rubric, findings: Findings | None) -> dict[str, str]:

@@ -27,6 +27,10 @@ class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     # Whether a marker may give half a question's points. That does not count towards the minimum.
     half_marks: bool = False
 
+    def __hash__(self) -> int:
+        # Equality ignores the order of the questions, and a remembered score must not.
+        return hash((self.title, *self.questions))
+
 
 class ManualItem(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """What a marker needs for one question. `prompt` and `model_answer` are Markdown."""

@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
+
+from msgspec import Struct
 
 from attention_grader.scoring.findings import Findings, Mistake, TestResult
 from attention_grader.scoring.marks import Marks
@@ -14,6 +16,10 @@ from attention_grader.scoring.rubric import Rubric, Section
 
 # Without a pass rule, a score with nothing missing is `final`, and is neither a pass nor a fail.
 Verdict = Literal["pass", "fail", "pending", "final"]
+# Points by question, as in `Terms.adjusted`.
+_Adjusted = tuple[tuple[str, Fraction], ...]
+# A class has few distinct outcomes in any one section, so so many section scores are remembered.
+_REMEMBERED = 512
 
 
 @dataclass(frozen=True)
@@ -28,8 +34,7 @@ class Terms:
     cap: Fraction | None = None
 
 
-@dataclass(frozen=True)
-class ScoredTest:
+class ScoredTest(Struct, frozen=True, cache_hash=True):
     result: TestResult
     score: Fraction
     max_score: Fraction
@@ -51,7 +56,7 @@ class SectionScore:
     unadjusted: dict[str, Fraction | None]
     tests: tuple[ScoredTest, ...] = ()
 
-    @property
+    @cached_property
     def is_complete(self) -> bool:
         return all(points is not None for points in self.questions.values())
 
@@ -115,10 +120,14 @@ def score(
 ) -> Score:
     """Combine automatic findings, or None when nothing was handed in, with manual marks."""
     terms = terms or Terms()
+    adjusted, tests = tuple(terms.adjusted.items()), findings.tests if findings else ()
+    was_graded = findings is not None and findings.status == "graded"
     sections = {
-        key: _marked(section, marks, terms)
+        key: _marked(section, tuple(map(marks.credits.get, section.questions)), adjusted)
         if section.scored_by == "rubric"
-        else _tested(section, findings, terms)
+        else _tested(
+            section, (*(t for t in tests if t.question in section.questions),), was_graded, adjusted
+        )
         for key, section in rubric.sections.items()
     }
     gave_up = (
@@ -163,12 +172,14 @@ def _verdict(rubric: Rubric, sections: dict[str, SectionScore], total: Fraction)
     return "pass" if passed else "fail"
 
 
-def _tested(section: Section, findings: Findings | None, terms: Terms) -> SectionScore:
+@lru_cache(_REMEMBERED)
+def _tested(
+    section: Section, results: tuple[TestResult, ...], was_graded: bool, adjusted: _Adjusted
+) -> SectionScore:
     tests: list[ScoredTest] = []
     earned: dict[str, Fraction | None] = {}
-    was_graded = findings is not None and findings.status == "graded"
     for question, points in section.questions.items():
-        own = [test for test in findings.tests if test.question == question] if findings else []
+        own = [test for test in results if test.question == question]
         worths = _divided(points, tuple(result.weight for result in own))
         scored = [
             ScoredTest(result, worth * exact(result.outcome.credit), worth)
@@ -179,7 +190,7 @@ def _tested(section: Section, findings: Findings | None, terms: Terms) -> Sectio
             known_sum(test.score for test in scored) if own or not was_graded else None
         )
         tests += scored
-    return _summed(section, earned, terms, tuple(tests))
+    return _summed(section, earned, dict(adjusted), tuple(tests))
 
 
 @lru_cache(maxsize=1024)
@@ -196,26 +207,30 @@ def _meant(weight: float) -> Fraction:
 
 
 def known_sum(points: Iterable[Fraction | None]) -> Fraction:
-    return sum(filter(None, points), exact(0))
+    """Over one denominator, which is several times faster than adding fractions one by one."""
+    ratios = [each.as_integer_ratio() for each in points if each is not None]
+    common = math.lcm(*(denominator for _, denominator in ratios))
+    return Fraction(sum(above * common // below for above, below in ratios), common)
 
 
-def _marked(section: Section, marks: Marks, terms: Terms) -> SectionScore:
+@lru_cache(_REMEMBERED)
+def _marked(
+    section: Section, shares: tuple[float | None, ...], adjusted: _Adjusted
+) -> SectionScore:
     earned = {
-        question: exact(points) * exact(marks.credits[question])
-        if question in marks.credits
-        else None
-        for question, points in section.questions.items()
+        question: None if share is None else exact(points) * exact(share)
+        for (question, points), share in zip(section.questions.items(), shares, strict=True)
     }
-    return _summed(section, earned, terms, ())
+    return _summed(section, earned, dict(adjusted), ())
 
 
 def _summed(
     section: Section,
     unadjusted: dict[str, Fraction | None],
-    terms: Terms,
+    adjusted: dict[str, Fraction],
     tests: tuple[ScoredTest, ...],
 ) -> SectionScore:
-    earned = {name: terms.adjusted.get(name, points) for name, points in unadjusted.items()}
+    earned = {name: adjusted.get(name, points) for name, points in unadjusted.items()}
     known = [points for points in earned.values() if points is not None]
     complete = sum(earned[name] == exact(points) for name, points in section.questions.items())
     needed = len(earned) if section.minimum == "all" else section.minimum
@@ -234,6 +249,8 @@ def _mistakes(rubric: Rubric, sections: dict[str, SectionScore]) -> tuple[Routed
     for key, part in sections.items():
         worth = rubric.sections[key].questions
         for test in part.tests:
+            if not test.result.outcome.mistakes:
+                continue
             question = test.result.question
             if part.unadjusted[question] != part.questions[question] == exact(worth[question]):
                 # An appeal gave the question full points, so there is nothing to relearn.

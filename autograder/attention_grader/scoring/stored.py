@@ -17,9 +17,12 @@ class _Versioned(Struct):
 
 
 def encode_stored(record: object) -> bytes:
-    """Not msgspec's own encoder, which refuses the lone surrogates that a notebook can hold."""
-    text = json.dumps(msgspec.to_builtins(record), ensure_ascii=False, separators=(",", ":"))
-    return text.encode(errors="replace")
+    try:
+        return msgspec.json.encode(record)
+    except UnicodeEncodeError:
+        # A notebook can hold lone surrogates, which UTF-8 cannot. Each becomes a question mark.
+        text = json.dumps(msgspec.to_builtins(record), ensure_ascii=False, separators=(",", ":"))
+        return text.encode(errors="replace")
 
 
 def stored_format(content: bytes, *, newest: int, name: object) -> int:
