@@ -88,7 +88,7 @@ def read_rubric_files(
 ) -> RubricFiles | None:
     """None if there is no rubric to go on with. Every mistake is added to `problems`.
 
-    `sections` stand in where the points file has neither `sections` nor `points`.
+    An Otter master's `sections` stand in where the points file has no `sections` or `points`.
     """
     points = remedies = None
     guides, guide_files, answers = {}, {}, {}
@@ -113,7 +113,7 @@ def read_rubric_files(
     if not (points and remedies):
         return None
 
-    rubric = _rubric(points, remedies)
+    rubric = replace(_rubric(points, remedies), by_question=sections is not None)
     faults = [(POINTS, *fault) for fault in _points_faults(points.points, rubric)]
     for key, family in remedies.families.items():
         unrouted = _no_route(f"families.{key}", family.route, remedies.routes)

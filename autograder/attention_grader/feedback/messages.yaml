@@ -107,6 +107,9 @@ minimum_unmet:
   zh: 未达标，至少需答对 {needed} 题
 minimum_unmet_all: {en: Needs everything right, zh: 未达标，需全对}
 minimum_pending: {en: Waiting for marks, zh: 等待批改}
+public_tests: {en: "{question}: public tests", zh: "{question}：公开测试"}
+test_passed: {en: "✓ {test}", zh: "✓ {test}"}
+test_failed: {en: "✗ {test}", zh: "✗ {test}"}
 not_run: {en: These checks were not run., zh: 这些检查没有运行。}
 
 # Mistakes and what to do about them

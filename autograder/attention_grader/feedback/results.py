@@ -135,7 +135,8 @@ class _ResultsFile:
             "status": self.feedback.status,
             **{f"{key}_passed": passed for key, passed in score.passed.items()},
             "total": number(score.total),
-            "verdict": score.verdict,
+            "verdict": score.stated_verdict,
+            **({} if score.has_pass_rule else {"final": score.verdict == "final"}),
             "mistakes": [
                 {"section": section, "family": family, "route": route}
                 for section, family, route in causes
@@ -144,6 +145,10 @@ class _ResultsFile:
 
     def _tested_section(self, key: str) -> Iterator[Json]:
         section, part = self.rubric.sections[key], self.score.sections[key]
+        if self.rubric.by_question:
+            for question in section.questions:
+                yield from self._tested_question(key, question)
+            return
         for test in part.tests:
             output = _paragraphs(*self._test_paragraphs(key, test))
             entry = _entry(self._test_name(key, test), output, self._visibility(key, test), key)
@@ -152,6 +157,30 @@ class _ResultsFile:
         if untested := part.max_score - sum(test.max_score for test in part.tests):
             entry = _entry(self.local(section.title), self.say("not_run"), section.visibility, key)
             yield entry | _points(Fraction(), untested)
+
+    def _tested_question(self, key: str, question: str) -> Iterator[Json]:
+        """Its points wait for publication if any test does. The others are then shown apart."""
+        section, part = self.rubric.sections[key], self.score.sections[key]
+        tests = [test for test in part.tests if test.result.question == question]
+        public = [test for test in tests if self._visibility(key, test) == "visible"]
+        if public and public != tests:
+            yield self._tests(self.say("public_tests", question=question), key, public, "visible")
+        visibility = section.visibility if public == tests else "after_published"
+        earned = part.unadjusted[question] or Fraction()
+        points = _points(earned, Fraction(section.questions[question]))
+        yield self._tests(question, key, tests, visibility) | points
+
+    def _tests(self, name: str, key: str, tests: list[ScoredTest], visibility: Visibility) -> Json:
+        passed = [test.result.outcome.credit == 1 for test in tests]
+        results = [
+            _paragraphs(
+                self.say("test_passed" if ok else "test_failed", test=test.result.outcome.title),
+                *self._test_paragraphs(key, test),
+            )
+            for test, ok in zip(tests, passed, strict=True)
+        ]
+        entry = _entry(name, "\n\n".join(results) or self.say("not_run"), visibility, key)
+        return entry | {"status": _status(bool(tests) and all(passed))}
 
     def _test_paragraphs(self, key: str, test: ScoredTest) -> Iterator[str]:
         outcome = test.result.outcome

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from attention_grader.grading.summary import Summary, TableRow
+from attention_grader.grading.summary import Summary
 from attention_grader.text import for_terminal
 
 _Item = TypeVar("_Item")
@@ -36,14 +36,15 @@ def track(items: Iterable[_Item], title: str, count: int) -> Iterable[_Item]:
 
 def show_table(summary: Summary) -> None:
     if summary.lines:
-        _console().print(_table(summary.sections, summary.lines))
+        _console().print(_table(summary))
 
 
 def totals(summary: Summary) -> list[str]:
     sentences = []
     if summary.lines:
         sentences.append(f"{_counts(line.status for line in summary.lines)}.")
-        sentences.append(f"Verdicts: {_counts(line.verdict for line in summary.lines)}.")
+        heading = "Verdicts" if summary.has_pass_rule else "Totals"
+        sentences.append(f"{heading}: {_counts(line.verdict for line in summary.lines)}.")
     if summary.elsewhere:
         sentences.append(f"{summary.elsewhere} left as they were in another sitting.")
     return sentences
@@ -56,8 +57,10 @@ def _console() -> Console:
     return console
 
 
-def _table(sections: list[str], lines: list[TableRow]) -> Table:
-    table = Table("student", *sections, "total", "verdict", "first mistake", box=box.SIMPLE_HEAD)
+def _table(summary: Summary) -> Table:
+    sections, lines = summary.sections, summary.lines
+    verdict = "verdict" if summary.has_pass_rule else "state"
+    table = Table("student", *sections, "total", verdict, "first mistake", box=box.SIMPLE_HEAD)
     for line in lines if len(lines) <= _LISTED else ():
         scores = map(_number, (*map(line.sections.get, sections), line.total))
         remark = line.first_mistake if line.status == "graded" else f"({line.status})"

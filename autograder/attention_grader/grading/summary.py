@@ -28,6 +28,7 @@ class TableRow:
 @dataclass
 class Summary:
     sections: list[str]
+    has_pass_rule: bool
     lines: list[TableRow] = field(default_factory=list)
     # How many students brought nothing gradable, and have their attempt in another sitting.
     elsewhere: int = 0
@@ -37,7 +38,8 @@ class Summary:
 
 
 def summarise(record: ClassRecord, outcome: BatchOutcome) -> Summary:
-    summary = Summary(list(record.rubric(outcome.sitting).sections))
+    rubric = record.rubric(outcome.sitting)
+    summary = Summary(list(rubric.sections), rubric.pass_mark is not None)
     # By student, the origin of each content that came in this run.
     arrived: dict[str, dict[str, str]] = defaultdict(dict)
     for upload, content in outcome.uploads:

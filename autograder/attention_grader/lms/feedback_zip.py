@@ -24,7 +24,7 @@ from attention_grader.text import counted, headed
 
 # The zip's comment, by which it is told from a download that --out names by mistake.
 _OURS = b"attention-grader feedback, format 1"
-_PENDING = "Pending (left out until the verdict is final)"
+_PENDING = "Pending (left out until the grade is final)"
 _BY_HAND = f"Left out (hand back their {PAGE_FILE} yourself)"
 _NO_BULK_UPLOAD = "Each page is named after its student's id."
 _NEXT_STEP: dict[Source, str] = {

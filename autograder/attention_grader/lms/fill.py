@@ -18,7 +18,7 @@ from attention_grader.text import headed
 _UNMATCHED = "Unmatched (not in the export; enter these by hand)"
 _UNCLEAR = "Unmatched (not clear which row is theirs; enter these by hand)"
 _MISSING = "Missing (in the export, but no submission is known to be theirs)"
-_PENDING = "Pending (left alone until the verdict is final)"
+_PENDING = "Pending (left alone until the grade is final)"
 _CLOSED = "Excused or locked in the LMS (left alone)"
 _NOTED = "Their cell holds a note (left alone; clear it to have it filled)"
 _UNREADABLE = "Filled, but their upload could not be graded"

@@ -10,6 +10,9 @@ from attention_grader.lms.line import Line, as_decimal
 from attention_grader.lms.models import UNGRADED, GradeColumn, LmsFile
 from attention_grader.tables.cells import Value, as_text, fold, number, quoted
 
+NO_PASS_RULE = (
+    "There is no pass rule: add `pass_mark` to rubrics/points.yaml, then build and grade again."
+)
 # For a fail, and for a pass.
 _COMPLETE, _PASS = ("incomplete", "complete"), ("fail", "pass")
 _VERDICT_WORDS = (

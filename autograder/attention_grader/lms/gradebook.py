@@ -13,11 +13,12 @@ from attention_grader.files import keep_dated_copy
 from attention_grader.lms.column import find_column
 from attention_grader.lms.exports import read_lms_file
 from attention_grader.lms.fill import Filling
-from attention_grader.lms.grade_cells import GradeCells, total_cells, verdict_cells
+from attention_grader.lms.grade_cells import NO_PASS_RULE, GradeCells, total_cells, verdict_cells
 from attention_grader.lms.line import Line, as_decimal, totals_that_mislead
 from attention_grader.lms.models import LmsFile
 from attention_grader.marking.sheets import read_for
 from attention_grader.scoring.rubric import Rubric
+from attention_grader.scoring.score import possible_verdicts
 from attention_grader.tables.cells import Value, fold
 from attention_grader.tables.io import write_changed, write_table
 from attention_grader.text import counted
@@ -45,6 +46,9 @@ def write_gradebook(
         record = folder.record
         if out.resolve() == record.store.path.resolve():
             raise UserError(f"{out} is the class record itself. Give --out another file.")
+        if record.rubric().pass_mark is None and (retakes or verdict_column):
+            option = "--retakes" if retakes else "--verdict-column"
+            raise UserError(f"{option} needs a verdict. {NO_PASS_RULE}")
         folder.publish()
         lines = [
             Line.of(record.entries.person(student), standing)
@@ -93,12 +97,17 @@ def _write_own(record: ClassRecord, lines: Sequence[Line], out: Path) -> list[st
     passable = record.rubric().passable
     header = ["student", "name", *sections, "total", *(f"{key}_passed" for key in passable)]
     header += ["verdict", "remediation", *_ATTEMPT_COLUMNS]
-    write_table(out, header, (_row(line, sections, passable) for line in lines))
-    verdicts = Counter(line.verdict for line in lines)
-    said = [
-        f"Wrote {out} with {counted(len(lines), 'student')}: {verdicts['pass']} pass, "
-        f"{verdicts['fail']} fail, {verdicts['pending']} pending."
-    ]
+    rows = (_row(line, sections, passable) for line in lines)
+    if record.rubric().pass_mark is None:
+        # With no verdict to say `pending`, this tells a part of a total from the whole.
+        header.append("final")
+        final = (str(line.verdict != "pending").lower() for line in lines)
+        rows = ([*row, cell] for row, cell in zip(rows, final, strict=True))
+    write_table(out, header, rows)
+    verdicts = Counter(dict.fromkeys(possible_verdicts(record.rubric()), 0))
+    verdicts.update(line.verdict for line in lines)
+    counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.items())
+    said = [f"Wrote {out} with {counted(len(lines), 'student')}: {counts}."]
     if verdicts["pending"]:
         said.append("A pending student's total holds only the points known so far.")
     earlier = {n.sitting for n in lines if n.verdict == "pending" and n.attempts > 1}
@@ -136,6 +145,12 @@ def _targets(
 def _write_filled(
     record: ClassRecord, lines: Sequence[Line], out: Path, file: LmsFile, targets: list[GradeCells]
 ) -> list[str]:
+    for target in (target for target in targets if target.is_verdict):
+        if record.rubric().pass_mark is None or any(line.verdict == "final" for line in lines):
+            raise UserError(
+                f'"{target.column.header}" in {file.table.name} takes a verdict, not points. '
+                f"{NO_PASS_RULE} Or name a column of points."
+            )
     filling = Filling(record, lines, file, targets)
     write_changed(file.table, filling.changes, out, filling.part)
     headers = " and ".join(f'"{target.column.header}"' for target in targets)
@@ -161,7 +176,7 @@ def _row(line: Line, sections: Sequence[str], passable: Sequence[str]) -> list[V
         *(_points(line.sections.get(key)) for key in sections),
         _points(line.total),
         *(str(line.passed.get(key, "")).lower() for key in passable),
-        line.verdict,
+        line.stated_verdict or "",
         "; ".join(line.routes),
         line.attempts,
         line.variant,

@@ -31,6 +31,7 @@ class Line:
     # As in `Score`. Empty while the automatic points say nothing.
     passed: dict[str, bool]
     verdict: Verdict
+    stated_verdict: Verdict | None
     routes: tuple[str, ...]
     attempts: int
     sitting: int
@@ -53,6 +54,7 @@ class Line:
             attempt.rubric.points,
             score.passed if score.assessed else {},
             score.verdict,
+            score.stated_verdict,
             score.routes,
             len(standing.attempts),
             attempt.sitting,

@@ -49,7 +49,7 @@ def instructions(rows: Sequence[Marked], outlined: Sequence[str], rubric: Rubric
     elif len(outlined) == len(rubric.manual):
         setting = (
             "These marks were given on Gradescope, which adds their points itself, so the zip "
-            f"adds only the verdict and the routes. Keep Autograder Points at {points}, and keep "
+            f"adds only what follows from them. Keep Autograder Points at {points}, and keep "
             "the manual questions."
         )
     else:
@@ -59,7 +59,7 @@ def instructions(rows: Sequence[Marked], outlined: Sequence[str], rubric: Rubric
             "outline, or its points would count twice."
         )
     to_enter = [
-        f"{row.who}: Gradescope lacks these marks. They count for the verdict, "
+        f"{row.who}: Gradescope lacks these marks. They count in the summary, "
         f"but for their points, enter them there too: {', '.join(questions)}."
         for row in rows
         if (

@@ -21,7 +21,7 @@ variant: {en: "Variant {numbers}", zh: "版本 {numbers}"}
 variants: {en: "Variants {numbers}", zh: "版本 {numbers}"}
 
 left_out: {en: "Left out: {count} ({reason})", zh: "未计入 {count} 人（{reason}）"}
-left_pending: {en: "pending, so the total is not final", zh: 结论待定，总分尚未确定}
+left_pending: {en: "pending, so the total is not final", zh: 总分尚未确定}
 left_incomplete: {en: a mark or a result is missing, zh: 尚有题目没有分数}
 left_untried: {en: the notebook has to be graded again, zh: notebook 需要重新评分}
 left_not-asked: {en: their rubric has no such part, zh: 其评分标准中没有这一部分}
@@ -33,8 +33,9 @@ left_grader-fault: {en: the grader failed, zh: 评分程序故障}
 
 reteach: {en: What to reteach, zh: 需要重讲的内容}
 reteach_first:
-  en: "Start with “{title}”: it shows in {count} of {graded} graded notebooks. The lesson is “{route}”."
-  zh: 建议先重讲“{title}”：{graded} 份已评分的 notebook 中有 {count} 份出现这类错误，对应课程为“{route}”。
+  en: "Start with “{title}”: it shows in {count} of {graded} graded notebooks."
+  zh: 建议先重讲“{title}”：{graded} 份已评分的 notebook 中有 {count} 份出现这类错误。
+reteach_lesson: {en: "The lesson is “{route}”.", zh: "对应课程为“{route}”。"}
 reteach_method:
   en: >-
     Students who hold each misconception. A student counts once, however many questions it cost
@@ -56,6 +57,11 @@ pending_means:
 need_a_retake:
   en: "Students who need a retake even if every missing mark is full, with those who fail: {count}."
   zh: 即使未批改的题目全部满分，仍有 {count} 人需要补考（含未合格者）。
+progress: {en: Marking, zh: 批改进度}
+pending_total:
+  en: A total is pending while a manual mark is missing or stale, or the notebook has to be graded again.
+  zh: 人工评分缺失或已失效、或 notebook 需要重新评分时，总分为待定。
+no_rule: {en: "The assignment is out of {points} points.", zh: "本次作业满分 {points} 分。"}
 rule:
   en: To pass, a student needs {pass_mark} of {points} points.
   zh: 合格条件：总分达到 {pass_mark} 分（满分 {points} 分）。
@@ -92,8 +98,8 @@ fail_no-work:
 
 retakes: {en: What retakes changed, zh: 补考带来的变化}
 retakes_method:
-  en: Each attempt beside the same student's previous one. The papers differ, so only points and verdicts are compared.
-  zh: 将每次作答与该生的上一次作答对比。两次的题目不同，因此只比较分数和结论。
+  en: Each attempt beside the same student's previous one. The papers differ, so only the results are compared.
+  zh: 将每次作答与该生的上一次作答对比。两次的题目不同，因此只比较成绩。
 before: {en: Before, zh: 上一次}
 after: {en: Retake, zh: 补考}
 counts: {en: Counts, zh: 计入成绩}
@@ -165,8 +171,9 @@ scores: {en: Scores by section, zh: 各部分得分分布}
 scores_method:
   en: >-
     The gradebook's columns, rounded down to the bar. As there, no notebook, an unreadable one or
-    the untouched handout is 0 automatic points. A dashed line is the pass mark.
-  zh: 成绩册各列的分布（向下取到所在的柱）。与成绩册一样，未提交、无法读取或原样提交的自动评分记 0 分；虚线为合格线。
+    the untouched handout is 0 automatic points.
+  zh: 成绩册各列的分布（向下取到所在的柱）。与成绩册一样，未提交、无法读取或原样提交的自动评分记 0 分。
+pass_line: {en: A dashed line is the pass mark., zh: 虚线为合格线。}
 total: {en: Total, zh: 总分}
 automatic: {en: Automatic points, zh: 自动评分合计}
 mean: {en: Mean, zh: 平均分}
@@ -182,6 +189,9 @@ questions_method:
 attempts:
   en: "Attempts, whether or not they count: {count} ({passed} pass, {failed} fail, {pending} pending)."
   zh: 本场共 {count} 人作答（不论是否计入成绩）：{passed} 人合格，{failed} 人未合格，{pending} 人待定。
+attempts_marked:
+  en: "Attempts, whether or not they count: {count} ({pending} pending)."
+  zh: 本场共 {count} 人作答（不论是否计入成绩），其中 {pending} 人待定。
 sitting_count: {en: "{count} sittings", zh: "{count} 场"}
 variant_count: {en: "{count} variants", zh: "{count} 个版本"}
 all_variants: {en: All variants, zh: 全部版本}

@@ -42,6 +42,8 @@ def fail_reason(attempt: Attempt) -> FailReason:
 
 def pass_rule(rubric: Rubric) -> Text:
     required = [_minimum(section) for section in rubric.sections.values() if section.required]
+    if rubric.pass_mark is None:
+        return MESSAGES("no_rule", points=figure(rubric.points))
     sentences = [
         MESSAGES(
             "rule_required" if required else "rule",

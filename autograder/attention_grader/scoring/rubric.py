@@ -97,6 +97,8 @@ class Rubric(Struct, frozen=True):
     review_plan: tuple[Text, ...]
     late: LateRule | None = None
     retakes: RetakeRule = RetakeRule()
+    # As in Otter, results.json gives the points of each question, and not of each test.
+    by_question: bool = False
 
     @property
     def points(self) -> Decimal:

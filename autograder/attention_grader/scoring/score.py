@@ -85,6 +85,12 @@ class Score:
     # What lateness and a retake's cap have taken off `total`.
     penalty: Fraction
     over_cap: Fraction
+    has_pass_rule: bool
+
+    @property
+    def stated_verdict(self) -> Verdict | None:
+        """What files say. Without a pass rule there is none, unless the grader gave up."""
+        return self.verdict if self.has_pass_rule or not self.assessed else None
 
     @property
     def assessed(self) -> bool:
@@ -155,6 +161,7 @@ def score(
         frozenset(automatic if gave_up else ()),
         penalty,
         over_cap,
+        rubric.pass_mark is not None,
     )
 
 
@@ -197,7 +204,8 @@ def _tested(
 def _divided(points: Decimal, weights: tuple[float, ...]) -> tuple[Fraction, ...]:
     """A question's points, shared among its tests. It is the same for a whole class."""
     shares = [_meant(weight) for weight in weights]
-    return tuple(exact(points) * share / known_sum(shares) for share in shares)
+    total = known_sum(shares) or 1
+    return tuple(exact(points) * share / total for share in shares)
 
 
 def _meant(weight: float) -> Fraction:

@@ -77,6 +77,7 @@ rename_clash:
 verdict_pass: {en: Pass, zh: 合格}
 verdict_fail: {en: Fail, zh: 不合格}
 verdict_pending: {en: Pending, zh: 待定}
+verdict_final: {en: Fully marked, zh: 已评完}
 unmet: {en: "{section} not passed", zh: "{section}未通过"}
 status_missing: {en: Submitted nothing, zh: 未提交}
 status_unreadable: {en: Unreadable submission, zh: 提交无法读取}
