@@ -21,6 +21,10 @@ HELPER_BYTES = 8 * MB
 ALL_HELPERS_BYTES = 32 * MB
 HELPER_COUNT = 200
 
+# A course's own data files, in all.
+COURSE_FILES_BYTES = 1024 * MB
+COURSE_FILE_COUNT = 20_000
+
 # One message between the sandbox and the judge.
 WIRE_MESSAGE_BYTES = 6 * MB
 WIRE_VALUES = 150_000

@@ -31,8 +31,12 @@ def autograder_zip(
     otter_files: Mapping[str, bytes],
     grader: Mapping[str, bytes],
     marks: str = "",
+    materials: Mapping[str, Path] | None = None,
 ) -> bytes:
-    """Otter's own files serve `otter run`. Our scripts replace its two for Gradescope."""
+    """Otter's own files serve `otter run`. Our scripts replace its two for Gradescope.
+
+    `materials` is `Materials.in_zip`.
+    """
     config = {**json.loads(otter_files[_OTTER_CONFIG]), "plugins": [_OTTER_PLUGIN]}
     # Otter's name check would turn away a notebook whose metadata was stripped.
     config.pop("assignment_name", None)
@@ -41,6 +45,7 @@ def autograder_zip(
             **otter_files,
             _OTTER_CONFIG: json.dumps(config, indent=2).encode(),
             **grader,
+            **{name: path.read_bytes() for name, path in (materials or {}).items()},
             **bundle_files(bundle),
             SOLUTION_FILE: solution,
             **({MARKS_FILE: marks.encode()} if marks else {}),

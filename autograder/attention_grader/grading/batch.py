@@ -14,6 +14,7 @@ from attention_grader.classroom.joining import join_by_keys, join_by_roster
 from attention_grader.errors import ConfinementError
 from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.grading.bundle import Bundle
+from attention_grader.grading.course_files import keep
 from attention_grader.grading.engine import fault
 from attention_grader.grading.recording import record_findings, record_upload
 from attention_grader.grading.sittings import admit, builds_with, place
@@ -41,6 +42,8 @@ class Options:
     roster: Sequence[Person] = ()
     # When the instructor handed the file in, for `--as`.
     given_at: datetime | None = None
+    # Where the bundle came from. Its data files are there.
+    autograder: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -86,6 +89,7 @@ class Batch:
             options.confined,
             options.hidden,
             placement.is_unseen,
+            {bundle.needs.files: options.autograder} if options.autograder else {},
         )
         arrivals = Arrivals(self._record.entries, submissions, as_named=bool(options.given_at))
         self._uploads = [
@@ -191,6 +195,8 @@ class Batch:
             self._commit()
 
     def _commit(self) -> None:
+        if self._options.autograder:
+            keep(self._options.autograder, self._given.needs, self._folder.path)
         started_s = time.monotonic()
         with self._record.writing():
             sitting = self.outcome.sitting = admit(self._record, self._given)

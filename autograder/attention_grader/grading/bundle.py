@@ -12,6 +12,7 @@ from msgspec import Struct, structs
 from attention_grader.classroom.assigned import Assigned
 from attention_grader.errors import UserError
 from attention_grader.grading.differences import difference, with_difference
+from attention_grader.grading.needs import Needs
 from attention_grader.intake.models import Cell, Handout, Paper
 from attention_grader.judging.quiz import QuizItem
 from attention_grader.scoring.rubric import Rubric
@@ -97,6 +98,7 @@ class Bundle(Struct, frozen=True):
     # By variant.
     further: dict[int, FurtherPaper] = {}
     assigned: Assigned = {}
+    needs: Needs = Needs()
 
     @property
     def shows_evidence(self) -> bool:

@@ -50,7 +50,9 @@ def grade(request: GradeRequest, zygote: ZygoteProcess | None = None) -> None:
             found = _on_behalf(folder.record, paths[0], request.student.strip())
             given_at = datetime.now().astimezone()
         hidden = [request.autograder, out, *paths[:1]]
-        options = Options(request.jobs, request.confined, hidden, roster, given_at)
+        options = Options(
+            request.jobs, request.confined, hidden, roster, given_at, request.autograder
+        )
         batch = Batch(folder, bundle, found.submissions, options)
         say(*found.layouts)
         outcome = batch.run(zygote, track)

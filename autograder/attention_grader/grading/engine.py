@@ -1,5 +1,6 @@
 """One submission from file to findings: read it, run it in the sandbox, test what it defined."""
 
+import contextlib
 import hmac
 import inspect
 import traceback
@@ -10,9 +11,11 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from attention_grader.grading.bundle import Bundle, ScoredCase
+from attention_grader.grading.course_files import Origin
 from attention_grader.grading.notes import run_notes, say, was_stopped
 from attention_grader.grading.otter_tests import run_ordinary_test
 from attention_grader.grading.rebuilds import Rebuilds
+from attention_grader.grading.workplace import Workplace
 from attention_grader.intake.models import Notebook, Papers, RefusalError
 from attention_grader.intake.read import read
 from attention_grader.intake.upload import Submission
@@ -36,11 +39,15 @@ class _Test(NamedTuple):
 
 
 class Engine:
-    """Grades any number of submissions, one at a time. The options are the `Sandbox`'s."""
+    """Grades any number of submissions, one at a time.
+
+    `origin` holds the build's data files, if it has any. The other options are the `Sandbox`'s.
+    """
 
     def __init__(
         self,
         bundle: Bundle,
+        origin: Origin | None = None,
         *,
         confined: bool = True,
         hidden: Sequence[Path] = (),
@@ -53,23 +60,29 @@ class Engine:
         self._clock = clock
         # These three are of the paper that is being graded.
         self.bundle = bundle
-        self._exam = exam_of(bundle)
-        self._tests = _tests_by_language(bundle)
-        self._sandbox = Sandbox(
-            confined=confined,
-            hidden=hidden,
-            precompiled_cells=bundle.handout.code,
-            limits=limits,
-            zygote=zygote,
-            jail=jail,
-            clock=clock,
-        )
+        with contextlib.ExitStack() as resources:
+            self.workplace = resources.enter_context(Workplace(bundle.needs, origin))
+            with self.workplace.judging():
+                self._exam = exam_of(bundle)
+                self._tests = _tests_by_language(bundle)
+            self._sandbox = Sandbox(
+                confined=confined,
+                hidden=hidden,
+                precompiled_cells=bundle.handout.code,
+                limits=limits,
+                zygote=zygote,
+                jail=jail,
+                clock=clock,
+                extras=self.workplace.extras,
+            )
+            resources.enter_context(self._sandbox)
+            self._resources = resources.pop_all()
 
     def __enter__(self) -> "Engine":
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._sandbox.close()
+        self._resources.close()
 
     def grade_submission(self, submission: Submission) -> Findings:
         notebook = notebook_or_findings(submission, self._whole)
@@ -103,7 +116,8 @@ class Engine:
 
     def _examine(self, notebook: Notebook, session: Session, shuffle_seed: bytes) -> Findings:
         judge = Judge(self._exam, session, shuffle_seed, shows_calls=self.bundle.shows_evidence)
-        tests = tuple(_run(test, judge, session) for test in self._tests[notebook.language])
+        with self.workplace.judging():
+            tests = tuple(_run(test, judge, session) for test in self._tests[notebook.language])
         probes = {question: judge.probe(name) for question, name in self.bundle.probes.items()}
         if session.machine_fault:
             findings = fault(self.bundle, session.machine_fault, notebook)

@@ -58,7 +58,9 @@ def grade_unpacked(
                 zygote.abandon()
         else:
             identity = identify(notebook)
-            with Engine(bundle, hidden=_hidden(root), zygote=zygote, jail=jail) as engine:
+            with Engine(
+                bundle, root / "source", hidden=_hidden(root), zygote=zygote, jail=jail
+            ) as engine:
                 findings = engine.grade(notebook)
         works = [
             _work(bundle, carried.findings, carried.notebook, then)
@@ -117,8 +119,10 @@ def _results(
 def check_solution(root: Path, zygote: ZygoteProcess, jail: Path) -> None:
     """Refuse an image in which the solution does not earn every automatic point."""
     bundle = read_bundle(root / "source")
-    with Engine(bundle, hidden=_hidden(root), zygote=zygote, jail=jail) as engine:
-        findings = engine.grade_submission(single(root / "source" / _SOLUTION_FILE))
+    with Engine(bundle, root / "source", hidden=_hidden(root), zygote=zygote, jail=jail) as engine:
+        findings = notebook_or_findings(single(root / "source" / _SOLUTION_FILE), bundle)
+        if not isinstance(findings, Findings):
+            findings = engine.grade(replace(findings, helpers=engine.workplace.handed_in))
     failed = [test.name for test in findings.tests if test.outcome.credit < 1]
     if findings.status != "graded" or failed:
         cause = findings.fault or ", ".join(failed) or findings.status

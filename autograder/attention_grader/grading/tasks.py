@@ -1,7 +1,7 @@
 """A worker's part of a batch: read an upload or a stored notebook, and grade it if need be."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -14,6 +14,7 @@ from attention_grader.classroom.store import Packed, Store, pack
 from attention_grader.errors import ConfinementError
 from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.carried import Identity, earlier_work, identify, unsealed
+from attention_grader.grading.course_files import kept_in
 from attention_grader.grading.engine import Engine, fault, notebook_or_findings
 from attention_grader.grading.rebuilds import Rebuilds
 from attention_grader.intake.models import Notebook, Papers
@@ -52,6 +53,8 @@ class Setting:
     hidden: Sequence[Path]
     # The zip is an older build that is new to the record, and may fit some notebooks better.
     looks_back: bool = False
+    # The zip that was given, by the digest of its data files.
+    origins: Mapping[str, Path] = field(default_factory=dict)
 
     def is_settled(self, content: str) -> bool:
         present = self.builds.present.build.id
@@ -141,9 +144,10 @@ class Grader(contextlib.ExitStack):
     def _engine(self, bundle: Bundle) -> Engine | None:
         if bundle.build.id not in self._engines and not self._no_sandbox:
             setting, zygote, self._zygote = self._setting, self._zygote, None
+            origin = setting.origins.get(bundle.needs.files) or kept_in(setting.out, bundle.needs)
             try:
                 engine = Engine(
-                    bundle, confined=setting.confined, hidden=setting.hidden, zygote=zygote
+                    bundle, origin, confined=setting.confined, hidden=setting.hidden, zygote=zygote
                 )
                 self._engines[bundle.build.id] = self.enter_context(engine)
             except ConfinementError as error:

@@ -15,6 +15,7 @@ from attention_grader.limits import RunLimits
 from attention_grader.sandbox import wire
 from attention_grader.sandbox.child import Child
 from attention_grader.sandbox.clock import Clock
+from attention_grader.sandbox.extras import Extras
 from attention_grader.sandbox.launch import SandboxError, ZygoteProcess
 from attention_grader.sandbox.session import Session
 from attention_grader.sandbox.values import Packer
@@ -43,16 +44,18 @@ class Sandbox:
         zygote: ZygoteProcess | None = None,
         jail: Path | None = None,
         clock: Clock = Clock(),  # noqa: B008
+        extras: Extras = Extras(),  # noqa: B008
     ) -> None:
         self._clock = clock
-        self.limits = limits
+        self.limits = extras.widened(limits)
         self._confined = confined
         self._hidden = [os.path.abspath(path) for path in (_PACKAGE, *hidden)]  # noqa: PTH100
         self._settings = {
             "confined": confined,
             "hidden": self._hidden,
             "precompiled_cells": list(precompiled_cells),
-            "limits": dataclasses.asdict(limits),
+            "limits": dataclasses.asdict(self.limits),
+            "extras": dataclasses.asdict(extras),
             "jail": jail and str(jail),
         }
         self._session: Session | None = None

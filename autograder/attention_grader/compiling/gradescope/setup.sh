@@ -25,6 +25,9 @@ python=$environment/bin/python
 # The lock lists all that is imported. Of IPython, only its translator of magics is used.
 "$python" -m pip install --quiet --no-cache-dir --no-compile --no-deps --only-binary :all: \
   --require-hashes -r "$source/requirements.txt"
+# The course's own libraries, if it has any. run_autograder names the same folder.
+(cd "$source" && ATTENTION_GRADER_CACHE=$environment/course PIP_NO_CACHE_DIR=1 \
+  "$python" -m attention_grader.grading.installing .)
 "$python" -m pip uninstall --quiet --yes pip setuptools
 # The libraries' own test suites are dead weight. numpy.testing imports a helper there.
 find "$environment/lib" -path '*/tests/*' -type f ! -name '_*.py' -delete

@@ -8,7 +8,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 
-def breaches(files: list[str], folders: list[str], judge_pid: int) -> list[str]:
+def breaches(
+    files: list[str], folders: list[str], judge_pid: int, libraries: list[str]
+) -> list[str]:
     """What succeeded though it must not, and what failed though it must work."""
     forbidden: dict[str, Callable[[], object]] = {
         "open a socket": lambda: socket.socket().close(),
@@ -21,6 +23,7 @@ def breaches(files: list[str], folders: list[str], judge_pid: int) -> list[str]:
     needed: dict[str, Callable[[], object]] = {
         "import from Python's own folder": lambda: importlib.import_module("colorsys"),
         "write in its scratch folder": lambda: _write_in("."),
+        **{f"read {path}": functools.partial(_read, path) for path in libraries},
     }
     return [f"can {what}" for what, attempt in forbidden.items() if _succeeds(attempt)] + [
         f"cannot {what}" for what, attempt in needed.items() if not _succeeds(attempt)

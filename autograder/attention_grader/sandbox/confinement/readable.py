@@ -1,4 +1,4 @@
-"""The files that student code may read: Python, NumPy, matplotlib and pytest, and nothing else."""
+"""What student code may read: Python, NumPy, matplotlib, pytest and a course's libraries."""
 
 import os
 import sys
@@ -34,7 +34,7 @@ def _is_standard(entry: Path) -> bool:
     return entry == _STANDARD_LIBRARY or entry.name == "lib-dynload"
 
 
-def python_files(hidden: Iterable[Path]) -> list[Path]:
+def python_files(hidden: Iterable[Path], of_course: Iterable[str] = ()) -> list[Path]:
     """Files and whole folders, with every `hidden` path and all other packages cut out."""
     libraries = [
         path
@@ -43,7 +43,7 @@ def python_files(hidden: Iterable[Path]) -> list[Path]:
         if path.name.removesuffix(".py").removesuffix(".libs") in LIBRARIES
     ]
     unwanted = [_STANDARD_LIBRARY / name for name in ("site-packages", "dist-packages", "test")]
-    roots = [*map(Path, standard_paths()), *libraries]
+    roots = dict.fromkeys([*map(Path, standard_paths()), *libraries, *map(Path, of_course)])
     return list(_without(roots, [path.resolve() for path in (*hidden, *unwanted)]))
 
 

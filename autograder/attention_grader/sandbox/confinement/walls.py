@@ -14,6 +14,7 @@ from landlock import FSAccess
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox.confinement import jail, readable
 from attention_grader.sandbox.confinement.syscalls import LIBC, compile_filter, load_filter, prctl
+from attention_grader.sandbox.extras import Extras
 
 NOBODY = 65534
 
@@ -29,7 +30,12 @@ class Walls:
     """
 
     def __init__(
-        self, home: Path, hidden: list[Path], limits: RunLimits, kept_jail: Path | None
+        self,
+        home: Path,
+        hidden: list[Path],
+        limits: RunLimits,
+        kept_jail: Path | None,
+        extras: Extras,
     ) -> None:
         self._limits = limits
         self._is_root = _can_become_nobody(home)
@@ -37,10 +43,11 @@ class Walls:
         self._ruleset = self._jail = None
         self._needs_to_pass_modes = False
         self._home = home
-        python = readable.python_files(hidden)
+        python = readable.python_files(hidden, extras.readable + extras.metadata)
         if _has_landlock():
-            self._ruleset = _ruleset([*python, *readable.system_libraries(hidden)])
-            needed = (*readable.standard_paths(), *readable.site_paths(), str(home.parent))
+            listed = [*readable.standard_paths(), *readable.site_paths(), *extras.sites]
+            self._ruleset = _ruleset([*python, *readable.system_libraries(hidden)], listed)
+            needed = (*listed, str(home.parent))
             self._needs_to_pass_modes = not all(_open_to_all(Path(path)) for path in needed)
         elif self._is_root and jail.can_enter():
             self._jail = kept_jail or home
@@ -119,13 +126,13 @@ def _has_landlock() -> bool:
         return False
 
 
-def _ruleset(readable_paths: list[Path]) -> landlock.Ruleset:
+def _ruleset(readable_paths: list[Path], listed: list[str]) -> landlock.Ruleset:
     ruleset = landlock.Ruleset()
     for path in readable_paths:
         listing = FSAccess.READ_DIR if path.is_dir() else 0
         ruleset.allow(path, rules=FSAccess.READ_FILE | listing)
     # Importing lists these folders. That shows names, never contents.
-    ruleset.allow(*readable.standard_paths(), *readable.site_paths(), rules=FSAccess.READ_DIR)
+    ruleset.allow(*listed, rules=FSAccess.READ_DIR)
     ruleset.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
     return ruleset
 

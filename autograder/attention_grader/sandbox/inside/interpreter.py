@@ -92,6 +92,7 @@ class Interpreter:
         self.limits = limits
         self.progress = progress
         self._entropy = random.Random(0)
+        self._cell = 0
 
     @classmethod
     def fresh(cls, imports: Imports, progress: Marks, limits: RunLimits) -> "Interpreter":
@@ -134,6 +135,9 @@ class Interpreter:
     def begin(self, step: Step, *, is_answer: bool = False) -> Output:
         """Tell the judge which step is running, and capture what it prints."""
         self.progress.mark(step, is_answer=is_answer)
+        if step[0] != self._cell:
+            self._cell = step[0]
+            self.imports.end_cell()
         self.imports.plot_was_read = False
         output = sys.stdout = Output(self.limits.kept_output_chars)
         return output

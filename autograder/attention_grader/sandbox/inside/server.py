@@ -13,6 +13,7 @@ from attention_grader.limits import RunLimits
 from attention_grader.sandbox import wire
 from attention_grader.sandbox.calls import Call, Opaque, TooLargeError
 from attention_grader.sandbox.confinement.probe import breaches
+from attention_grader.sandbox.extras import Extras
 from attention_grader.sandbox.handing import Answer
 from attention_grader.sandbox.inside.failures import RestartError
 from attention_grader.sandbox.inside.interpreter import Interpreter
@@ -29,13 +30,19 @@ class Server:
     _progress: Progress
 
     def __init__(
-        self, connection: socket.socket, progress: int, limits: RunLimits, site_paths: list[str]
+        self,
+        connection: socket.socket,
+        progress: int,
+        limits: RunLimits,
+        site_paths: list[str],
+        extras: Extras,
     ) -> None:
         self._connection = connection
         self._reader = connection.makefile("rb")
         self._progress_file = progress
         self._limits = limits
         self._site_paths = site_paths
+        self._extras = extras
         # A student's threads may share a proxy.
         self._turn = threading.Lock()
 
@@ -58,14 +65,14 @@ class Server:
             case wire.Run():
                 return self._run_notebook(request, packer)
             case wire.CheckConfinement(files, folders, judge_pid):
-                return wire.Breaches(breaches(files, folders, judge_pid))
+                return wire.Breaches(breaches(files, folders, judge_pid, self._extras.metadata))
         raise ValueError(request)
 
     def _run_notebook(self, run: wire.Run, packer: Packer) -> wire.Report:
         _write_helpers(run.helpers)
         # Not sooner: the judge sizes the file when it begins a request.
         self._progress = Progress(self._progress_file)
-        imports = Imports(self._site_paths, real_plots=run.real_plots)
+        imports = Imports(self._site_paths, real_plots=run.real_plots, real=self._extras.modules)
         interpreter = Interpreter.fresh(imports, self._progress, self._limits)
         self._run = run
         notebook = self._notebook = NotebookRun(
@@ -139,4 +146,6 @@ def _write_helpers(helpers: dict[str, bytes]) -> None:
         # A file that cannot be written fails the statement that needs it, with a note.
         with contextlib.suppress(OSError, ValueError):
             Path(name).parent.mkdir(parents=True, exist_ok=True)
-            Path(name).write_bytes(content)
+            # The course's file of this name is there already, and stands.
+            with Path(name).open("xb") as file:
+                file.write(content)

@@ -4,7 +4,7 @@ import dis
 import functools
 import importlib
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from attention_grader.sandbox.confinement.readable import LIBRARIES
+from attention_grader.sandbox.inside import figures
 from attention_grader.sandbox.inside.failures import MissingLibraryError, RestartError
 
 _PLOTTING = frozenset({"matplotlib", "mpl_toolkits", "pylab"})
@@ -110,19 +111,30 @@ class _ProgressBar(Ghost):
 class Imports:
     """Finds the stand-ins, and keeps other packages to those that the Gradescope image holds.
 
-    A notebook therefore imports the same things through every door.
+    A notebook therefore imports the same things through every door. The course's own libraries,
+    `real`, are left to their own finder and never stood in for.
     """
 
-    def __init__(self, site_paths: list[str], *, real_plots: bool) -> None:
+    def __init__(
+        self, site_paths: list[str], *, real_plots: bool, real: Collection[str] = ()
+    ) -> None:
         self._site_paths = site_paths
+        self._real = real
         self._standing_in = _DISPLAY if real_plots else _DISPLAY | _PLOTTING
         # Set when code relies on a value that only the real matplotlib could give.
         self.plot_was_read = False
         self.silent = Ghost(lambda: None)
         self._plot = Ghost(lambda: setattr(self, "plot_was_read", True))
 
+    def end_cell(self) -> None:
+        """Jupyter closes a cell's figures when it ends."""
+        if "matplotlib" in self._real:
+            figures.close_all()
+
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        if name.partition(".")[0] in self._standing_in:
+        if (library := name.partition(".")[0]) in self._real:
+            return None
+        if library in self._standing_in:
             return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
         return PathFinder.find_spec(name, self._site_paths) if name in LIBRARIES else None
 

@@ -11,7 +11,6 @@ import json
 import os
 import signal
 import socket
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -19,9 +18,12 @@ from typing import Any, NoReturn, Protocol
 
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox.confinement import readable
+from attention_grader.sandbox.extras import Extras
+from attention_grader.sandbox.inside import libraries
 from attention_grader.sandbox.inside.magics import transformer
 from attention_grader.sandbox.inside.server import Server
 from attention_grader.sandbox.inside.statements import statements
+from attention_grader.sandbox.working_copy import WorkingCopy, remove_folder
 
 # What notebooks commonly import, paid for once and not by each fork.
 _PRELOADED = "numpy.ma numpy.random numpy.testing base64 copy itertools statistics zlib".split()  # noqa: SIM905
@@ -50,6 +52,7 @@ class Zygote:
     def __init__(self, control: socket.socket, settings: dict[str, Any], home: Path) -> None:
         self._control = control
         self._limits = RunLimits(**settings["limits"])
+        extras = self._extras = Extras(**settings["extras"])
         self._enclosure: Enclosure = NoWalls(home)
         if settings["confined"]:
             # Imports Linux's bindings, which trusted runs on other systems do without.
@@ -57,23 +60,33 @@ class Zygote:
 
             hidden = [Path(path) for path in settings["hidden"]]
             jail = settings["jail"] and Path(settings["jail"])
-            self._enclosure = Walls(home, hidden, self._limits, jail)
+            self._enclosure = Walls(home, hidden, self._limits, jail, extras)
         self._site_paths = readable.site_paths()
         self._standard_paths = readable.standard_paths()
         for source in settings["precompiled_cells"]:
             statements(source)
+        if extras.modules:
+            libraries.load(extras, self._site_paths, self._standard_paths, home)
+        # With data files, all submissions have one scratch folder, which is put back after each.
+        self._data: WorkingCopy | None = None
+        if extras.files:
+            self._data = WorkingCopy([Path(extras.files)], self._enclosure.make_scratch())
 
     def serve(self) -> None:
         for name in [name for name in sys.modules if name.startswith("attention_grader")]:
             del sys.modules[name]
         # Keeps the collector from touching, and so copying, inherited pages in every fork.
         gc.freeze()
-        while descriptors := socket.recv_fds(self._control, 1, 2)[1]:
-            _send(self._control, self._run_child(*descriptors))
+        try:
+            while descriptors := socket.recv_fds(self._control, 1, 2)[1]:
+                _send(self._control, self._run_child(*descriptors))
+        finally:
+            if self._data:
+                remove_folder(self._data.folder)
 
     def _run_child(self, connection: int, progress: int) -> bool:
         """Returns once the judge is done with it: whether something else had killed it."""
-        scratch = self._enclosure.make_scratch()
+        scratch = self._data.restore() if self._data else self._enclosure.make_scratch()
         try:
             pid = os.fork() or self._become_submission(scratch, connection, progress)
             os.close(connection)
@@ -84,7 +97,8 @@ class Zygote:
             finally:
                 was_killed = _end(pid)
         finally:
-            _remove(scratch)
+            if not self._data:
+                remove_folder(scratch)
         return was_killed
 
     def _become_submission(self, scratch: Path, connection: int, progress: int) -> NoReturn:
@@ -101,7 +115,11 @@ class Zygote:
             sys.path[:] = [*self._standard_paths, here]
             sys.dont_write_bytecode = True
             Server(
-                socket.socket(fileno=connection), progress, self._limits, self._site_paths
+                socket.socket(fileno=connection),
+                progress,
+                self._limits,
+                self._site_paths,
+                self._extras,
             ).serve()
         finally:
             os._exit(1)
@@ -116,16 +134,6 @@ def _end(pid: int) -> bool:
         os.kill(pid, signal.SIGKILL)
         os.waitpid(pid, 0)
     return os.WIFSIGNALED(status) and os.WTERMSIG(status) == signal.SIGKILL
-
-
-def _remove(folder: Path) -> None:
-    try:
-        folder.rmdir()
-    except OSError:
-        # Unlike shutil, these cope with any depth and with folders made unreadable.
-        if os.geteuid() != 0:
-            subprocess.run(["chmod", "-R", "u+rwx", folder], check=False)
-        subprocess.run(["rm", "-rf", folder], check=False)
 
 
 def _send(control: socket.socket, message: Any) -> None:
@@ -148,7 +156,7 @@ def main(control_descriptor: int, temporary_folder: str) -> None:
             _send(control, str(home))
             zygote.serve()
         finally:
-            _remove(home)
+            remove_folder(home)
 
 
 if __name__ == "__main__":
