@@ -1,7 +1,7 @@
 # Grades where student code cannot be confined, as on macOS and Windows. There, `attention-grader
 # grade` prints the command that builds and runs this image.
 FROM python:3.13-slim
-ENV LANG=C.UTF-8 PATH=/opt/grader/env/bin:$PATH
+ENV LANG=C.UTF-8 ATTENTION_GRADER_CACHE=/opt/grader/cache PATH=/opt/grader/env/bin:$PATH
 
 # The defaults suit a checkout. An installed package is the context itself, and holds the lock.
 ARG LOCK=requirements/run.txt

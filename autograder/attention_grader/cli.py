@@ -72,10 +72,13 @@ def _grade(arguments: argparse.Namespace) -> Iterable[str]:
     try:
         grade(request, zygote)
     except ConfinementError as error:
+        from attention_grader.grading.bundle import read_bundle
         from attention_grader.sandbox.container import container_advice
 
         used = [*request.paths, request.out, request.autograder, *filter(None, [request.roster])]
-        raise UserError(f"{error}\n{container_advice(arguments.words, used)}") from None
+        installs = read_bundle(request.autograder).needs.requirements
+        advice = container_advice(arguments.words, used, request.autograder if installs else None)
+        raise UserError(f"{error}\n{advice}") from None
     return []
 
 

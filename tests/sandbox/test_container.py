@@ -85,3 +85,13 @@ def test_an_installed_package_holds_all_that_its_image_is_built_from(tmp_path):
     assert set(re.findall(r"^COPY \$?(\S+)", dockerfile.read_text("utf-8"), re.M)) == set(given)
     assert (context / given["PACKAGE"] / "cli.py").is_file()
     assert (context / given["LOCK"]).read_bytes() == (ROOT / "requirements/run.txt").read_bytes()
+
+
+def test_a_courses_libraries_are_installed_in_a_step_before_the_network_is_cut(tmp_path):
+    autograder = Path("dist/autograder.zip")
+    command = docker_command(["grade"], [autograder], [tmp_path], tmp_path, autograder)
+    _, install, grade = map(shlex.split, command.split(" && "))
+    cache = re.search(r"ATTENTION_GRADER_CACHE=(\S+)", (ROOT / "Dockerfile").read_text("utf-8"))[1]
+    assert f"attention-grader:{cache}" in set(install) & set(grade)
+    assert "--network" in grade and "--network" not in install
+    assert install[-2:] == ["attention_grader.grading.installing", f"/host{tmp_path / autograder}"]

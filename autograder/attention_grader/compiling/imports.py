@@ -12,9 +12,13 @@ _IMPORT = re.compile(
     r"(?:from[ \t]+(\w[\w.]*)[ \t]+)?import[ \t]+(\([^)]*\)|[\w., \t*]+)",
     re.MULTILINE,
 )
-# pandas imports matplotlib only when it first draws.
-_DRAWS = re.compile(r"\.(?:plot|hist|boxplot)\b")
-_FOR_DRAWING = ("matplotlib.pyplot", "pandas.plotting._matplotlib")
+# What libraries import only when they are used so, and do not require.
+_ON_USE = {
+    re.compile(r"\.(plot|hist|boxplot)\b"): ("matplotlib.pyplot", "pandas.plotting._matplotlib"),
+    re.compile(r"(?<!plt)\.(style|to_latex)\b"): ("jinja2",),
+    re.compile(r"\.(read|to)_excel\b"): ("openpyxl",),
+    re.compile(r"\btqdm[._]notebook\b"): ("ipywidgets",),
+}
 
 # What masters import without requiring it: Otter's default environments, present and past, and
 # what course hubs commonly add. No other name is ever taken for a distribution's.
@@ -41,8 +45,7 @@ def imports_in(sources: Iterable[str]) -> set[str]:
             parts = re.sub(r"#.*", "", listed).strip("()").split(",")
             names = [words[0] for part in parts if (words := part.split()) and words[0] != "*"]
             found.update([package, *(f"{package}.{name}" for name in names)] if package else names)
-        if _DRAWS.search(source):
-            found.update(_FOR_DRAWING)
+        found.update(*(modules for use, modules in _ON_USE.items() if use.search(source)))
     return found
 
 

@@ -1,4 +1,7 @@
-"""Gradescope's door: `python -m attention_grader.grading.gradescope ROOT [--self-test]`."""
+"""Gradescope's door: `python -m attention_grader.grading.gradescope ROOT [OPTION]`.
+
+`--self-test` grades the solution. `--for-otter` grades for `otter run`, outside any image.
+"""
 
 import json
 import sys
@@ -9,7 +12,7 @@ from attention_grader.files import write_atomically
 from attention_grader.sandbox.launch import ZygoteProcess
 
 
-def main(root: Path, *, self_test: bool) -> None:
+def main(root: Path, *, self_test: bool, for_otter: bool) -> None:
     # Started before the slow imports, so that its own run beside them.
     zygote = ZygoteProcess()
     from attention_grader.grading.gradescope_layout import check_solution, grade_unpacked
@@ -19,12 +22,13 @@ def main(root: Path, *, self_test: bool) -> None:
         check_solution(root, zygote, jail)
         print("The solution earns full marks in the sandbox. This image is ready.")
     else:
-        results = grade_unpacked(root, zygote, jail, carry=True)
+        results = grade_unpacked(root, zygote, None if for_otter else jail, carry=not for_otter)
         write_atomically(root / "results/results.json", json.dumps(results, indent=1).encode())
 
 
 if __name__ == "__main__":
     try:
-        main(Path(sys.argv[1]), self_test="--self-test" in sys.argv[2:])
+        folder, *options = sys.argv[1:]
+        main(Path(folder), self_test="--self-test" in options, for_otter="--for-otter" in options)
     except UserError as error:
         sys.exit(str(error))

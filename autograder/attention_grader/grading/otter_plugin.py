@@ -1,6 +1,9 @@
 """The `otter run` door: a plugin that grades with this engine in place of Otter's kernel."""
 
+import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +11,9 @@ from otter.plugins import AbstractOtterPlugin
 from otter.run.run_autograder.runners import python_runner
 from otter.test_files import GradingResults
 
+from attention_grader.grading.bundle import read_bundle
 from attention_grader.grading.gradescope_layout import grade_unpacked
+from attention_grader.templates import PACKAGE
 
 
 class FinishedResults(GradingResults):  # type: ignore[misc]
@@ -44,6 +49,16 @@ class AttentionGrader(AbstractOtterPlugin):  # type: ignore[misc]
 
         def grade(*args: Any, **options: Any) -> FinishedResults:
             python_runner.grade_notebook = stock
-            return FinishedResults(grade_unpacked(submission.parent))
+            return FinishedResults(_results(submission.parent))
 
         python_runner.grade_notebook = grade
+
+
+def _results(root: Path) -> dict[str, Any]:
+    if not read_bundle(root / "source").needs.requirements:
+        return grade_unpacked(root)
+    # Otter has imported pandas and more, and the course may require other versions of them.
+    door = [sys.executable, "-m", "attention_grader.grading.gradescope", str(root), "--for-otter"]
+    subprocess.run(door, cwd=PACKAGE.parent, check=True)
+    results: dict[str, Any] = json.loads((root / "results/results.json").read_bytes())
+    return results

@@ -13,6 +13,8 @@ import attention_grader
 _IMAGE = "attention-grader"
 # The machine's folders appear under this one, where they hide none of the container's own.
 _HOST = PurePosixPath("/host")
+# The image's ATTENTION_GRADER_CACHE. A volume there keeps a course's libraries between runs.
+_CACHE = "/opt/grader/cache"
 _ADVICE = """\
 Grade in a container. With Docker running, paste this{shell}; the first time takes a few minutes:
 
@@ -21,28 +23,49 @@ Grade in a container. With Docker running, paste this{shell}; the first time tak
 For notebooks that you would run yourself, --trust-submissions does without confinement{where}."""
 
 
-def container_advice(arguments: Sequence[str], paths: Sequence[Path]) -> str:
-    """`arguments` follow the program's name. `paths` are all that they read or write."""
+def container_advice(
+    arguments: Sequence[str], paths: Sequence[Path], libraries_of: Path | None = None
+) -> str:
+    """`arguments` follow the program's name. `paths` are all that they read or write.
+
+    `libraries_of` is the autograder among them, if its course has requirements.
+    """
     folders = [_nearest_folder(Path.cwd() / path) for path in paths]
     on_windows = sys.platform == "win32"
     return _ADVICE.format(
-        command=docker_command(arguments, paths, folders, Path.cwd()),
+        command=docker_command(arguments, paths, folders, Path.cwd(), libraries_of),
         shell=" into PowerShell" if on_windows else "",
         where=" in WSL 2" if on_windows else "",
     )
 
 
 def docker_command(
-    arguments: Sequence[str], paths: Sequence[PurePath], folders: Sequence[PurePath], here: PurePath
+    arguments: Sequence[str],
+    paths: Sequence[PurePath],
+    folders: Sequence[PurePath],
+    here: PurePath,
+    libraries_of: PurePath | None = None,
 ) -> str:
     """Builds the image and runs `arguments` in it, with `folders` shared and no network."""
-    run = ["docker", "run", "--rm", "--network", "none", "--workdir", _inside(here)]
+    run, steps = ["docker", "run", "--rm"], [_build()]
+    options = ["--workdir", _inside(here)]
     for folder in _outermost(folders):
-        run += _mount(folder)
-    run += [_IMAGE, *(_translated(word, paths, here) for word in arguments)]
+        options += _mount(folder)
+    if libraries_of:
+        # Only this step has the network, and no student's code runs in it.
+        options += ["--volume", f"{_IMAGE}:{_CACHE}"]
+        installing = [
+            "-I",
+            "-m",
+            "attention_grader.grading.installing",
+            _inside(here / libraries_of),
+        ]
+        steps.append([*run, *options, "--entrypoint", "python", _IMAGE, *installing])
+    words = (_translated(word, paths, here) for word in arguments)
+    steps.append([*run, "--network", "none", *options, _IMAGE, *words])
     if isinstance(here, PureWindowsPath):
-        return f"{_for_powershell(_build())}; if ($?) {{ {_for_powershell(run)} }}"
-    return f"{shlex.join(_build())} && {shlex.join(run)}"
+        return "; if ($?) { ".join(map(_for_powershell, steps)) + " }" * (len(steps) - 1)
+    return " && ".join(map(shlex.join, steps))
 
 
 def _build() -> list[str]:

@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from attention_grader.limits import RunLimits
+from attention_grader.limits import MB, RunLimits
 
 # A table takes several times its file's size while it is read and worked on.
 _MEMORY_PER_BYTE = 8
+# For libraries that a student imports and the master does not.
+_IMPORTED_BYTES = 256 * MB
 
 
 @dataclass(frozen=True)
@@ -26,12 +28,13 @@ class Extras:
         return [*dict.fromkeys(site for sites in self.modules.values() for site in sites)]
 
     def widened(self, limits: RunLimits) -> RunLimits:
-        """The course's files do not count against a student, and nor does a changed copy."""
+        """What the course brings does not count against a student, nor does a changed copy."""
         paths = Path(self.files).rglob("*") if self.files else ()
         sizes = [path.stat().st_size if path.is_file() else 0 for path in paths]
+        for_libraries = _IMPORTED_BYTES if self.modules else 0
         return replace(
             limits,
-            memory_bytes=limits.memory_bytes + _MEMORY_PER_BYTE * sum(sizes),
+            memory_bytes=limits.memory_bytes + for_libraries + _MEMORY_PER_BYTE * sum(sizes),
             file_bytes=limits.file_bytes + 2 * max(sizes, default=0),
             scratch_bytes=limits.scratch_bytes + 3 * sum(sizes),
             scratch_files=limits.scratch_files + 2 * len(sizes),

@@ -25,9 +25,14 @@ python=$environment/bin/python
 # The lock lists all that is imported. Of IPython, only its translator of magics is used.
 "$python" -m pip install --quiet --no-cache-dir --no-compile --no-deps --only-binary :all: \
   --require-hashes -r "$source/requirements.txt"
+# Only a requirement such as `name @ git+https://...` needs git.
+if grep -qE '"requirements":\[[^{]*@ git\+' "$source/assignment.json" && ! hash git 2> /dev/null; then
+  apt-get update
+  DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends git
+fi
 # The course's own libraries, if it has any. run_autograder names the same folder.
-(cd "$source" && ATTENTION_GRADER_CACHE=$environment/course PIP_NO_CACHE_DIR=1 \
-  "$python" -m attention_grader.grading.installing .)
+export ATTENTION_GRADER_CACHE=${ATTENTION_GRADER_CACHE:-$environment/course}
+(cd "$source" && PIP_NO_CACHE_DIR=1 "$python" -m attention_grader.grading.installing .)
 "$python" -m pip uninstall --quiet --yes pip setuptools
 # The libraries' own test suites are dead weight. numpy.testing imports a helper there.
 find "$environment/lib" -path '*/tests/*' -type f ! -name '_*.py' -delete

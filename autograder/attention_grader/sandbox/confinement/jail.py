@@ -8,7 +8,7 @@ import stat
 import subprocess
 from pathlib import Path
 
-from attention_grader.sandbox.confinement.readable import LOADER_CACHE
+from attention_grader.sandbox.confinement.readable import LOADER_CACHE, OWN_MAPS
 
 _SHARED_OBJECT = re.compile(r"\.so(\.\d+)*$")
 # In what `ldd` prints: "libz.so.1 => /lib/libz.so.1 (0x00007f)".
@@ -45,6 +45,10 @@ def prepare(jail: Path, readable: list[Path]) -> None:
     with contextlib.suppress(PermissionError, FileExistsError):
         os.mknod(jail / "dev/null", stat.S_IFCHR, Path(os.devnull).stat().st_rdev)
         (jail / "dev/null").chmod(0o666)
+    # Empty will do, since every pool has one thread as it is.
+    maps = jail / OWN_MAPS.lstrip("/")
+    maps.parent.mkdir(parents=True, exist_ok=True)
+    maps.touch()
     (jail / _COMPLETE).touch()
 
 

@@ -13,6 +13,8 @@ LIBRARIES = frozenset(
     | {"exceptiongroup", "tomli", "typing_extensions"}
 )
 LOADER_CACHE = "/etc/ld.so.cache"
+# scikit-learn looks here for the thread pools that its own process has loaded.
+OWN_MAPS = "/proc/self/maps"
 
 _STANDARD_LIBRARY = Path(os.__file__).parent
 
@@ -49,7 +51,7 @@ def python_files(hidden: Iterable[Path], of_course: Iterable[str] = ()) -> list[
 
 def system_libraries(hidden: Iterable[Path]) -> list[Path]:
     """What Python's extension modules link to, such as libz."""
-    mapped = Path("/proc/self/maps").read_text(encoding="utf-8", errors="replace").split()
+    mapped = Path(OWN_MAPS).read_text(encoding="utf-8", errors="replace").split()
     folders = {Path(name).parent for name in mapped if Path(name).name.startswith("libc.")}
     # A Python from conda or pyenv keeps some beside itself.
     beside = [] if sys.base_prefix == "/usr" else Path(sys.base_prefix, "lib").glob("*.so*")

@@ -25,6 +25,11 @@ _ALLOWED = """
     poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait
     recvfrom sendto getsockname getsockopt
 """.split()  # noqa: SIM905
+# With a course's libraries, these report success and do nothing: Landlock could not keep them to
+# the scratch folder, and SQLite and `shutil.copy` give up if they fail.
+_IGNORED = """
+    flock chmod fchmod fchmodat chown fchown fchownat utimensat listxattr llistxattr flistxattr
+""".split()  # noqa: SIM905
 _CLONE_THREAD = 0x10000
 _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, _PR_SET_NO_NEW_PRIVS = 22, 2, 38
 
@@ -33,14 +38,14 @@ class _Program(ctypes.Structure):
     _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
 
 
-def compile_filter() -> bytes:
+def compile_filter(*, for_libraries: bool = False) -> bytes:
     """Compiled once, because libseccomp takes longer to compile it than a notebook to run."""
     rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
 
-    def allow(name: str, *conditions: pyseccomp.Arg) -> None:
+    def allow(name: str, *conditions: pyseccomp.Arg, action: int = pyseccomp.ALLOW) -> None:
         # An architecture or an older libseccomp may not know a name.
         if pyseccomp.resolve_syscall(pyseccomp.Arch.NATIVE, name) != -1:
-            rules.add_rule(pyseccomp.ALLOW, name, *conditions)
+            rules.add_rule(action, name, *conditions)
 
     def equals(position: int, value: int, mask: int = 0xFFFFFFFF) -> pyseccomp.Arg:
         return pyseccomp.Arg(position, pyseccomp.MASKED_EQ, mask, value)
@@ -70,6 +75,12 @@ def compile_filter() -> bytes:
         allow("ioctl", equals(1, request))
     allow("prlimit64", equals(0, 0), pyseccomp.Arg(2, pyseccomp.EQ, 0))
     allow("sched_getaffinity", equals(0, 0))
+    if for_libraries:
+        for name in _IGNORED:
+            allow(name, action=pyseccomp.ERRNO(0))
+        for command in (fcntl.F_SETLK, fcntl.F_SETLKW):
+            allow("fcntl", equals(1, command), action=pyseccomp.ERRNO(0))
+        allow("fcntl", equals(1, fcntl.F_GETLK))
     with tempfile.TemporaryFile() as file:
         rules.export_bpf(file)
         file.seek(0)

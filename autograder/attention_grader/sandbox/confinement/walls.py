@@ -39,7 +39,8 @@ class Walls:
     ) -> None:
         self._limits = limits
         self._is_root = _can_become_nobody(home)
-        self._filter = compile_filter()
+        self._has_libraries = bool(extras.modules)
+        self._filter = compile_filter(for_libraries=self._has_libraries)
         self._ruleset = self._jail = None
         self._needs_to_pass_modes = False
         self._home = home
@@ -79,6 +80,8 @@ class Walls:
         # After the change of user, which clears it.
         prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         if self._ruleset:
+            if self._has_libraries:
+                self._ruleset.allow(readable.OWN_MAPS, rules=FSAccess.READ_FILE)
             self._ruleset.apply()
             os.close(self._ruleset._fd)
         load_filter(self._filter)

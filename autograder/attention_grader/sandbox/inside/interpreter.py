@@ -137,7 +137,7 @@ class Interpreter:
         self.progress.mark(step, is_answer=is_answer)
         if step[0] != self._cell:
             self._cell = step[0]
-            self.imports.end_cell()
+            self.imports.end_cell(self.namespace)
         self.imports.plot_was_read = False
         output = sys.stdout = Output(self.limits.kept_output_chars)
         return output

@@ -16,7 +16,7 @@ from attention_grader.sandbox.inside import figures
 from attention_grader.sandbox.inside.failures import MissingLibraryError, RestartError
 
 _PLOTTING = frozenset({"matplotlib", "mpl_toolkits", "pylab"})
-_DISPLAY = frozenset(
+DISPLAY = frozenset(
     {"otter", "IPython", "ipywidgets", "seaborn", "plotly", "pandas", "tqdm", "pdb", "ipdb"}
 )
 
@@ -111,8 +111,8 @@ class _ProgressBar(Ghost):
 class Imports:
     """Finds the stand-ins, and keeps other packages to those that the Gradescope image holds.
 
-    A notebook therefore imports the same things through every door. The course's own libraries,
-    `real`, are left to their own finder and never stood in for.
+    A notebook therefore imports the same things through every door. Where a course has libraries,
+    named in `real`, only Otter is found here, and the rest in `libraries.py`.
     """
 
     def __init__(
@@ -120,21 +120,23 @@ class Imports:
     ) -> None:
         self._site_paths = site_paths
         self._real = real
-        self._standing_in = _DISPLAY if real_plots else _DISPLAY | _PLOTTING
+        self._standing_in = DISPLAY if real_plots else DISPLAY | _PLOTTING
         # Set when code relies on a value that only the real matplotlib could give.
         self.plot_was_read = False
         self.silent = Ghost(lambda: None)
         self._plot = Ghost(lambda: setattr(self, "plot_was_read", True))
 
-    def end_cell(self) -> None:
+    def end_cell(self, namespace: dict[str, Any]) -> None:
         """Jupyter closes a cell's figures when it ends."""
-        if "matplotlib" in self._real:
+        if self._real:
             figures.close_all()
+            # The real IPython's finds no shell, and the next magic would fail on that.
+            namespace.pop("get_ipython", None)
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        if (library := name.partition(".")[0]) in self._real:
+        if self._real and name.partition(".")[0] != "otter":
             return None
-        if library in self._standing_in:
+        if name.partition(".")[0] in self._standing_in:
             return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
         return PathFinder.find_spec(name, self._site_paths) if name in LIBRARIES else None
 

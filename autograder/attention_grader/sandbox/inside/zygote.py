@@ -19,7 +19,6 @@ from typing import Any, NoReturn, Protocol
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox.confinement import readable
 from attention_grader.sandbox.extras import Extras
-from attention_grader.sandbox.inside import libraries
 from attention_grader.sandbox.inside.magics import transformer
 from attention_grader.sandbox.inside.server import Server
 from attention_grader.sandbox.inside.statements import statements
@@ -66,6 +65,8 @@ class Zygote:
         for source in settings["precompiled_cells"]:
             statements(source)
         if extras.modules:
+            from attention_grader.sandbox.inside import libraries
+
             libraries.load(extras, self._site_paths, self._standard_paths, home)
         # With data files, all submissions have one scratch folder, which is put back after each.
         self._data: WorkingCopy | None = None
