@@ -33,6 +33,12 @@ WIRE_TEXT_BYTES = 1 * MB
 WIRE_ARRAY_BYTES = 64 * MB
 WIRE_NESTING = 32
 WIRE_KEYS = 2048
+# In an ordinary Otter test: the numbers and strings of long lists, which cross in one piece.
+WIRE_ITEMS = 4_000_000
+WIRE_INTEGER_BITS = 200_000
+WIRE_PRINTED_CHARS = 100_000
+# Past this, a list that the test got earlier no longer follows the student's changes to it.
+SHARED_ITEMS = 20_000
 
 
 @dataclass(frozen=True)
