@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from attention_grader.intake import landmarks, written
 from attention_grader.intake.models import Cell
-from attention_grader.intake.written import has_picture, is_only_picture, written_answers
+from attention_grader.intake.written import count_pictures, is_only_picture, written_answers
 from tests.intake.uploads import (
     ANSWERS,
     HANDOUT,
@@ -166,7 +166,9 @@ def test_a_short_answer_is_kept_word_for_word(edit, answer):
     ],
 )
 @pytest.mark.parametrize(("words", "told"), [("", "is only a"), (f"{TEXT}\n\n", "holds a")])
-def test_a_picture_is_pointed_out_and_the_answer_kept(tmp_path, picture, words, told):
+def test_a_picture_that_is_not_there_is_pointed_out_and_the_answer_kept(
+    tmp_path, picture, words, told
+):
     cells = filled()
     typed("answer-2", lambda _: words + picture)(cells)
     notebook = read_folder(tmp_path, {"a.ipynb": ipynb(cells)})
@@ -181,7 +183,7 @@ def test_a_picture_is_pointed_out_and_the_answer_kept(tmp_path, picture, words, 
     "text", ["", "No![sic] (really)", "`![a](b)`", "```\n<img src=a>\n```", "[a](b.png)"]
 )
 def test_what_only_resembles_a_picture_is_none(text):
-    assert not has_picture(text)
+    assert not count_pictures(text)
     assert not is_only_picture(text)
 
 

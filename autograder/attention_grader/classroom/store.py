@@ -88,6 +88,9 @@ class Store:
             select = "SELECT fact FROM facts WHERE number > ? ORDER BY number"
             return [_FACTS.decode(fact) for (fact,) in self._connect().execute(select, [number])]
 
+    def holds(self, name: str) -> bool:
+        return bool(self.query("SELECT 1 FROM contents WHERE digest = ?", [name]))
+
     def content(self, name: str, kind: type[_Content]) -> _Content:
         with self._explained():
             return msgspec.json.decode(self._unpacked(name), type=kind)

@@ -22,7 +22,13 @@ from attention_grader.compiling.declarations import prove_declarations
 from attention_grader.compiling.editions import Editions, SavedMaster
 from attention_grader.compiling.fields import fields
 from attention_grader.compiling.items import prove_computed
-from attention_grader.compiling.manual import manual_items, probe_names, with_each_variants
+from attention_grader.compiling.manual import (
+    manual_items,
+    probe_names,
+    prompts,
+    question_cells,
+    with_each_variants,
+)
 from attention_grader.compiling.master import Master, read_master
 from attention_grader.compiling.questions import (
     check_against_rubric,
@@ -171,6 +177,8 @@ class _Bundler:
                 main.answer_names,
                 cells,
                 main.written_cells,
+                question_cells(main, rubrics),
+                prompts(main, rubrics),
             ),
             rubric=replace(rubrics.rubric, manual=manual_items(editions, rubrics)),
             questions=self._questions[tests],

@@ -1,23 +1,89 @@
 """What markers need for each question that is marked by hand."""
 
+import re
+from collections import defaultdict
 from collections.abc import Mapping
 
 from msgspec.structs import replace
 from otter.assign.blocks import BlockType
+from otter.assign.solutions import ANSWER_CELL_TAG
 
 from attention_grader.compiling.assign import Edition
 from attention_grader.compiling.master import Master
 from attention_grader.compiling.rubric_files import Guide, RubricFiles
 from attention_grader.compiling.yaml_files import YamlFiles
 from attention_grader.errors import Problems
+from attention_grader.intake.landmarks import QUESTION_START
+from attention_grader.intake.models import QuestionCells
 from attention_grader.judging.chapter import Chapter
 from attention_grader.judging.loading import ENTRY
 from attention_grader.scoring.rubric import ManualItem
 from attention_grader.text import LANGUAGES, Language, Text
 
+# Otter's marks in a solution, and what students get in its place.
+_DIRECTIVE = re.compile(
+    r"^.*# BEGIN PROMPT\n(?:.*\n)*?.*# END PROMPT *$\n?"
+    r"|^ *# (?:BEGIN|END) SOLUTION.*\n?| *# ?(?:SOLUTION(?: NO PROMPT)?|SEED) *$",
+    re.M,
+)
+
 
 def manual_items(editions: dict[Language, Edition], files: RubricFiles) -> dict[str, ManualItem]:
     return {name: _manual_item(name, editions, files) for name in files.rubric.manual_points}
+
+
+def question_cells(edition: Edition, files: RubricFiles) -> dict[str, QuestionCells]:
+    """The manual questions whose answer is all their cells: Otter's, and those that ask for code.
+
+    A probe is code too, but it has its own place on the marking page.
+    """
+    found, cells = {}, edition.student.cells
+    for name, places in _places(edition).items():
+        if name not in files.rubric.manual_points:
+            continue
+        answers = [at for at in places if ANSWER_CELL_TAG in cells[at].metadata.get("tags", ())]
+        has_probe = name in files.guides and files.guides[name].probe
+        has_code = any(cells[at].cell_type == "code" for at in answers)
+        if files.rubric.from_otter or (has_code and not has_probe):
+            # Its check cell, which Otter made, is still above the end marker.
+            end = places[-1] + 1
+            end += any(cell.source.startswith("grader.check(") for cell in cells[end : end + 1])
+            found[name] = QuestionCells(places[0], end, tuple(answers))
+    return found
+
+
+def prompts(edition: Edition, files: RubricFiles) -> tuple[int, ...]:
+    """See `Handout`. Some masters ask their questions outside the question blocks."""
+    if not files.rubric.from_otter:
+        return ()
+    cells = edition.student.cells
+    inside = {at for places in _places(edition).values() for at in places}
+    prose = [
+        at
+        for at, cell in enumerate(cells)
+        if cell.id in edition.master.numbers and cell.cell_type == "markdown"
+    ]
+    return tuple([at for at in prose if at in inside] or prose or [0])
+
+
+def _places(edition: Edition) -> dict[str, list[int]]:
+    """Each question's cells in the student's notebook, with the answer cell that Otter made."""
+    owners = {
+        cell.id: question.name
+        for question in edition.master.questions.values()
+        for cells in question.cells.values()
+        for cell in cells
+    }
+    places, cells = defaultdict(list), edition.student.cells
+    for at, cell in enumerate(cells):
+        if cell.id in owners:
+            places[owners[cell.id]].append(at)
+        elif QUESTION_START in cell.source and cells[at + 1 :] and cells[at + 1].id in owners:
+            # Before a question that starts with code, the marker has a cell of its own.
+            places[owners[cells[at + 1].id]].append(at)
+    for name, at in edition.written_cells.items():
+        places[name] = sorted({*places[name], at})
+    return places
 
 
 def with_each_variants(by_variant: Mapping[int, dict[str, ManualItem]]) -> dict[str, ManualItem]:
@@ -51,28 +117,35 @@ def probe_names(
 
 def _manual_item(name: str, editions: dict[Language, Edition], files: RubricFiles) -> ManualItem:
     guide = files.guides.get(name, Guide(title=Text(en=name, zh=name), checklist=()))
-    prompts, models, any_edition = {}, {}, next(iter(editions.values()))
+    asked, models, any_edition = {}, {}, next(iter(editions.values()))
+    is_cells = name in question_cells(any_edition, files)
     for language in LANGUAGES:
         master = editions.get(language, any_edition).master
         question = master.questions[name]
-        prompts[language] = "\n\n".join(question.sources(BlockType.QUESTION, "markdown"))
+        asked[language] = "\n\n".join(question.sources(BlockType.QUESTION, "markdown"))
         parts = question.sources(BlockType.SOLUTION, "markdown")
         if name in files.model_answers:
             parts = [files.model_answers[name][language].strip()]
-        parts += [f"```python\n{code}\n```" for code in _model_probes(master, guide.probe)]
+        solved = question.sources(BlockType.SOLUTION, "code") if is_cells else []
+        solved += _model_probes(master, guide.probe)
+        parts += [f"```python\n{_without_directives(code)}\n```" for code in solved]
         models[language] = "\n\n".join(parts)
     return ManualItem(
         title=guide.title,
-        prompt=Text(en=prompts["en"], zh=prompts["zh"]),
+        prompt=Text(en=asked["en"], zh=asked["zh"]),
         checklist=guide.checklist,
         model_answer=Text(en=models["en"], zh=models["zh"]) if models["en"] else None,
-        written=name in any_edition.written_cells,
+        written=is_cells or name in any_edition.written_cells,
     )
+
+
+def _without_directives(code: str) -> str:
+    return _DIRECTIVE.sub("", code).rstrip()
 
 
 def _model_probes(master: Master, probe: str | None) -> list[str]:
     return [
-        "\n".join(line for line in source.splitlines() if not line.endswith(" SOLUTION"))
+        source
         for question in master.questions.values()
         for source in question.sources(BlockType.SOLUTION, "code")
         if probe and f"def {probe}(" in source

@@ -113,7 +113,7 @@ def read_rubric_files(
     if not (points and remedies):
         return None
 
-    rubric = replace(_rubric(points, remedies), by_question=sections is not None)
+    rubric = replace(_rubric(points, remedies), from_otter=sections is not None)
     faults = [(POINTS, *fault) for fault in _points_faults(points.points, rubric)]
     for key, family in remedies.families.items():
         unrouted = _no_route(f"families.{key}", family.route, remedies.routes)

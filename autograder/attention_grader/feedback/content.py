@@ -6,8 +6,10 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from attention_grader.feedback.display import printable
+from attention_grader.intake.answers import as_text
 from attention_grader.intake.models import Person
 from attention_grader.limits import SHOWN_NOTES
+from attention_grader.scoring.answer_text import figure_names
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.findings import Mistake, Probe, ProbeRun
 from attention_grader.scoring.marks import WHOLE_SUBMISSION
@@ -241,11 +243,14 @@ class Feedback:
                 stale=name in self.marks.stale and name not in self.attempt.adjustments,
                 carried=name in self.marks.carried,
                 comment=printable(self.marks.comments.get(name, "")),
-                answer=printable(written.get(name, "")),
+                answer=printable(as_text(written.get(name, ""), self._picture)),
                 probe=probes.get(name),
             )
             for name, points in self.rubric.sections[key].questions.items()
         ]
+
+    def _picture(self, source: str) -> str:
+        return self.say("picture") if figure_names(source) else source
 
     def comment(self) -> str:
         """The marker's comment on the whole submission."""

@@ -158,6 +158,7 @@ details: {en: Question by question, zh: 逐题详情}
 your_choice: {en: your choice, zh: 你的选择}
 right_choice: {en: right answer, zh: 正确答案}
 your_answer: {en: Your answer, zh: 你的作答}
+picture: {en: "[A picture]", zh: "[图片]"}
 credit_full: {en: right, zh: 正确}
 credit_part: {en: partly right, zh: 部分正确}
 credit_none: {en: no points, zh: 未得分}

@@ -145,7 +145,7 @@ class _ResultsFile:
 
     def _tested_section(self, key: str) -> Iterator[Json]:
         section, part = self.rubric.sections[key], self.score.sections[key]
-        if self.rubric.by_question:
+        if self.rubric.from_otter:
             for question in section.questions:
                 yield from self._tested_question(key, question)
             return

@@ -17,6 +17,7 @@ from msgspec.structs import replace
 from attention_grader.grading.bundle import Bundle
 from attention_grader.intake.models import Notebook
 from attention_grader.intake.upload import Submission
+from attention_grader.scoring.answer_text import code_cells, figure_names
 from attention_grader.scoring.attempt import automatic_questions, present_name
 from attention_grader.scoring.findings import Findings
 from attention_grader.scoring.stored import digest, encode_stored
@@ -42,11 +43,15 @@ class Carried(Struct, frozen=True):
 
 
 def identify(notebook: Notebook) -> Identity:
-    """The same whatever the file is called, and whatever saved or ran it."""
+    """The same whatever the file is called, and whatever saved it."""
     cells = [(cell.kind, cell.source.rstrip()) for cell in notebook.cells if cell.source.strip()]
     code = [source for kind, source in cells if kind == "code"]
     helpers = sorted((name, digest(content)) for name, content in notebook.helpers.items())
-    whole, of_code = (digest(encode_stored([part, helpers])) for part in (cells, code))
+    # What a marker sees of a notebook is more than its source.
+    answers = notebook.written.values()
+    shown = [figure_names(text) for text in answers if figure_names(text) or code_cells(text)]
+    parts = ([*cells, *shown], code)
+    whole, of_code = (digest(encode_stored([part, helpers])) for part in parts)
     return Identity(whole, of_code, notebook.untouched)
 
 

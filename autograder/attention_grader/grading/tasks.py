@@ -86,8 +86,9 @@ class Grader(contextlib.ExitStack):
             if known := self._known_content(entries, identity):
                 result = self.stored(known, submission.carried, identity)
             else:
-                packed = pack(notebook)
-                result = TaskResult(packed.digest, True, identity, packed=[packed])
+                figures = [Packed(name, pack(each).data) for name, each in notebook.figures.items()]
+                packed = pack(replace(notebook, figures={}))
+                result = TaskResult(packed.digest, True, identity, packed=[packed, *figures])
                 self._grade(result, notebook, submission.carried)
         result.earlier = [
             (time, findings_alone(carried.findings, bundle, carried.notebook))

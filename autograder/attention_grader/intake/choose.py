@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from attention_grader import limits
 from attention_grader.intake import filenames
+from attention_grader.intake.answers import answered_questions
 from attention_grader.intake.ipynb import read_cells
 from attention_grader.intake.messages import say, unreadable
 from attention_grader.intake.models import Cell, Papers, RefusalError
-from attention_grader.intake.recognise import Recognition, answered_names, recognise
+from attention_grader.intake.recognise import Recognition, answered_names, count_coded, recognise
 from attention_grader.intake.storage import File
 from attention_grader.intake.upload import Contents, starts_with
-from attention_grader.intake.written import written_answers
 from attention_grader.text import Text
 
 # So that empty cells count towards the limit too.
@@ -99,8 +99,8 @@ def _read_all(files: Sequence[File], papers: Papers) -> tuple[list[Candidate], l
 
 def _rank(candidate: Candidate) -> _Rank:
     handout = candidate.recognition.handout
-    written = written_answers(candidate.cells, handout).answers
-    answers = len(answered_names(candidate.cells, handout)) + len(written)
+    written = answered_questions(candidate.cells, handout)
+    answers = count_coded(candidate.cells, handout) + len(written)
     export = filenames.EXPORT_TIME.search(candidate.file.name.rpartition("/")[0])
     return _Rank(
         answered=answers > 0,

@@ -1,9 +1,9 @@
-"""The cells of a notebook file, nbformat 3 or 4. Outputs are skipped, not parsed."""
+"""The cells of a notebook file, nbformat 3 or 4. Outputs are parsed only on request."""
 
 import codecs
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import msgspec
@@ -44,6 +44,14 @@ class _Document(Struct):
     worksheets: list[_Worksheet] | None = None
 
 
+class _UnparsedWorksheet(Struct):
+    cells: list[msgspec.Raw] = []
+
+
+class _UnparsedDocument(_UnparsedWorksheet):
+    worksheets: list[_UnparsedWorksheet] | None = None
+
+
 def read_cells(file: File) -> tuple[Cell, ...]:
     if file.size > limits.NOTEBOOK_BYTES:
         limit = limits.NOTEBOOK_BYTES // limits.MB
@@ -60,6 +68,34 @@ def read_cells(file: File) -> tuple[Cell, ...]:
     if not any(cell.source.strip() for cell in cells):
         raise unreadable("empty_file", file=file.name)
     return cells
+
+
+def read_in_full(file: File, indices: Collection[int]) -> dict[int, dict[str, Any]]:
+    """Some cells of a file that `read_cells` took, with their outputs, up to a limit."""
+    content = file.read().removeprefix(codecs.BOM_UTF8)
+    try:
+        document = msgspec.json.decode(content, type=_UnparsedDocument)
+        unparsed = document.cells or [c for sheet in document.worksheets or () for c in sheet.cells]
+        cells, room = {}, limits.LOOSE_JSON_VALUES
+        for index in sorted(indices):
+            if (count := _count_values(own := bytes(unparsed[index]))) <= room:
+                cells[index], room = msgspec.json.decode(own), room - count
+        return cells
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        if _count_values(content) > limits.LOOSE_JSON_VALUES:
+            return {}
+    try:
+        loose = json.loads(content)
+    except (ValueError, RecursionError):
+        return {}
+    stored = loose.get("cells") or [
+        c for each in loose["worksheets"] for c in each.get("cells", ())
+    ]
+    return {index: stored[index] for index in indices}
+
+
+def without_inline_images(source: str) -> str:
+    return _INLINE_IMAGE.sub("", source) if ";base64," in source else source
 
 
 def conflicted_cells(cells: Sequence[Cell]) -> list[int]:
@@ -82,7 +118,7 @@ def _decode(content: bytes, name: str) -> _Document:
 
 def _decode_as_jupyter_does(content: bytes, name: str) -> _Document:
     """Python's parser also takes NaN and half of a surrogate pair, but builds every output."""
-    if sum(map(content.count, (b",", b"[", b"{"))) > limits.LOOSE_JSON_VALUES:
+    if _count_values(content) > limits.LOOSE_JSON_VALUES:
         raise unreadable("too_much_output", file=name)
     try:
         return msgspec.convert(json.loads(content), type=_Document)
@@ -94,23 +130,26 @@ def _decode_as_jupyter_does(content: bytes, name: str) -> _Document:
         raise unreadable("not_utf8" if recoded else "damaged_notebook", file=name) from None
 
 
+def _count_values(content: bytes) -> int:
+    return sum(map(content.count, (b",", b"[", b"{")))
+
+
 def _cell(stored: _Cell) -> Cell:
-    source = _text(stored.source or stored.input or "")
+    source = source_text(stored.source or stored.input or "")
     metadata = stored.metadata if isinstance(stored.metadata, dict) else {}
     # Colab keeps the id in the metadata.
     cell_id = stored.id or metadata.get("id")
-    cell_id = _text(cell_id) if isinstance(cell_id, str) else ""
+    cell_id = source_text(cell_id) if isinstance(cell_id, str) else ""
     if stored.cell_type == "code":
         return Cell("code", without_packed_checks(source), cell_id)
     if stored.cell_type == "heading":
         level = stored.level if stored.level in range(1, 7) else 1
         source = f"{'#' * int(level)} {source}"
-    if ";base64," in source:
-        source = _INLINE_IMAGE.sub("", source)
+    source = without_inline_images(source)
     return Cell("raw" if stored.cell_type == "raw" else "markdown", source, cell_id)
 
 
-def _text(stored: str | list[str]) -> str:
+def source_text(stored: str | list[str]) -> str:
     text = stored if isinstance(stored, str) else "".join(stored)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")

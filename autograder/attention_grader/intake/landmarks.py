@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from attention_grader.intake.models import Cell, Handout
 
-_QUESTION_START = "<!-- BEGIN QUESTION -->"
+QUESTION_START = "<!-- BEGIN QUESTION -->"
+QUESTION_END = "<!-- END QUESTION -->"
 _HEADING = re.compile(r"^#{1,3} ", re.M)
 # With fewer, a line such as `$$` or `x = 1` may as well be the student's.
 _TELLING_LETTERS = 8
@@ -23,7 +24,7 @@ class Landmarks:
     def __init__(self, blanks: Sequence[Sequence["Cell"]], slots: dict[str, int]) -> None:
         placed = [(place, cell) for blank in blanks for place, cell in enumerate(blank)]
         lines = [(place, cell.kind, line) for place, cell in placed for line in _lines(cell)]
-        telling = [(place, kind, line) for place, kind, line in lines if _is_telling(line)]
+        telling = [(place, kind, line) for place, kind, line in lines if is_telling(line)]
         # The place of each question's answer cell, and the question that each place is part of.
         self.slots, self._blanks = slots, blanks
         self.questions = _questions(blanks[0], slots)
@@ -38,7 +39,7 @@ class Landmarks:
         for place, _, line in lines:
             self.lines_at[place].append(line)
         self.placeholders = {
-            line for slot in slots.values() for line in self.lines_at[slot] if _is_telling(line)
+            line for slot in slots.values() for line in self.lines_at[slot] if is_telling(line)
         }
 
     def editions_at(self, place: int) -> list[list[str]]:
@@ -72,7 +73,7 @@ def _questions(blank: Sequence["Cell"], slots: dict[str, int]) -> dict[int, str]
     questions = {}
     earliest = 0
     for question, slot in sorted(slots.items(), key=lambda item: item[1]):
-        opened = (at for at in range(earliest, slot) if _QUESTION_START in blank[at].source)
+        opened = (at for at in range(earliest, slot) if QUESTION_START in blank[at].source)
         start = max(opened, default=max(earliest, slot - 1))
         headings = (at for at in range(slot + 1, len(blank)) if _starts_topic(blank[at]))
         questions.update(dict.fromkeys(range(start, next(headings, len(blank))), question))
@@ -90,7 +91,7 @@ def _lines(cell: "Cell") -> list[str]:
 
 # The papers of one sitting have most lines in common.
 @lru_cache(maxsize=4096)
-def _is_telling(line: str) -> bool:
+def is_telling(line: str) -> bool:
     # A Chinese character counts for three letters, as it does in bytes.
     letters = len(re.sub(r"[\W_]+", "", line).encode())
     return letters >= _TELLING_LETTERS or bool(_HEADING.match(line))

@@ -126,11 +126,11 @@ conflict_in_cell:
     upload it again.
   zh: notebook 里有 Git 合并冲突留下的标记，第一处在第 {cell} 个单元格。请在每处冲突只保留一个版本，删掉含 `<<<<<<<`、`=======`、`>>>>>>>` 的行，再重新上传。
 only_picture:
-  en: Your answer to “{question}” is only a picture, and markers do not see pictures. Type the answer as text, and upload the notebook again.
-  zh: “{question}”的回答只有图片，而批改时看不到图片。请把答案打成文字，再重新上传。
+  en: Your answer to “{question}” is only a picture, which your marker cannot see. Type the answer, or paste a picture of at most {size} MB into the cell, and upload the notebook again.
+  zh: “{question}”的回答只有图片，而批改时看不到这张图。请把答案打成文字，或把不超过 {size} MB 的图片直接粘贴到单元格里，再重新上传。
 partly_picture:
-  en: Your answer to “{question}” holds a picture, and markers do not see pictures. If it says something that your text does not, type that too, and upload the notebook again.
-  zh: “{question}”的回答里有图片，而批改时看不到图片。如果图里有文字没写到的内容，请补成文字，再重新上传。
+  en: Your answer to “{question}” holds a picture that your marker cannot see. Only pictures of at most {size} MB that are pasted into a cell, or saved under one, reach them. Mend that, and upload the notebook again.
+  zh: “{question}”的回答里有一张批改时看不到的图片。只有粘贴到单元格里或保存在单元格输出中、且不超过 {size} MB 的图片才能看到。请修改后重新上传。
 found_elsewhere:
   en: "*Nothing is written under this question. This text stands elsewhere in the notebook:*"
   zh: "*本题下方没有作答。以下文字位于 notebook 的其他位置：*"

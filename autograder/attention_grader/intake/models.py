@@ -51,6 +51,25 @@ class Paper(NamedTuple):
     draw: str
 
 
+class QuestionCells(Struct, frozen=True):
+    """A manual question's cells in the blank notebook, by index."""
+
+    start: int
+    end: int
+    # Those that are there to be filled in.
+    answers: tuple[int, ...]
+
+    @property
+    def places(self) -> range:
+        return range(self.start, self.end)
+
+
+class Figure(Struct, frozen=True):
+    media_type: str
+    data: bytes
+    format: int = 1
+
+
 class Handout(Struct, frozen=True):
     """What the build gave to students: enough to recognise a notebook and find its answers."""
 
@@ -64,6 +83,10 @@ class Handout(Struct, frozen=True):
     cells: dict[Language, tuple[Cell, ...]]
     # For each written question, the index of its answer cell in `cells`.
     written_cells: dict[str, int]
+    # The manual questions whose answer is all their cells, code and figures too.
+    question_cells: dict[str, QuestionCells] = {}
+    # If stock Otter can hand the assignment out too, with no stamp: the cells that ask a question.
+    prompts: tuple[int, ...] = ()
 
     @property
     def paper(self) -> Paper:
@@ -113,6 +136,8 @@ class Notebook(Struct, frozen=True):
     # Its `Paper`. Notebooks that were stored when a sitting had only one do not say.
     variant: int | None = None
     draw: str = ""
+    # Those that `written` refers to, by name. The record stores each by itself, and not here.
+    figures: dict[str, Figure] = {}
 
     @property
     def code(self) -> dict[int, str]:

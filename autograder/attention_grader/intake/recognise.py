@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from attention_grader.intake import stock
 from attention_grader.intake.messages import say
 from attention_grader.intake.models import Cell, Handout, Paper, Papers, RefusalError
 from attention_grader.intake.stamp import Stamp, find_stamps
@@ -42,11 +43,19 @@ def recognise(name: str, cells: Sequence[Cell], papers: Papers) -> Recognition:
     if (handout := ours.get(edition)) is None:
         raise RefusalError("wrong-variant", _mismatch(name, stamp, papers), stamp.language)
     # Two weeks' masters that were copied from one template may have one name, and so one stamp.
-    if not _uses_answer_names(cells, handout) and not _has_handouts_text(cells, handout):
+    is_ours = _uses_answer_names(cells, handout) or _has_handouts_text(cells, handout)
+    if not (is_ours or (handout.prompts and stock.is_assignment(cells, handout))):
         message = say("other_assignment", file=name, name=handout.name)
         raise RefusalError("wrong-variant", message, stamp.language)
     doubt = say("mixed_variants", expected=handout.variant) if len(editions) > 1 else None
     return Recognition(handout, stamp.language, doubt)
+
+
+def count_coded(cells: Sequence[Cell], handout: Handout) -> int:
+    """How many answers in code the student has worked on."""
+    if handout.prompts:
+        return stock.count_edited(cells, handout)
+    return len(answered_names(cells, handout))
 
 
 def answered_names(cells: Sequence[Cell], handout: Handout) -> set[str]:
@@ -90,7 +99,9 @@ def _has_handouts_text(cells: Sequence[Cell], handout: Handout) -> bool:
 
 def _recognise_by_names(name: str, cells: Sequence[Cell], papers: Papers) -> Recognition:
     language, handout = _language_of_prose(cells), papers.any_handout
-    if not _uses_answer_names(cells, handout):
+    if handout.prompts and len(handout.cells) == 1:
+        [language] = handout.cells
+    if not (stock.is_assignment if handout.prompts else _uses_answer_names)(cells, handout):
         message = say("other_assignment", file=name, name=handout.name)
         raise RefusalError("wrong-variant", message, language)
     if len(papers.held) > 1:

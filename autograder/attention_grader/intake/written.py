@@ -39,9 +39,9 @@ _WORD = re.compile(r"[\u4e00-\u9fff]{1,2}|[^\W\d\u4e00-\u9fff]+")
 _WORDS_OF_AN_ANSWER = 6
 # Markdown's two forms, and HTML's. Code is matched too, so that what it quotes is passed over.
 _CODE_OR_PICTURE = re.compile(
-    r"```[\s\S]*?```|`[^`\n]*`|(?P<picture>"
+    r"^(~{4,})python\n[\s\S]*?\n\1$|```[\s\S]*?```|`[^`\n]*`|(?P<picture>"
     r"!\[[^\[\]\n]*\](?:\([^()\n]*(?:\([^()\n]*\)[^()\n]*)*\)|\[[^\[\]\n]*\])|<img\b[^<>]*>)",
-    re.I,
+    re.I | re.M,
 )
 # What goes with a picture and says nothing: tags, a list's number, the line with its address.
 _PICTURE_FRAME = re.compile(
@@ -80,14 +80,14 @@ def replace_pictures(answer: str, replacement: Callable[[str], str]) -> str:
     )
 
 
-def has_picture(answer: str) -> bool:
-    return any(found["picture"] for found in _CODE_OR_PICTURE.finditer(answer))
+def count_pictures(answer: str) -> int:
+    return sum(bool(found["picture"]) for found in _CODE_OR_PICTURE.finditer(answer))
 
 
 def is_only_picture(answer: str) -> bool:
-    """Whether a marker, who sees no pictures, would have nothing to read."""
+    """Whether a marker who does not see its pictures would have nothing to read."""
     rest = _PICTURE_FRAME.sub("", replace_pictures(answer, lambda _: ""))
-    return has_picture(answer) and not any(map(str.isalnum, rest))
+    return count_pictures(answer) > 0 and not any(map(str.isalnum, rest))
 
 
 def _joined(passages: list[_Passage]) -> str:

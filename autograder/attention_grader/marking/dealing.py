@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from attention_grader.classroom.record import ClassRecord
+from attention_grader.intake.answers import has_unseen_picture
 from attention_grader.intake.models import Person
-from attention_grader.intake.written import has_picture
 from attention_grader.marking.snapshot import snapshot_cell
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.findings import Probe
@@ -92,8 +92,8 @@ def _add(
     # The same probe can behave in two ways, through what it uses from other cells.
     rows = alike.setdefault((attempt.answers[name], probe and probe.runs, problem, comment), [])
     text, language = (found.written.get(name, ""), found.language) if found else ("", "en")
-    # Different pictures are stored as the same words.
-    if not rows or len(rows[-1].people) == _MOST_IN_A_ROW or has_picture(text):
+    # Different pictures that the record does not hold may have the same words.
+    if not rows or len(rows[-1].people) == _MOST_IN_A_ROW or has_unseen_picture(text):
         rows.append(Answer(question, text, probe, problem, language, comment))
     rows[-1].people.append((person, snapshot_cell(person, attempt, only=name)))
 

@@ -29,3 +29,6 @@ no_answer: {en: No written answer, zh: 没有文字作答}
 picture:
   en: A picture, which cannot be shown here
   zh: 此处有一张图片，无法显示
+figure:
+  en: A picture, which the marking page shows
+  zh: 此处有一张图片，请在评分页面查看

@@ -17,10 +17,11 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from attention_grader.errors import UserError
 from attention_grader.feedback.content import probe_output, probe_run
 from attention_grader.feedback.folder import ResultsFolder
+from attention_grader.intake.answers import as_text
 from attention_grader.marking import marks_sheet as columns
 from attention_grader.marking.dealing import Answer, AskedQuestion, Hearing, Share, deal
 from attention_grader.marking.sheets import keep_unsaved_marks
-from attention_grader.marking.wording import MESSAGES, without_pictures
+from attention_grader.marking.wording import MESSAGES, picture_notice
 from attention_grader.scoring.marks import WHOLE_SUBMISSION
 from attention_grader.tables.cells import Value
 from attention_grader.tables.io import write_file
@@ -116,7 +117,7 @@ def _write_answers(sheet: Any, question: AskedQuestion, answers: Sequence[Answer
         people = [person for person, _ in answer.people]
         row: list[Value] = ["\n".join(p.id for p in people), "\n".join(p.name for p in people)]
         absent = (answer.problem or MESSAGES("no_answer"))[answer.language]
-        row += [None, answer.comment, without_pictures(answer.text) or f"({absent})"]
+        row += [None, answer.comment, as_text(answer.text, picture_notice) or f"({absent})"]
         row += [answer.probe.code if answer.probe else None, *_evidence(answer)]
         page.add([*row, "\n".join(cell for _, cell in answer.people)], clipped=(0, 1, 7, 8))
         sheet.cell(page.row, 6).font = _CODE

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from attention_grader.scoring.answer_text import code_cells, figure_names, replace_figures
 from attention_grader.scoring.findings import Findings
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.stored import digest
@@ -25,17 +26,26 @@ class Marks(Struct, frozen=True):
 
 
 def fingerprint(findings: Findings | None, question: str) -> str:
-    """Identify the answer that a mark belongs to: its words, then the layout of its probe.
+    """Identify the answer that a mark belongs to: its words, its probe, its code cells and figures.
 
-    Spacing means nothing in prose, but indenting one line can mend a probe. A mark belongs to
-    every answer whose fingerprint starts with the mark's, so an empty one fits any answer.
+    Spacing means nothing in prose, but indenting one line can mend code. A mark belongs to every
+    answer whose fingerprint starts with the mark's, so an empty one fits any answer, and one that
+    was given before figures were stored still stands.
     """
     written = findings.written.get(question, "") if findings else ""
     probe = findings.probes.get(question) if findings else None
     code = probe.code if probe else ""
-    words = " ".join(f"{written} \0 {code}".split())
-    layout = "\n".join(filter(None, map(str.rstrip, code.splitlines())))
-    return digest(words.encode(errors="replace"))[:10] + digest(layout.encode(errors="replace"))[:6]
+    words = " ".join(f"{replace_figures(written)} \0 {code}".split())
+    rest = "\n".join([*code_cells(written), *figure_names(written)])
+    return _short(words, 10) + _short(_layout(code), 6) + (rest and _short(_layout(rest), 10))
+
+
+def _layout(code: str) -> str:
+    return "\n".join(filter(None, map(str.rstrip, code.splitlines())))
+
+
+def _short(text: str, length: int) -> str:
+    return digest(text.encode(errors="replace"))[:length]
 
 
 def answer_fingerprints(rubric: Rubric, findings: Findings | None) -> dict[str, str]:

@@ -97,8 +97,8 @@ class Rubric(Struct, frozen=True):
     review_plan: tuple[Text, ...]
     late: LateRule | None = None
     retakes: RetakeRule = RetakeRule()
-    # As in Otter, results.json gives the points of each question, and not of each test.
-    by_question: bool = False
+    # The course is an ordinary Otter master. As in Otter, results.json scores whole questions.
+    from_otter: bool = False
 
     @property
     def points(self) -> Decimal:

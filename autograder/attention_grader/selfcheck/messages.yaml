@@ -52,8 +52,8 @@ final.unwritten_in_file:
   en: "The saved file has no written answer for: {titles}. If you have written it, save, and run this cell again."
   zh: "已保存的文件中，以下题目还没有文字作答：{titles}。如果已经写了，请先保存，再重新运行本单元格。"
 final.only_picture:
-  en: "Your marker does not see pictures. Type your answer for: {titles}."
-  zh: "助教看不到图片，请用文字回答：{titles}。"
+  en: "Your marker sees a picture only if it is pasted into the cell. Check that, or type your answer for: {titles}."
+  zh: "助教只能看到直接粘贴到单元格里的图片。请确认这一点，或改用文字回答：{titles}。"
 final.no_file:
   en: No saved copy matches what has run here, so written answers were not checked. Save, restart the kernel and run all cells.
   zh: 没有找到与当前运行内容一致的已保存文件，因此没有检查文字作答。请先保存，再重启内核并运行全部单元格。

@@ -27,6 +27,8 @@ SECURITY_HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+# An SVG that is opened in a tab of its own runs no script either, and loads nothing.
+_FIGURE_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox"
 
 
 class _NewStudent(msgspec.Struct):
@@ -90,6 +92,13 @@ def create_app(state: MarkingState, token: str) -> Flask:
     def answer() -> Response:
         return _json(state.answer(request.args["student"], request.args["question"]))
 
+    @app.get(f"/{token}/api/figure")
+    def figure() -> Response:
+        if not (found := state.figure(request.args["student"], request.args["name"])):
+            return _refusal("The record does not hold this figure.", 404)
+        policy = {"Content-Security-Policy": _FIGURE_POLICY}
+        return Response(found.data, headers=policy, content_type=found.media_type)
+
     @app.post(f"/{token}/api/edits")
     def save() -> Response:
         return _json(state.save(msgspec.json.decode(request.data, type=Edit)))
@@ -128,7 +137,8 @@ def _guard(app: Flask, token: str) -> None:
 
     @app.after_request
     def secure(response: Response) -> Response:
-        response.headers.update(SECURITY_HEADERS)
+        for name, value in SECURITY_HEADERS.items():
+            response.headers.setdefault(name, value)
         return response
 
 

@@ -12,7 +12,10 @@ from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from attention_grader import limits
-from attention_grader.marking.wording import without_pictures
+from attention_grader.intake.answers import has_unseen_picture
+from attention_grader.intake.written import replace_pictures
+from attention_grader.marking.wording import picture_notice
+from attention_grader.scoring.answer_text import figure_mark, figure_names, replace_figures
 
 _TAGS = """p br hr h1 h2 h3 h4 h5 h6 ul ol li blockquote pre code em strong s div span
     table thead tbody tr th td math mrow mi mn mo ms mtext mspace msub msup msubsup mfrac msqrt
@@ -35,8 +38,24 @@ class Markup:
         )
 
     def render(self, source: str) -> str:
-        source = without_pictures(source)
-        if len(source) > limits.RENDERED_ANSWER_CHARS:
+        """Each stored figure becomes an `img` whose `data-figure` is its name."""
+        lacks_one = has_unseen_picture(source)
+
+        def in_place(picture: str) -> str:
+            marks = "".join(map(figure_mark, figure_names(picture)))
+            return marks or (picture_notice(picture) if lacks_one else "")
+
+        rest, parts = replace_pictures(source, in_place), []
+        is_long = len(rest) > limits.RENDERED_ANSWER_CHARS
+        # The text between figures is cleaned piece by piece, so it cannot reach into their tags.
+        for name in dict.fromkeys(figure_names(rest)):
+            text, _, rest = rest.partition(figure_mark(name))
+            parts += [self._text(text, is_long), f'<img data-figure="{name}">']
+        return "".join([*parts, self._text(rest, is_long)])
+
+    def _text(self, source: str, is_long: bool) -> str:
+        source = replace_figures(source)
+        if is_long and source.strip():
             return f"<pre>{html.escape(source)}</pre>"
         return self._cleaner.clean(self._markdown.render(source))
 

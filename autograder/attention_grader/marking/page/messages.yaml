@@ -153,7 +153,12 @@ stale_explained:
   en: The answer has changed since {marker} marked it “{mark}”. Mark it again.
   zh: "{marker} 评为“{mark}”之后，回答已被修改，请重新评分。"
 probe: {en: Probe, zh: 探针}
-no_probe: {en: No probe was run., zh: 没有可运行的探针。}
+figure: {en: The student's figure, zh: 学生的图}
+worth: {en: "out of {points}", zh: "满分 {points} 分"}
+other_points: {en: Other points, zh: 其他分数}
+adjusted_here:
+  en: The points of this question were set under Adjust, and count in place of its mark.
+  zh: 本题的分数已在“调整”中设定，以调整后的分数为准。
 run_accepted: {en: Accepted, zh: 通过}
 run_false_alarm: {en: False alarm, zh: 误报}
 run_caught: {en: Caught, zh: 已发现}

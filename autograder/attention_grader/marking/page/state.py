@@ -14,6 +14,7 @@ from attention_grader.errors import UserError
 from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.feedback.student_files import StudentFiles
 from attention_grader.files import named_in
+from attention_grader.intake.models import Figure
 from attention_grader.marking.page import added
 from attention_grader.marking.page.edits import Edit, change_for, mark_in_the_way, taking_back
 from attention_grader.marking.page.markup import Markup
@@ -25,6 +26,7 @@ from attention_grader.marking.page.views import (
     rubric_view,
     student_view,
 )
+from attention_grader.scoring.answer_text import figure_names
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.facts import Change
 from attention_grader.scoring.standing import Standing
@@ -79,6 +81,15 @@ class MarkingState:
         with self._lock:
             attempt = self._attempt(self._student(student))[1]
         return answer_view(attempt, question, self._markup)
+
+    def figure(self, student: str, name: str) -> Figure | None:
+        """None unless it is in one of the student's answers, and the record holds its notebook."""
+        with self._lock:
+            findings = self._attempt(self._student(student))[1].findings
+            answers = findings.written.values() if findings else ()
+            is_theirs = any(name in figure_names(answer) for answer in answers)
+            store = self._record.store
+            return store.content(name, Figure) if is_theirs and store.holds(name) else None
 
     def save(self, edit: Edit) -> Json:
         """Commit the edit, unless a mark is in the way. The reply then names it as `theirs`."""

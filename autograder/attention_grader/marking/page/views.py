@@ -7,8 +7,8 @@ from typing import Any
 import msgspec
 
 from attention_grader.classroom.facts import Decision
+from attention_grader.intake.answers import has_unseen_picture
 from attention_grader.intake.models import Person
-from attention_grader.intake.written import has_picture
 from attention_grader.marking.page.edits import replacements
 from attention_grader.marking.page.markup import Markup
 from attention_grader.scoring.attempt import Attempt
@@ -34,7 +34,8 @@ def rubric_view(rubric: Rubric, markup: Markup) -> Json:
             "points": float(section.points),
             "written": all(rubric.manual[name].written for name in section.questions),
             "questions": [
-                _question(name, rubric.manual[name], markup) for name in section.questions
+                _question(name, rubric.manual[name], markup) | {"points": float(worth)}
+                for name, worth in section.questions.items()
             ],
         }
         for key, section in rubric.sections.items()
@@ -151,13 +152,13 @@ def _likeness(attempt: Attempt, question: str) -> str:
     """Equal where all that a marker judges is: the question, the words, the probe and its runs.
 
     Stricter than a fingerprint, which outlives a regrade. Empty if there is no answer to compare,
-    or if it has a picture, since different pictures are stored as the same words.
+    or if it has a picture that the record does not hold, which may be another for each student.
     """
     findings = attempt.findings
     if not findings or findings.status != "graded" or fingerprint(findings, question) == _NO_ANSWER:
         return ""
     item, words = attempt.manual.get(question), findings.written.get(question, "").strip()
-    if has_picture(words):
+    if has_unseen_picture(words):
         return ""
     return digest(msgspec.json.encode([item, words, findings.probes.get(question)]))
 

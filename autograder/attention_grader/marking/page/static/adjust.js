@@ -42,6 +42,7 @@ function draw(session, student, view) {
       ),
     ),
   );
+  byId("adjust-question").value = session.question.key;
   const times = [
     view.submittedAt && session.say("submitted_at", { time: view.submittedAt }),
     view.due && session.say("due_at", { time: view.due }),

@@ -26,8 +26,12 @@ async function request(path, options) {
   return JSON.parse(text);
 }
 
-export function get(path, query = {}) {
-  return request(`${path}?${new URLSearchParams(query)}`);
+export function address(path, query = {}) {
+  return new URL(`${path}?${new URLSearchParams(query)}`, API).href;
+}
+
+export function get(path, query) {
+  return request(address(path, query));
 }
 
 export function post(path, body) {

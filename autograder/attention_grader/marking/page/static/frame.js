@@ -155,6 +155,7 @@ export function drawBar(session) {
     byId(id).ariaPressed = credit === own && !place.finished;
   }
   byId("give-half").hidden = !student.halves.includes(question.key);
+  byId("give-other").hidden = question.points <= 1;
   byId("undo").disabled = !session.undoStack.length;
   const isTyping = document.activeElement === byId("comment");
   const flash = isTyping ? session.say("comment_hint") : session.flash || session.say("hint");

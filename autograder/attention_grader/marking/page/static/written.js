@@ -1,6 +1,7 @@
 // Marking a written answer: the student's words and probe beside the rubric.
 
 import { MARKING_ACTIONS } from "./actions.js";
+import { address } from "./api.js";
 import { button, byId, element, prose, redraw } from "./dom.js";
 import { markedCount } from "./frame.js";
 import {
@@ -12,7 +13,7 @@ import {
   withBlanks,
   zeroUnanswered,
 } from "./marks.js";
-import { checklist, dot, markBadge } from "./parts.js";
+import { checklist, dot, markBadge, points } from "./parts.js";
 
 const PREFETCHED_ANSWERS = 3;
 const NAMED_STUDENTS = 5;
@@ -39,13 +40,24 @@ export function drawWritten(session) {
   redraw(byId("answer-identical"), inputs, () => othersNotice(session));
   redraw(byId("answer"), [common, student.id, answer], () => {
     byId("work").scrollTop = 0;
-    if (answer?.html) return prose(answer.html);
+    if (answer?.html) return withFigures(session, prose(answer.html));
     return element("p.muted", {}, session.say(answer ? "no_answer" : "loading"));
   });
-  redraw(byId("probe"), [common, answer], () => answer && probeCard(session, answer.probe));
+  byId("probe").hidden = !answer?.probe;
+  redraw(byId("probe"), [common, answer], () => answer?.probe && probeCard(session, answer.probe));
   const own = student.asked[question.key];
   redraw(byId("rubric"), [common, own], () => rubricCard(session, own ?? question));
   prefetch(session);
+}
+
+/** A click opens a figure at full size. */
+function withFigures(session, answer) {
+  for (const place of answer.querySelectorAll("img")) {
+    const src = address("figure", { student: session.student.id, name: place.dataset.figure });
+    const image = element("img", { src, alt: session.say("figure") });
+    place.replaceWith(element("a.figure", { href: src, target: "_blank", tabIndex: -1 }, image));
+  }
+  return answer;
 }
 
 function skeleton() {
@@ -86,9 +98,10 @@ function questionStrip(session, counts) {
       session.say(byQuestion ? "by_question" : "by_student"),
     ),
   );
+  const worth = session.say("worth", { points: points(session.question.points) });
   return [
     element("div.choices", {}, chips),
-    element("h3", {}, session.local(session.question.title)),
+    element("h3", {}, session.local(session.question.title), " ", element("small.muted", {}, worth)),
     element("div.choices", {}, orders),
   ];
 }
@@ -111,6 +124,7 @@ function notices(session, mark, blanks) {
   const changeLast = button("", () => session.go({}), session.say("change_this"));
   return [
     place.finished && notice(element("p", {}, session.say("finished")), changeLast),
+    student.adjusted.includes(question.key) && notice(session.say("adjusted_here")),
     mark?.stale && notice(session.say("stale_explained", was)),
     // The reason may quote a file name, which is often the student's own.
     student.problem && !session.settings.hideNames && notice(session.local(student.problem)),
@@ -146,12 +160,10 @@ function listNotice(session, word, names, ...more) {
 }
 
 function probeCard(session, probe) {
-  const heading = element("h3", {}, session.say("probe"));
-  if (!probe) return [heading, element("p.muted", {}, session.say("no_probe"))];
   const runs = probe.runs ?? [];
   const printed = runs.find((run) => !run.buggy)?.printed;
   return [
-    heading,
+    element("h3", {}, session.say("probe")),
     element("p", {}, withCode(session.local(probe.form_problem ?? probe.summary))),
     element(
       "div.runs",
@@ -187,11 +199,12 @@ function rubricCard(session, question) {
       element("summary", {}, element("h3", {}, session.say(word))),
       prose(session.local(html)),
     );
+  const hasChecklist = question.checklist.length > 0;
   return [
-    element("h3", {}, session.say("checklist")),
-    checklist(session, question),
+    hasChecklist && element("h3", {}, session.say("checklist")),
+    hasChecklist && checklist(session, question),
     question.modelHtml && folded("model_answer", question.modelHtml, true),
-    folded("question", question.promptHtml, false),
+    folded("question", question.promptHtml, !hasChecklist),
   ];
 }
 

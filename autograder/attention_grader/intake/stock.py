@@ -1,0 +1,63 @@
+"""An ordinary Otter assignment, whose notebook may have been handed out by Otter, with no stamp."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from attention_grader.intake.ipynb import without_inline_images
+from attention_grader.intake.models import Cell, Handout
+
+# A Chinese character counts as a word.
+_WORD = re.compile(r"[^\W\u4e00-\u9fff]+|\w")
+_COMMENT = re.compile(r"<!--[^<>]*-->")
+_CHECK = re.compile(r"^grader\.check\(", re.M)
+# Lines that differ between Otter's own notebook and ours, or between Otter's releases.
+_SET_UP = re.compile(r"(?:import otter|grader\b|%pip\b)")
+# Shares of the prompts' wording. Most of it may have been reworded since the handing out.
+_MOST, _NEARLY_ALL = 0.6, 0.9
+
+
+def is_assignment(cells: Sequence[Cell], handout: Handout) -> bool:
+    """Whether it asks this assignment's questions. Names such as `q1` or `data` prove little."""
+    blanks = (tuple(blank[at] for at in handout.prompts) for blank in handout.cells.values())
+    own = _phrases(cells)
+    asked = [phrases for phrases in map(_asked, blanks) if phrases]
+    shown = max((len(phrases & own) / len(phrases) for phrases in asked), default=0)
+    words = {word for cell in cells if cell.kind == "code" for word in _words(cell.source)}
+    names = set(handout.answer_names)
+    if shown >= _NEARLY_ALL or (shown >= _MOST and 2 * len(names & words) >= len(names)):
+        return True
+    # Without the prompts, it may have been retyped, unless it has others in their place.
+    others = own - _phrases(cell for blank in handout.cells.values() for cell in blank)
+    has_checks = any(_CHECK.search(cell.source) for cell in cells if cell.kind == "code")
+    if has_checks and asked and 2 * len(others) >= min(map(len, asked)):
+        return False
+    return 2 * len(names & words) > len(names)
+
+
+def count_edited(cells: Sequence[Cell], handout: Handout) -> int:
+    """How many code cells have a line of the student's own. An answer need not define a name."""
+    given = {line for source in handout.code for line in _statements(source)}
+    sources = (cell.source for cell in cells if cell.kind == "code")
+    return sum(not given.issuperset(_statements(source)) for source in sources)
+
+
+def _statements(source: str) -> list[str]:
+    lines = (line.partition("#")[0].strip() for line in source.split("\n"))
+    return [line for line in lines if line and not _SET_UP.match(line)]
+
+
+@lru_cache(maxsize=4)
+def _asked(prompts: tuple[Cell, ...]) -> set[tuple[str, ...]]:
+    return _phrases(prompts)
+
+
+def _phrases(cells: Iterable[Cell]) -> set[tuple[str, ...]]:
+    """Every run of three words in the Markdown."""
+    prose = (cell.source for cell in cells if cell.kind != "code")
+    texts = (_WORD.findall(_COMMENT.sub("", without_inline_images(text))) for text in prose)
+    return {run for words in texts for run in zip(words, words[1:], words[2:], strict=False)}
+
+
+def _words(source: str) -> list[str]:
+    return re.findall(r"\w+", source)
