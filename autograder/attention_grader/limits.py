@@ -1,4 +1,4 @@
-"""Every limit on a submission. docs/security.md shows them in one table."""
+"""Every limit on a submission. docs/reference.md shows them in one table."""
 
 from dataclasses import dataclass
 
@@ -20,6 +20,10 @@ LOOSE_JSON_VALUES = 3_000_000
 HELPER_BYTES = 8 * MB
 ALL_HELPERS_BYTES = 32 * MB
 HELPER_COUNT = 200
+# The pictures in the answers to manual questions.
+FIGURE_BYTES = 8 * MB
+ALL_FIGURES_BYTES = 32 * MB
+FIGURE_COUNT = 100
 
 # A course's own data files, in all.
 COURSE_FILES_BYTES = 1024 * MB

@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell as code
 from nbformat.v4 import new_markdown_cell as markdown
 from nbformat.v4 import new_output
 
-from attention_grader.intake import figures
+from attention_grader import limits
 from attention_grader.intake.answers import as_text
 from attention_grader.intake.models import RefusalError
 from attention_grader.scoring.answer_text import figure_mark, figure_names
@@ -169,10 +169,10 @@ def test_what_is_no_picture_is_not_kept(stock, data):
 
 
 def test_figures_past_the_limit_are_pointed_out(stock):
-    shades = range(figures.FIGURE_COUNT + 1)
+    shades = range(limits.FIGURE_COUNT + 1)
     stock.work().answer["plot"].outputs = [plotted(png(shade)) for shade in shades]
     notebook = stock.read()
-    assert (len(notebook.figures), len(notebook.notes)) == (figures.FIGURE_COUNT, 1)
+    assert (len(notebook.figures), len(notebook.notes)) == (limits.FIGURE_COUNT, 1)
 
 
 def test_a_notebook_that_is_not_strict_json_keeps_its_figures(stock):

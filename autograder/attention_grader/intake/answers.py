@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from attention_grader import limits
 from attention_grader.intake.cell_answers import CellAnswers
-from attention_grader.intake.figures import FIGURE_BYTES, Figures
+from attention_grader.intake.figures import Figures
 from attention_grader.intake.landmarks import heading
 from attention_grader.intake.messages import say
 from attention_grader.intake.models import Cell, Figure, Handout
@@ -102,5 +102,5 @@ def _picture_notes(answers: dict[str, str], handout: Handout, language: Language
             yield say(
                 "only_picture" if is_only_picture(answer) else "partly_picture",
                 question=heading(blank, handout.written_cells.get(question, 0)) or question,
-                size=FIGURE_BYTES // limits.MB,
+                size=limits.FIGURE_BYTES // limits.MB,
             )

@@ -15,9 +15,6 @@ from attention_grader.intake.storage import File
 from attention_grader.scoring.answer_text import escaped, figure_mark
 from attention_grader.scoring.stored import digest
 
-FIGURE_BYTES = 8 * limits.MB
-ALL_FIGURES_BYTES = 32 * limits.MB
-FIGURE_COUNT = 100
 # A picture's type goes by its first bytes, never by what the notebook calls it.
 _STARTS = {
     "image/png": re.compile(rb"\x89PNG\r\n\x1a\n"),
@@ -41,7 +38,7 @@ class Figures:
         self.by_name: dict[str, Figure] = {}
         self._cells = read_in_full(file, indices) if indices else {}
         self._handed_out = handed_out
-        self._room = ALL_FIGURES_BYTES
+        self._room = limits.ALL_FIGURES_BYTES
 
     def marked(self, cells: Sequence[Cell]) -> list[Cell]:
         """The cells, with a figure's mark after the address of each picture that they hold."""
@@ -68,7 +65,7 @@ class Figures:
             for name, bundle in (attached.items() if isinstance(attached, dict) else ())
             for spelling in (name, quote(name, errors="replace"))
         }
-        addresses = sorted([*by_address][: FIGURE_COUNT * 2], key=len, reverse=True)
+        addresses = sorted([*by_address][: limits.FIGURE_COUNT * 2], key=len, reverse=True)
         pattern = re.compile("|".join([_INLINE, *map(re.escape, addresses)]))
         marks: dict[str, str] = {}
 
@@ -90,7 +87,7 @@ class Figures:
         """The mark of the first that is a picture within the limits, or else nothing."""
         for figure in filter(None, map(_figure, encodings)):
             name, size = digest(figure.data), len(figure.data)
-            has_room = len(self.by_name) < FIGURE_COUNT and size <= self._room
+            has_room = len(self.by_name) < limits.FIGURE_COUNT and size <= self._room
             if name not in self.by_name and has_room:
                 self.by_name[name] = figure
                 self._room -= size
@@ -114,4 +111,4 @@ def _figure(encoded: str) -> Figure | None:
     except ValueError:
         return None
     kind = next((kind for kind, start in _STARTS.items() if start.match(data)), None)
-    return Figure(kind, data) if kind and len(data) <= FIGURE_BYTES else None
+    return Figure(kind, data) if kind and len(data) <= limits.FIGURE_BYTES else None
