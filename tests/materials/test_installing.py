@@ -16,8 +16,9 @@ TOO_NEW = f"Requires-Python: >{sys.version_info.major}.{sys.version_info.minor +
 
 def test_what_the_running_python_has_is_not_installed(folder, cache):
     said = []
-    needs = gathered(folder, "import pandas").needs(said.append)
+    needs = gathered(folder, "from scipy.stats import zscore").needs(said.append)
     assert needs.versions["pandas"] == version("pandas") and "python-dateutil" in needs.versions
+    assert needs.imports == ("scipy.stats",)
     assert not said and not cache.exists()
 
 
@@ -78,3 +79,9 @@ def test_an_older_python_gets_the_nearest_version_and_says_so_once(index, requir
     for _ in range(2):
         assert provide(built, [], said.append).versions == {"first": "1.0"}
     assert len(said) == 2 and "first 1.0 for 2.0" in said[1]
+
+
+def test_without_a_network_a_pin_is_not_given_up_for_what_is_there():
+    built = Needs(requirements=("rich==999",), versions={"rich": "999"})
+    with pytest.raises(UserError, match="No matching distribution found for rich==999"):
+        provide(built, [])

@@ -30,6 +30,8 @@ CACHE_VARIABLE = "ATTENTION_GRADER_CACHE"
 _RECEIPT = "attention-grader-1.json"
 _UNFINISHED = ".installing-"
 _PIP_LINES = 6
+# A wrong name or no network, which is no reason to settle for other versions.
+_NOTHING_OFFERED = "from versions: none"
 
 
 class _Receipt(msgspec.Struct, frozen=True):
@@ -78,7 +80,10 @@ def _cache() -> Path:
 def _cached(shelf: Path, needs: Needs) -> Libraries | None:
     """A folder leans on the running Python's packages, so it is checked each time."""
     for path in sorted(shelf.glob(f"[!.]*/{_RECEIPT}")):
-        receipt = msgspec.json.decode(path.read_bytes(), type=_Receipt)
+        try:
+            receipt = msgspec.json.decode(path.read_bytes(), type=_Receipt)
+        except (OSError, msgspec.DecodeError):
+            continue
         libraries = Libraries.meeting(receipt.requirements, path.parent)
         added = {name: each.version for name, each in installed_in([path.parent]).items()}
         if needs.versions:
@@ -108,14 +113,17 @@ def _install(
 ) -> Libraries:
     missing = ", ".join(unmet)
     tell(f"Installing {missing} for this course, once, into {shelf}")
-    complaints = []
+    cause = ""
     for requirements, ceilings in _attempts(needs):
         with tempfile.TemporaryDirectory(prefix=_UNFINISHED, dir=shelf) as work:
             site, complaint = _pip(Path(work), requirements, ceilings, wheels)
             if not complaint and (still := Libraries.meeting(requirements, site).unmet):
                 complaint = f"pip finished without {', '.join(still)}."
             if complaint:
-                complaints.append(complaint)
+                # Only without ceilings does pip say what is wrong with the requirements.
+                cause = cause if ceilings else complaint
+                if _NOTHING_OFFERED in complaint:
+                    break
                 continue
             receipt = _Receipt(requirements, needs.versions)
             (site / _RECEIPT).write_bytes(msgspec.json.encode(receipt))
@@ -125,15 +133,14 @@ def _install(
             tell(f"This Python has other versions than the build had: {others}.")
         return libraries
     raise UserError(
-        f"pip could not install {missing} for this course. It says:\n{complaints[0]}\n"
+        f"pip could not install {missing} for this course. It says:\n{cause}\n"
         "Check the network, and the names and versions in the course's requirements."
     )
 
 
 def _attempts(needs: Needs) -> Iterator[tuple[tuple[str, ...], list[str]]]:
-    """Requirements with their constraints. Under a ceiling, pip takes the nearest that fits."""
+    """Requirements with their ceilings. Under one, pip takes the nearest version that fits."""
     own = installed_in(own_sites())
-    held = [f"{name}=={own[name].version}" for name in sorted(HELD & own.keys())]
     ceilings = [
         # `+cpu` and the like may not follow `<=`.
         f"{name}<={version.partition('+')[0]}"
@@ -141,11 +148,11 @@ def _attempts(needs: Needs) -> Iterator[tuple[tuple[str, ...], list[str]]]:
         if name not in own or own[name].version == version or _is_pinned(name, needs)
         if name not in HELD
     ]
-    yield needs.requirements, held + ceilings
+    yield needs.requirements, ceilings
     if ceilings:
-        yield needs.requirements, held
+        yield needs.requirements, []
         # An older Python than the build's, such as Gradescope's, may not have what is pinned.
-        yield tuple(map(without_version, needs.requirements)), held + ceilings
+        yield tuple(map(without_version, needs.requirements)), ceilings
 
 
 def _is_pinned(name: str, needs: Needs) -> bool:
@@ -161,7 +168,7 @@ def without_version(line: str) -> str:
 
 
 def _pip(
-    work: Path, requirements: Sequence[str], constraints: Sequence[str], wheels: Sequence[Path]
+    work: Path, requirements: Sequence[str], ceilings: Sequence[str], wheels: Sequence[Path]
 ) -> tuple[Path, str]:
     """The folder that pip filled, and its complaint if it failed.
 
@@ -177,7 +184,9 @@ def _pip(
     site = next(work.glob("[Ll]ib/**/site-packages"))
     link = site / "running-python.pth"
     link.write_text("".join(f"{entry}\n" for entry in own_sites()), encoding="utf-8")
-    (work / "constraints.txt").write_text("\n".join(constraints), encoding="utf-8")
+    own = installed_in(own_sites())
+    held = (f"{name}=={own[name].version}" for name in sorted(HELD & own.keys()))
+    (work / "constraints.txt").write_text("\n".join((*held, *ceilings)), encoding="utf-8")
     command = [python, "-I", "-m", "pip", "install", "--quiet", "--no-input", "--no-user"]
     command += ["--disable-pip-version-check", "--no-warn-conflicts", "--prefer-binary"]
     command += ["--constraint", "constraints.txt"]

@@ -3,7 +3,7 @@
 import csv
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.machinery import all_suffixes
@@ -137,8 +137,15 @@ class Libraries:
             modules=modules,
             readable=[str(each.site / part) for each in self.found.values() for part in each.parts],
             metadata=[str(each.metadata) for each in self.found.values()],
-            preloaded=[name for name in imports if name.partition(".")[0] in modules],
+            preloaded=[name for name in imports if _is_module(name, modules)],
         )
+
+
+def _is_module(name: str, modules: Mapping[str, Sequence[str]]) -> bool:
+    """Not a function: its name could tell a student what the solution calls."""
+    path, sites = name.replace(".", os.sep), modules.get(name.partition(".")[0], ())
+    endings = ("", *all_suffixes())
+    return any(Path(site, path + ending).exists() for site in sites for ending in endings)
 
 
 def _that_apply(requirements: Iterable[Requirement], extra: str) -> Iterator[Requirement]:

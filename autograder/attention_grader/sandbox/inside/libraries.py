@@ -88,7 +88,7 @@ def load(extras: Extras, site_paths: list[str], standard_paths: Sequence[str], h
     mimetypes.knownfiles.clear()
     figures.use_inline_backend()
     for name in extras.preloaded:
-        # It may name a function. A real failure recurs in the notebook, which reports it.
+        # A failure recurs in the notebook, which reports it.
         with contextlib.suppress(Exception):
             importlib.import_module(name)
     figures.prepare()
