@@ -69,6 +69,11 @@ def test_the_marker_sees_code_and_figures_and_no_script_runs(hand_in, page):
             expect(image).to_have_js_property("naturalWidth", width)
         marker.click("Other points")
         expect(page.locator("#adjust-question")).to_have_value("plot")
+        page.locator("#adjust-points").fill("3")
+        page.locator("#adjust-reason").fill("No labels")
+        marker.press("Enter")
+        marker.sees("#answer-mark", "75%")
+        marker.sees("body", "1 of 1 marked")
         assert marker.errors == []
         page.goto(page.locator("#answer img").last.get_attribute("src"))
         assert page.evaluate("document.documentElement.id") == ""

@@ -15,6 +15,7 @@ from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.facts import Change
 from attention_grader.scoring.marks import fingerprint
 from attention_grader.scoring.rubric import ManualItem, Rubric
+from attention_grader.scoring.score import exact
 from attention_grader.scoring.standing import Standing
 from attention_grader.scoring.stored import digest
 from attention_grader.text import Text, moment
@@ -139,6 +140,10 @@ def _mark(attempt: Attempt, question: str) -> Json | None:
         return {"credit": attempt.marks.credits[question], "stale": False, "carriedFrom": sitting}
     stale, history = question in attempt.marks.stale, attempt.history
     mark = history.latest(question) if stale else history.mark(question, attempt.answers[question])
+    if question in attempt.adjustments and question not in attempt.marks.credits:
+        # Its points are settled, so nobody needs to come back to it.
+        share = attempt.terms.adjusted[question] / exact(attempt.rubric.question_points[question])
+        return {"credit": float(share), "stale": False, "adjusted": True}
     if mark is None or mark.credit is None:
         return None
     return {"credit": mark.credit, "stale": stale, "marker": mark.by, "time": mark.time}

@@ -25,8 +25,9 @@ function markEdit(session, student, question, credit, answer = student.answers[q
   const mark = session.mark(student, question);
   // A stale mark belongs to the answer on screen only if a regrade came while that was open.
   const onScreenIsOld = answer !== (student.answers[question] ?? "");
-  // A carried mark is no mark of this sitting: undoing its replacement brings it back by itself.
-  const previous = mark?.stale === onScreenIsOld && !mark.carriedFrom ? mark.credit : null;
+  // A carried or adjusted one is no mark of this sitting: an undo brings it back by itself.
+  const isGiven = mark?.stale === onScreenIsOld && !mark.carriedFrom && !mark.adjusted;
+  const previous = isGiven ? mark.credit : null;
   return { student: student.id, sitting: student.sitting, question, credit, answer, previous };
 }
 
