@@ -11,6 +11,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from attention_grader.classroom.entries import Entry
 from attention_grader.classroom.facts import Build, Graded, Identified, Submitted
 from attention_grader.classroom.store import pack
 from attention_grader.feedback.content import Feedback
@@ -214,7 +215,9 @@ def results_of(rubric, found, given, outlined=()):
 
 
 def write_files(path, rubric, person, found, given):
-    StudentFiles(path / person.id, 0, "").write(person, only_attempt(rubric, found, given))
+    StudentFiles(path, person.id).write(
+        Entry(person.id), person, only_attempt(rubric, found, given)
+    )
 
 
 class Record(Struct):

@@ -30,7 +30,8 @@ def test_only_the_files_of_whoever_changed_are_written(course):
     assert snapshot(course.results) == before
     course.give("bo", oral_1=1)
     written = {name for name, _ in snapshot(course.results).items() - before.items()}
-    assert written == {"marks.sqlite", "bo/results.json", "bo/feedback.html", "bo/findings.json"}
+    own = {"bo/results.json", "bo/feedback.html", "bo/findings.json"}
+    assert written == {"marks.sqlite", ".cache.sqlite", *own}
 
 
 @pytest.mark.parametrize("name", ["results.json", "feedback.html", "findings.json"])

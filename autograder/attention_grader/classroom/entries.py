@@ -14,6 +14,7 @@ from attention_grader.classroom.facts import (
     Submitted,
 )
 from attention_grader.intake.models import Person
+from attention_grader.scoring.facts import Change
 from attention_grader.tables.cells import fold
 
 
@@ -41,11 +42,18 @@ class Entries:
         self.graded: dict[str, list[Graded]] = defaultdict(list)
         # How many facts there are.
         self.revision = 0
+        # Whether a roster has shared out the variants of any build.
+        self.has_assigned_papers = False
         self._parts: dict[str, list[str]] = defaultdict(list)
         self._submitters: dict[str, list[Entry]] = defaultdict(list)
 
     def take(self, fact: AnyFact) -> None:
         self.revision += 1
+        if type(fact) is Change and (own := self.by_id.get(fact.student)) and not own.joined:
+            # What `_file` does with a mark, in half the time. Most facts are marks.
+            own.facts[self.revision] = fact
+            own.revision, own.revised_at = self.revision, fact.time
+            return
         for entry in self._file(fact):
             entry.revision, entry.revised_at = self.revision, fact.time
 
@@ -63,6 +71,8 @@ class Entries:
         return [self.by_id[student], *joined]
 
     def facts_of(self, student: str) -> list[AnyFact]:
+        if not self._parts.get(student):
+            return [*self.by_id[student].facts.values()]
         numbered = {n: fact for part in self.parts_of(student) for n, fact in part.facts.items()}
         return [numbered[number] for number in sorted(numbered)]
 
@@ -116,6 +126,7 @@ class Entries:
     def _file(self, fact: AnyFact) -> list[Entry]:
         """Returns the entries whose standing the fact may change."""
         if isinstance(fact, Build):
+            self.has_assigned_papers |= bool(fact.assigned)
             builds = self.builds.setdefault(fact.sitting, [])
             newer = (at for at, b in enumerate(builds) if len(b.revisions) > len(fact.revisions))
             builds.insert(next(newer, 0) if fact.superseded else len(builds), fact)

@@ -2,7 +2,7 @@
 
 import getpass
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timezone
 from functools import lru_cache
@@ -11,8 +11,10 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from attention_grader.classroom.assigned import Assigned, assigned_to_group, assigned_variant
+from attention_grader.classroom.cache import Cache
 from attention_grader.classroom.entries import Entries
 from attention_grader.classroom.facts import Added, AnyFact, Build, Graded, Submitted
+from attention_grader.classroom.line import Line
 from attention_grader.classroom.matching import Directory
 from attention_grader.classroom.order import oldest_first
 from attention_grader.classroom.store import Store
@@ -25,7 +27,8 @@ from attention_grader.scoring.marks import answer_fingerprints
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.standing import Standing, standing
 
-_CACHED_FINDINGS = 256
+# So many students' findings and standings stay in memory, whatever the size of the class.
+_REMEMBERED = 512
 _Fact = TypeVar("_Fact")
 
 
@@ -37,7 +40,9 @@ class ClassRecord:
         self.entries = Entries()
         # By digest.
         self.rubrics: dict[str, Rubric] = {}
-        self._findings = lru_cache(_CACHED_FINDINGS)(lambda name: store.content(name, Findings))
+        self.cache = Cache(store.path.parent)
+        self._found = lru_cache(_REMEMBERED)(self._findings_and_answers)
+        self._standing = lru_cache(_REMEMBERED)(self._standing_as_of)
         self._assigned = lru_cache(None)(lambda name: store.content(name, Assigned))
         self.refresh()
 
@@ -59,13 +64,14 @@ class ClassRecord:
             if revision not in (None, self.entries.revision):
                 # The copy in memory holds facts that were rolled back.
                 self.entries = Entries()
+                self._standing.cache_clear()
                 self.refresh()
             raise
 
     def add(self, *facts: AnyFact) -> None:
         """Inside `writing`."""
         now = datetime.now(timezone.utc).isoformat(timespec="milliseconds")
-        timed = [replace(fact, time=fact.time or now) for fact in facts]
+        timed = [fact if fact.time else replace(fact, time=now) for fact in facts]
         self.store.append(timed)
         for fact in timed:
             self._take(fact)
@@ -93,7 +99,26 @@ class ClassRecord:
         )
 
     def standing(self, student: str, *, including: int | None = None) -> Standing:
-        return standing(self.sittings(student, including), self.rubrics, including=including)
+        return self._standing(student, including, self.version_of(student))
+
+    def line(self, student: str) -> Line:
+        """The gist of their standing. It is cached, so a whole class's takes no scoring."""
+        return self.cache.remembered(
+            f"line/{student}",
+            self.version_of(student),
+            Line,
+            lambda: Line.of(self.entries.person(student), self.standing(student)),
+        )
+
+    def version_of(self, student: str) -> Hashable:
+        """It changes whenever their standing may have, and differs between two class records."""
+        entries, involved = self.entries, [student]
+        if entries.has_assigned_papers:
+            # A group may hand in any member's paper.
+            uploads = (each for part in entries.parts_of(student) for each in part.submissions)
+            involved += (member for upload in uploads for member in entries.group_of(upload))
+        own = map(entries.by_id.__getitem__, involved)
+        return self.last_sitting, *[(entry.revision, entry.revised_at) for entry in own]
 
     def attempts(self, sitting: int | None) -> Iterator[tuple[Person, Standing, Attempt]]:
         """Each student's latest attempt, or the attempts of one sitting."""
@@ -153,11 +178,11 @@ class ClassRecord:
 
     def work(self, submission: Submitted) -> Work:
         build, graded = self.graded(submission)
-        findings: Findings = self._findings(graded.findings)
+        findings, answers = self._found(graded.findings, build.rubric)
         return Work(
             findings,
             build.rubric,
-            answer_fingerprints(self.rubrics[build.rubric], findings),
+            answers,
             submission.digest,
             submission.code or submission.content,
             submission.untouched,
@@ -166,6 +191,14 @@ class ClassRecord:
             submission.origin,
             submission.replaces,
         )
+
+    def _findings_and_answers(self, name: str, rubric: str) -> tuple[Findings, dict[str, str]]:
+        findings = self.store.findings(name)
+        return findings, answer_fingerprints(self.rubrics[rubric], findings)
+
+    def _standing_as_of(self, student: str, including: int | None, version: Hashable) -> Standing:
+        """`version` only tells one remembered standing from another."""
+        return standing(self.sittings(student, including), self.rubrics, including=including)
 
     def _take(self, fact: AnyFact) -> None:
         if isinstance(fact, Build) and fact.rubric not in self.rubrics:

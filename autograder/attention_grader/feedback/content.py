@@ -1,9 +1,9 @@
 """What one student is told, in their language. `results.json` and the page both lay this out."""
 
-from dataclasses import dataclass
-from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
+
+from msgspec import Struct
 
 from attention_grader.feedback.display import printable
 from attention_grader.intake.answers import as_text
@@ -13,20 +13,22 @@ from attention_grader.scoring.answer_text import figure_names
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.findings import Mistake, Probe, ProbeRun
 from attention_grader.scoring.marks import WHOLE_SUBMISSION
-from attention_grader.scoring.score import RoutedMistake, ScoredTest
+from attention_grader.scoring.score import RoutedMistake, ScoredTest, exact
 from attention_grader.scoring.standing import Standing
 from attention_grader.text import Catalogue, Language, Text, figure, lines_of, moment
 
 MESSAGES = Catalogue(Path(__file__).with_name("messages.yaml"))
+# Most of one student's feedback is another's too. So many wordings of each kind are kept.
+REMEMBERED = 1024
 
 
-@dataclass(frozen=True)
-class ManualQuestion:
+class ManualQuestion(Struct, frozen=True):
     """A question that a person marks. It holds nothing of the checklist or the model answer."""
 
     title: str
-    score: Fraction | None
-    max_score: Fraction
+    # Only to be shown: sums are made of `Score`'s fractions.
+    score: float | None
+    max_score: float
     stale: bool
     # Earned in an earlier sitting.
     carried: bool
@@ -46,16 +48,15 @@ class Feedback:
         self.marks = attempt.marks
         self.score = attempt.score
         self.language: Language = findings.language if findings else "en"
-        self.words = _words(self.language)
+        self.words = words_in(self.language)
         # The summary knows four statuses. Where nothing was handed in, nothing could be read.
         self.status = findings.status if findings else "unreadable"
 
     def local(self, text: Text) -> str:
-        """Any text may quote a student, so all of it is cleaned."""
-        return printable(text[self.language])
+        return localised(text, self.language)
 
     def say(self, key: str, /, **values: object) -> str:
-        return self.local(MESSAGES(key, **values)) if values else self.words[key]
+        return said(self.language, key, **values) if values else self.words[key]
 
     def listed(self, names: list[str]) -> str:
         return self.say("list_separator").join(names)
@@ -98,10 +99,11 @@ class Feedback:
         """Each slip or problem of form, with what it affects. Those that block a pass lead."""
         fixes: dict[Text, list[str]] = {}
         sections = self.rubric.sections
-        found = [
+        found: list[tuple[Text | None, Text]] = [
             (test.result.outcome.form_problem, test.result.outcome.title)
             for key in sorted(sections, key=lambda key: not sections[key].required)
             for test in self.score.sections[key].tests
+            if test.result.outcome.form_problem
         ]
         probes = self.findings.probes if self.findings else {}
         for name, item in self.rubric.manual.items():
@@ -113,7 +115,9 @@ class Feedback:
 
     def see_first_fixes(self, problem: Text | None) -> str:
         """A pointer from a question to the list at the top, so that each cause is told once."""
-        lines = lines_of(problem) if problem else []
+        if not problem:
+            return ""
+        lines = lines_of(problem)
         numbers = [str(n) for n, line in enumerate(self._first_fixes, start=1) if line in lines]
         return self.say("see_first_fixes", numbers=self.listed(numbers)) if numbers else ""
 
@@ -134,12 +138,13 @@ class Feedback:
             lines.append(self.say("no_written_answer", questions=self.listed(unanswered)))
         return lines
 
+    @cached_property
     def verdict_reasons(self) -> list[str]:
         """The pass rule, then how this student stands against it."""
         if self.rubric.pass_mark is None:
             return self._missing_marks() if self.score.assessed else []
         required = [key for key, section in self.rubric.sections.items() if section.required]
-        pass_mark = Fraction(self.rubric.pass_mark)
+        pass_mark = exact(self.rubric.pass_mark)
         lines = [
             self.say(
                 "rule_with_required" if required else "rule",
@@ -166,7 +171,7 @@ class Feedback:
 
     @property
     def verdict(self) -> str:
-        return self.local(_verdict(self.attempt))
+        return self.words[_verdict_key(self.attempt)]
 
     def attempts(self) -> list[str]:
         """With several: each one's result, and which counts."""
@@ -178,7 +183,7 @@ class Feedback:
                 number=number,
                 which=MESSAGES("this_attempt") if each.sitting == self.attempt.sitting else "",
                 total=figure(each.score.known_total),
-                verdict=_verdict(each),
+                verdict=MESSAGES(_verdict_key(each)),
             )
             for number, each in enumerate(self.standing.attempts, start=1)
         ]
@@ -232,22 +237,34 @@ class Feedback:
             return self.say("minimum_unmet_all")
         return self.say("minimum_unmet", needed=section.minimum, count=len(section.questions))
 
-    def manual_questions(self, key: str) -> list[ManualQuestion]:
+    @cached_property
+    def manual_questions(self) -> dict[str, list[ManualQuestion]]:
+        """By section."""
+        marks, manual = self.marks, self.rubric.manual
         written = self.findings.written if self.findings else {}
         probes = self.findings.probes if self.findings else {}
-        return [
-            ManualQuestion(
-                title=self.local(self.rubric.manual[name].title),
-                score=self.score.sections[key].questions[name],
-                max_score=Fraction(points),
-                stale=name in self.marks.stale and name not in self.attempt.adjustments,
-                carried=name in self.marks.carried,
-                comment=printable(self.marks.comments.get(name, "")),
-                answer=printable(as_text(written.get(name, ""), self._picture)),
-                probe=probes.get(name),
-            )
-            for name, points in self.rubric.sections[key].questions.items()
-        ]
+        return {
+            key: [
+                ManualQuestion(
+                    title=localised(manual[name].title, self.language),
+                    score=None if earned is None else float(earned),
+                    max_score=float(section.questions[name]),
+                    stale=name in marks.stale and name not in self.attempt.adjustments,
+                    carried=name in marks.carried,
+                    comment=printable(marks.comments[name]) if name in marks.comments else "",
+                    answer=printable(as_text(written[name], self._picture))
+                    if name in written
+                    else "",
+                    probe=probes.get(name),
+                )
+                for name, earned in self.score.sections[key].questions.items()
+            ]
+            for key, section in self.rubric.sections.items()
+            if section.scored_by == "rubric"
+        }
+
+    def _answer(self, written: str) -> str:
+        return printable(as_text(written, self._picture))
 
     def _picture(self, source: str) -> str:
         return self.say("picture") if figure_names(source) else source
@@ -255,12 +272,6 @@ class Feedback:
     def comment(self) -> str:
         """The marker's comment on the whole submission."""
         return printable(self.marks.comments.get(WHOLE_SUBMISSION, ""))
-
-    def probe_run(self, run: ProbeRun) -> str:
-        return self.local(probe_run(run))
-
-    def probe_output(self, run: ProbeRun) -> str:
-        return probe_output(run)
 
     def family(self, mistake: Mistake) -> str:
         return self.local(self.rubric.family_title(mistake.family))
@@ -270,6 +281,17 @@ class Feedback:
         found = (self._routed.get((key, mistake)) for mistake in test.result.outcome.mistakes)
         # An upheld appeal withdraws its question's mistakes.
         return [item for item in found if item]
+
+    @cached_property
+    def failures(self) -> list[tuple[RoutedMistake, ScoredTest]]:
+        """Each cause with each test that it fails, in the order of the tests."""
+        return [
+            (item, test)
+            for key, part in self.score.sections.items()
+            for test in part.tests
+            if test.result.outcome.mistakes
+            for item in self.mistakes_of(key, test)
+        ]
 
     @cached_property
     def _routed(self) -> dict[tuple[str, Mistake], RoutedMistake]:
@@ -287,19 +309,33 @@ class Feedback:
         return self.listed([self.local(self.rubric.sections[key].title) for key in keys])
 
 
-def _verdict(attempt: Attempt) -> Text:
+@lru_cache(REMEMBERED)
+def localised(text: Text, language: Language) -> str:
+    """Any text may quote a student, so all of it is cleaned."""
+    return printable(text[language])
+
+
+@lru_cache(REMEMBERED, typed=True)
+def said(language: Language, key: str, /, **values: object) -> str:
+    return printable(MESSAGES(key, **values)[language])
+
+
+def _verdict_key(attempt: Attempt) -> str:
     """Without a pass rule, only whether the total is final."""
     verdict = attempt.score.verdict
     is_partial = verdict == "pending" and attempt.rubric.pass_mark is None
-    return MESSAGES("not_final" if is_partial else f"verdict_{verdict}")
+    return "not_final" if is_partial else f"verdict_{verdict}"
+
+
+@lru_cache(REMEMBERED)
+def _worded_run(version: Text, buggy: bool, objected: bool) -> Text:
+    if buggy:
+        return MESSAGES("probe_caught" if objected else "probe_missed", version=version)
+    return MESSAGES("probe_rejected" if objected else "probe_accepted", version=version)
 
 
 def probe_run(run: ProbeRun) -> Text:
-    if run.buggy:
-        key = "probe_caught" if run.objected else "probe_missed"
-    else:
-        key = "probe_rejected" if run.objected else "probe_accepted"
-    return MESSAGES(key, version=run.version)
+    return _worded_run(run.version, run.buggy, run.objected)
 
 
 def probe_output(run: ProbeRun) -> str:
@@ -307,6 +343,6 @@ def probe_output(run: ProbeRun) -> str:
 
 
 @cache
-def _words(language: Language) -> dict[str, str]:
+def words_in(language: Language) -> dict[str, str]:
     """Most of a page is fixed wording, which needs no filling in and no cleaning."""
     return {key: text[language] for key, text in MESSAGES.entries.items()}

@@ -11,10 +11,9 @@ from attention_grader.classroom.facts import Announced
 from attention_grader.classroom.record import ClassRecord
 from attention_grader.classroom.store import STORE_FILE, STORE_FORMAT, Store
 from attention_grader.errors import UserError
-from attention_grader.feedback.student_files import FOLDER_FORMAT, StudentFiles, students_shown
-from attention_grader.files import named_in, write_if_changed
+from attention_grader.feedback.student_files import FOLDER_FORMAT, Stamp, StudentFiles, stamps_in
+from attention_grader.files import write_if_changed
 from attention_grader.scoring.rubric import Rubric
-from attention_grader.scoring.standing import Standing
 from attention_grader.scoring.stored import encode_stored, stored_format
 from attention_grader.text import for_terminal
 
@@ -41,7 +40,9 @@ class ResultsFolder:
         # The revision of each entry whose files are known to be up to date.
         self._written: dict[str, int] = {}
         self._rubric_written = ""
-        if self.record.entries.builds:
+        # As they were on opening. Each is used once.
+        self._stamps: dict[str, Stamp] = stamps_in(path) if self.record.entries.builds else {}
+        if self._stamps:
             self._warn_of_lost_facts()
 
     def __enter__(self) -> "ResultsFolder":
@@ -59,35 +60,39 @@ class ResultsFolder:
         self._write_rubric()
         news = []
         for key, entry in sorted(self.record.entries.by_id.items()):
-            last, standing = self._announced.get(key), None
+            last = self._announced.get(key)
             if last is None or last.as_of < entry.revision:
                 student = self.record.entries.student_of(key)
-                standing = self.record.standing(key) if student == key else None
-                grade = standing.in_words if standing else f"joined with {student}"
+                grade = (
+                    self.record.line(key).in_words if student == key else f"joined with {student}"
+                )
                 if last and last.grade != grade:
                     _tell(f"Changed: {self._label(key)}: from {last.grade} to {grade}.")
                 news.append(Announced(key, grade, entry.revision))
-            self._write(entry, standing)
+            self._write(entry)
         if news:
             with self.record.writing():
                 self.record.add(*filter(self._is_unrecorded, news))
             self._announced |= {each.student: each for each in news}
+        self.record.cache.save()
 
     def write_files(self, entries: Iterable[str]) -> None:
         """For a long command, so that results appear as it goes."""
         self._write_rubric()
         for entry in entries:
-            self._write(self.record.entries.by_id[self.record.entries.student_of(entry)], None)
+            self._write(self.record.entries.by_id[self.record.entries.student_of(entry)])
 
-    def _write(self, entry: Entry, standing: Standing | None) -> None:
+    def _write(self, entry: Entry) -> None:
         if self._written.get(entry.id) == entry.revision:
             return
-        files = StudentFiles(named_in(self.path, entry.id), entry.revision, entry.revised_at)
+        files = StudentFiles(self.path, entry.id)
         if self.record.entries.student_of(entry.id) != entry.id:
             files.remove()
-        elif files.are_behind():
-            person = self.record.entries.person(entry.id)
-            files.write(person, standing or self.record.standing(entry.id))
+        else:
+            # Asking for the line brings the cache up to date too.
+            person = self.record.line(entry.id).person
+            if files.are_behind(entry, self._stamps.pop(entry.id, None) or files.stamp()):
+                files.write(entry, person, self.record.standing(entry.id))
         self._written[entry.id] = entry.revision
 
     def _write_rubric(self) -> None:
@@ -134,11 +139,11 @@ class ResultsFolder:
 
     def _warn_of_lost_facts(self) -> None:
         """An older copy of the record may have been put in the place of the present one."""
-        shown = list(students_shown(self.path))
+        # Another command may have written some of the files since the record was read.
         self.record.refresh()
-        for student, revision, grade in shown:
-            known = self.record.entries.by_id.get(student)
-            if revision > self.record.entries.revision and known:
+        for student, stamp in self._stamps.items():
+            known, grade = self.record.entries.by_id.get(student), stamp.grade
+            if stamp.revision > self.record.entries.revision and known:
                 self._announced[student] = Announced(student, grade, 0)
             elif known is None:
                 _tell(f"{self.path / student} shows {grade}, but the class record lacks {student}.")

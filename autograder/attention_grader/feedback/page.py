@@ -1,30 +1,30 @@
 """`feedback.html`: one self-contained page that shows a student everything."""
 
-import importlib.util
-import os
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
-from pathlib import Path
+from functools import cache, lru_cache, partial
 
 import jinja2
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
-from attention_grader.feedback.content import Feedback
-from attention_grader.feedback.display import printable
+from attention_grader.feedback.content import (
+    REMEMBERED,
+    Feedback,
+    probe_output,
+    probe_run,
+    words_in,
+)
+from attention_grader.feedback.html import TEMPLATES, page_environment
 from attention_grader.intake.models import Person
-from attention_grader.scoring.findings import Heatmap
+from attention_grader.scoring.findings import Probe
 from attention_grader.scoring.score import RoutedMistake
-from attention_grader.text import Text, figure
-
-TEMPLATES = Path(__file__).with_name("templates")
-_CODE = re.compile(r"`([^`\n]+)`")
+from attention_grader.text import Language, figure
 
 
 def feedback_page(feedback: Feedback, person: Person) -> str:
-    return _template().render(
+    template = _template(feedback.language)
+    return template.render(
         feedback=feedback,
         rubric=feedback.rubric,
         score=feedback.score,
@@ -33,65 +33,95 @@ def feedback_page(feedback: Feedback, person: Person) -> str:
         say=feedback.say,
         person=person,
         mistakes=_tests_by_mistake(feedback),
-        numbers={item: n for n, item in enumerate(feedback.score.mistakes, start=1)},
-        heatmap_groups=_heatmap_groups(feedback),
+        layout=_Layout(feedback, template.environment.filters),
     )
 
 
-def load_template(path: Path, **filters: Callable[..., str]) -> jinja2.Template:
-    """A page in the house style: `base.css`, then the stylesheet named like the template."""
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([path.parent, TEMPLATES]),
-        auto_reload=False,
-        bytecode_cache=_bytecode_cache(),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters.update(filters, figure=figure, printable=printable, prose=prose)
-    sheets = (TEMPLATES / "base.css", path.with_suffix(".css"))
-    style = Markup("".join(sheet.read_text(encoding="utf-8") for sheet in sheets))
-    return environment.get_template(path.name, globals={"style": style})
+class _Layout:
+    """The lists on the page, made of the macros of `parts.html`. Jinja's loops are slower."""
 
+    def __init__(self, feedback: Feedback, parts: dict[str, Callable[..., Markup]]) -> None:
+        self._feedback, self._parts = feedback, parts
+        self._rubric, self._score = feedback.rubric, feedback.score
 
-def prose(text: str) -> Markup:
-    """Messages put code between backticks, which reads well in plain text too."""
-    return Markup(_CODE.sub(r"<code>\1</code>", str(escape(printable(text)))))
+    def score_rows(self) -> Markup:
+        standing, score = self._feedback.section_standing, self._score
+        row, sections = self._parts["score_row"], self._rubric.sections
+        return _joined(
+            row(key, sections[key], standing(key), score.earned(key), part.met)
+            for key, part in score.sections.items()
+        )
 
+    def heatmaps(self) -> Markup:
+        tests = self._feedback.findings.tests if self._feedback.findings else ()
+        groups = dict.fromkeys(test.outcome.heatmaps for test in tests if test.outcome.heatmaps)
+        return _joined(self._parts["heatmaps"](group, n) for n, group in enumerate(groups, start=1))
 
-def both_languages(text: Text) -> Markup:
-    """A page's language switch shows one of the two."""
-    return Markup('<span lang="en">{}</span><span lang="zh">{}</span>').format(
-        prose(text.en), prose(text.zh)
-    )
+    def section_start(self, key: str) -> Markup:
+        """Tests that are all right are folded away."""
+        part, section = self._score.sections[key], self._rubric.sections[key]
+        is_open = not part.tests or part.score != part.max_score
+        return self._parts["section_start"](key, section, self._score.earned(key), is_open)
 
+    def probe_runs(self, probe: Probe) -> Markup:
+        return _joined(map(self._parts["probe_run"], probe.runs))
 
-def _bytecode_cache() -> jinja2.BytecodeCache | None:
-    """Compiling costs more than grading a notebook, so it is kept beside Python's own bytecode."""
-    folder = Path(importlib.util.cache_from_source(__file__)).parent
-    return jinja2.FileSystemBytecodeCache(str(folder)) if os.access(folder, os.W_OK) else None
+    def tested_questions(self, key: str) -> Markup:
+        return _joined(self._tested_questions(key))
+
+    def what_next(self) -> Markup:
+        routes = tuple(self._rubric.routes[key] for key in self._score.routes)
+        return self._parts["what_next"](routes, self._rubric.review_plan)
+
+    def _tested_questions(self, key: str) -> Iterator[Markup]:
+        feedback, tests = self._feedback, self._score.sections[key].tests
+        question, adjusted = self._parts["tested_question"], feedback.attempt.adjustments
+        # An adjustment is shown under its question's last test.
+        last = {test.result.question: test for test in tests} if adjusted else {}
+        for test in tests:
+            name, outcome = test.result.question, test.result.outcome
+            if not (outcome.form_problem or outcome.mistakes or name in adjusted):
+                yield question(test)
+                continue
+            yield question(
+                test,
+                feedback.see_first_fixes(outcome.form_problem),
+                tuple(map(self._link, feedback.mistakes_of(key, test))),
+                feedback.adjustment(name) if name in adjusted and last[name] is test else "",
+            )
+
+    def _link(self, item: RoutedMistake) -> tuple[int, str]:
+        number, family = self._score.mistakes.index(item) + 1, self._feedback.family(item.mistake)
+        return number, self._feedback.say("see_mistake", number=number, family=family)
 
 
 @cache
-def _template() -> jinja2.Template:
-    # What runs for every question is a filter, which Jinja calls far faster than a macro.
-    return load_template(TEMPLATES / "feedback.html", out_of=_out_of, grade=_grade, heat=_heat_cell)
+def _template(language: Language) -> jinja2.Template:
+    """The macros of `parts.html` are its filters, which Jinja calls far faster than a macro."""
+    path = TEMPLATES / "feedback.html"
+    environment = page_environment(path)
+    environment.filters.update(
+        out_of=_out_of, grade=_grade, heat=_heat_cell, what_happened=probe_run, output=probe_output
+    )
+    parts = environment.get_template("parts.html").make_module(
+        {"language": language, "words": words_in(language)}
+    )
+    for name, macro in vars(parts).items():
+        if isinstance(macro, jinja2.runtime.Macro):
+            environment.filters[name] = lru_cache(REMEMBERED)(partial(macro))
+    return environment.get_template(path.name)
+
+
+def _joined(parts: Iterable[Markup]) -> Markup:
+    return Markup("".join(parts))
 
 
 def _tests_by_mistake(feedback: Feedback) -> dict[RoutedMistake, list[str]]:
     """Each cause, the most likely first, with the titles of the tests that it fails."""
     titles: dict[RoutedMistake, list[str]] = {item: [] for item in feedback.score.mistakes}
-    for key, part in feedback.score.sections.items():
-        for test in part.tests:
-            for item in feedback.mistakes_of(key, test):
-                titles[item].append(feedback.local(test.result.outcome.title))
+    for item, test in feedback.failures:
+        titles[item].append(feedback.local(test.result.outcome.title))
     return titles
-
-
-def _heatmap_groups(feedback: Feedback) -> list[tuple[Heatmap, ...]]:
-    tests = feedback.findings.tests if feedback.findings else ()
-    return list(dict.fromkeys(test.outcome.heatmaps for test in tests if test.outcome.heatmaps))
 
 
 def _out_of(earned: Fraction | None, worth: Fraction | Decimal) -> Markup:

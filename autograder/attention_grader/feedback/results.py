@@ -6,15 +6,24 @@ cannot tell a right hidden answer from a wrong one, and resubmitting is no way t
 
 from collections.abc import Collection, Iterable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from textwrap import indent
 from typing import Any
 
-from attention_grader.feedback.content import Feedback, ManualQuestion
+from attention_grader.feedback.content import (
+    REMEMBERED,
+    Feedback,
+    ManualQuestion,
+    localised,
+    probe_output,
+    probe_run,
+    said,
+)
 from attention_grader.feedback.display import number, printable
-from attention_grader.scoring.findings import Probe
-from attention_grader.scoring.rubric import Visibility
-from attention_grader.scoring.score import RoutedMistake, ScoredTest, known_sum
-from attention_grader.text import figure
+from attention_grader.scoring.findings import Probe, ProbeRun
+from attention_grader.scoring.rubric import Route, Section, Visibility
+from attention_grader.scoring.score import RoutedMistake, ScoredTest, exact, known_sum
+from attention_grader.text import Language, Text, figure
 
 Json = dict[str, Any]
 
@@ -31,6 +40,7 @@ class _ResultsFile:
         self.score = feedback.score
         self.say = feedback.say
         self.local = feedback.local
+        self.language = feedback.language
         self.outlined = outlined
         self.explained_in = self._where_each_mistake_is_explained()
 
@@ -43,15 +53,18 @@ class _ResultsFile:
             if beaten
             else self
         )
-        earned = self.score.unadjusted
-        total = self.score.total - known_sum(earned.get(question) for question in self.outlined)
+        total = self.score.total
+        if self.outlined:
+            total -= known_sum(map(self.score.unadjusted.get, self.outlined))
         entries = [self._summary()]
         for key, section in shown.rubric.sections.items():
             automatic = section.scored_by == "autograder"
             entries += shown._tested_section(key) if automatic else shown._marked_section(key)
-        entries += self._changes_to_total(
-            total - known_sum(map(shown._awarded, shown.rubric.sections))
-        )
+        if changes := self._changes_to_total():
+            # One entry for all that `score` has beside the questions' own points.
+            points = total - known_sum(map(shown._awarded, shown.rubric.sections))
+            entry = _entry(self.say("changes_to_total"), changes, "after_published", "adjustments")
+            entries.append(entry | _points(points, Fraction()))
         if (next_steps := shown._next_steps())["output"]:
             entries.append(next_steps)
         return {
@@ -72,15 +85,10 @@ class _ResultsFile:
         own = [p for name, p in questions if p is not None and name not in self.outlined]
         return known_sum(own) if own else None
 
-    def _changes_to_total(self, points: Fraction) -> Iterator[Json]:
-        """One entry for all that `score` has beside the questions' own points."""
+    def _changes_to_total(self) -> str:
         feedback = self.feedback
-        lines = [*feedback.adjustments(), *feedback.lateness()]
-        lines += feedback.attempts()[-1:] if self.score.over_cap else []
-        if lines:
-            name = self.say("changes_to_total")
-            entry = _entry(name, "\n".join(lines), "after_published", "adjustments")
-            yield entry | _points(points, Fraction())
+        capped = feedback.attempts()[-1:] if self.score.over_cap else []
+        return "\n".join([*feedback.adjustments(), *feedback.lateness(), *capped])
 
     def _overview(self, passed_over: list[str]) -> str:
         feedback = self.feedback
@@ -109,7 +117,7 @@ class _ResultsFile:
             "total_line", score=figure(score.total), max_score=figure(self.rubric.points)
         )
         output = _paragraphs(
-            "\n".join([self.feedback.verdict, *self.feedback.verdict_reasons()]),
+            "\n".join([self.feedback.verdict, *self.feedback.verdict_reasons]),
             _bullets(total, sections),
             _bullets(self.say("attempts"), self.feedback.attempts()),
             self._comment(self.feedback.comment()),
@@ -150,11 +158,8 @@ class _ResultsFile:
                 yield from self._tested_question(key, question)
             return
         for test in part.tests:
-            output = _paragraphs(*self._test_paragraphs(key, test))
-            entry = _entry(self._test_name(key, test), output, self._visibility(key, test), key)
-            status = _status(test.result.outcome.credit == 1)
-            yield entry | _points(test.score, test.max_score) | {"status": status}
-        if untested := part.max_score - sum(test.max_score for test in part.tests):
+            yield _test_entry(key, section, test, self._causes(key, test), self.language).copy()
+        if untested := part.untested:
             entry = _entry(self.local(section.title), self.say("not_run"), section.visibility, key)
             yield entry | _points(Fraction(), untested)
 
@@ -175,23 +180,27 @@ class _ResultsFile:
         results = [
             _paragraphs(
                 self.say("test_passed" if ok else "test_failed", test=test.result.outcome.title),
-                *self._test_paragraphs(key, test),
+                *self._causes(key, test),
+                *map(self.local, test.result.outcome.remarks),
             )
             for test, ok in zip(tests, passed, strict=True)
         ]
         entry = _entry(name, "\n\n".join(results) or self.say("not_run"), visibility, key)
         return entry | {"status": _status(bool(tests) and all(passed))}
 
-    def _test_paragraphs(self, key: str, test: ScoredTest) -> Iterator[str]:
+    def _causes(self, key: str, test: ScoredTest) -> tuple[str, ...]:
+        """A paragraph on each reason why the test fails."""
         outcome = test.result.outcome
-        yield self.feedback.see_first_fixes(outcome.form_problem)
+        if not (outcome.form_problem or outcome.mistakes):
+            return ()
+        section, causes = self.rubric.sections[key], []
         for item in self.feedback.mistakes_of(key, test):
             home = self.explained_in[item]
             if home is test:
-                yield self._mistake(item)
+                causes.append(self._mistake(item))
             else:
-                yield self.say("same_cause", test=self._test_name(key, home))
-        yield from map(self.local, outcome.remarks)
+                causes.append(self.say("same_cause", test=_test_name(section, home, self.language)))
+        return self.feedback.see_first_fixes(outcome.form_problem), *causes
 
     def _mistake(self, item: RoutedMistake) -> str:
         lines = [self.local(item.mistake.message)]
@@ -207,7 +216,7 @@ class _ResultsFile:
 
     def _marked_section(self, key: str) -> Iterator[Json]:
         part = self.score.sections[key]
-        questions = self.feedback.manual_questions(key)
+        questions = self.feedback.manual_questions[key]
         title = self.local(self.rubric.sections[key].title)
         for question in questions:
             if question.probe:
@@ -223,7 +232,7 @@ class _ResultsFile:
         if (awarded := self._awarded(key)) is not None:
             points = self.rubric.sections[key].questions
             offered = sum(points[name] for name in points if name not in self.outlined)
-            entry |= _points(awarded, Fraction(offered))
+            entry |= _points(awarded, exact(offered))
         if part.met is not None:
             entry["status"] = _status(part.met)
         yield entry
@@ -242,9 +251,8 @@ class _ResultsFile:
         return _quoted(self.say("comment"), comment) if comment else ""
 
     def _probe(self, probe: Probe) -> str:
-        feedback = self.feedback
-        runs = [_quoted(feedback.probe_run(run), feedback.probe_output(run)) for run in probe.runs]
-        pointer = feedback.see_first_fixes(probe.form_problem)
+        runs = [_probe_run(run, self.language) for run in probe.runs]
+        pointer = self.feedback.see_first_fixes(probe.form_problem)
         return _paragraphs(self.local(probe.summary), pointer, *runs, self.say("probe_is_evidence"))
 
     def _next_steps(self) -> Json:
@@ -256,33 +264,63 @@ class _ResultsFile:
         visible.sort(key=lambda item: item.mistake.rank)
         routes = [item.route for item in visible if item.route]
         routes += [key for key, route in self.rubric.routes.items() if route.always]
-        plan = [self.local(step) for step in self.rubric.review_plan]
-        output = _paragraphs(self._routes(routes), _bullets(self.say("review_plan"), plan))
+        output = _paragraphs(self._routes(routes), _plan(self.rubric.review_plan, self.language))
         return _entry(self.say("next_steps"), output, "visible", "review")
 
     def _routes(self, keys: Iterable[str]) -> str:
-        lines = []
-        for route in (self.rubric.routes[key] for key in dict.fromkeys(keys)):
-            line = self.say("labelled", label=route.title, value=route.advice)
-            link = route.link_in(self.feedback.language)
-            lines.append(f"{line}\n{link}" if link else line)
-        return _bullets(self.say("routes"), lines)
+        return _routes(tuple(self.rubric.routes[key] for key in dict.fromkeys(keys)), self.language)
 
     def _where_each_mistake_is_explained(self) -> dict[RoutedMistake, ScoredTest]:
         """In the first test that it fails; a visible one if any, so that no pointer dangles."""
-        tests = [(key, test) for key, part in self.score.sections.items() for test in part.tests]
+
+        def is_hidden(failure: tuple[RoutedMistake, ScoredTest]) -> bool:
+            return self._visibility(failure[0].section, failure[1]) != "visible"
+
         homes: dict[RoutedMistake, ScoredTest] = {}
-        for key, test in sorted(tests, key=lambda pair: self._visibility(*pair) != "visible"):
-            for item in self.feedback.mistakes_of(key, test):
-                homes.setdefault(item, test)
+        for item, test in sorted(self.feedback.failures, key=is_hidden):
+            homes.setdefault(item, test)
         return homes
 
     def _visibility(self, key: str, test: ScoredTest) -> Visibility:
-        return "after_published" if test.result.withheld else self.rubric.sections[key].visibility
+        return _visibility(self.rubric.sections[key], test)
 
-    def _test_name(self, key: str, test: ScoredTest) -> str:
-        section = self.rubric.sections[key]
-        return self.say("labelled", label=section.title, value=test.result.outcome.title)
+
+@lru_cache(REMEMBERED)
+def _test_entry(
+    key: str, section: Section, test: ScoredTest, causes: tuple[str, ...], language: Language
+) -> Json:
+    outcome = test.result.outcome
+    output = _paragraphs(*causes, *(localised(remark, language) for remark in outcome.remarks))
+    entry = _entry(_test_name(section, test, language), output, _visibility(section, test), key)
+    return entry | _points(test.score, test.max_score) | {"status": _status(outcome.credit == 1)}
+
+
+def _test_name(section: Section, test: ScoredTest, language: Language) -> str:
+    return said(language, "labelled", label=section.title, value=test.result.outcome.title)
+
+
+def _visibility(section: Section, test: ScoredTest) -> Visibility:
+    return "after_published" if test.result.withheld else section.visibility
+
+
+@lru_cache(REMEMBERED)
+def _probe_run(run: ProbeRun, language: Language) -> str:
+    return _quoted(localised(probe_run(run), language), probe_output(run))
+
+
+@lru_cache(REMEMBERED)
+def _routes(routes: tuple[Route, ...], language: Language) -> str:
+    lines = []
+    for route in routes:
+        line = said(language, "labelled", label=route.title, value=route.advice)
+        link = route.link_in(language)
+        lines.append(f"{line}\n{link}" if link else line)
+    return _bullets(said(language, "routes"), lines)
+
+
+@lru_cache(REMEMBERED)
+def _plan(steps: tuple[Text, ...], language: Language) -> str:
+    return _bullets(said(language, "review_plan"), [localised(step, language) for step in steps])
 
 
 def _entry(name: str, output: str, visibility: Visibility, tag: str) -> Json:
@@ -302,12 +340,11 @@ def _paragraphs(*paragraphs: str) -> str:
 
 
 def _bullets(heading: str, items: list[str], *, numbered: bool = False) -> str:
-    marks = (f"{number}. " if numbered else "- " for number in range(1, len(items) + 1))
-    bullets = [
-        mark + item.replace("\n", "\n" + " " * len(mark))
-        for mark, item in zip(marks, items, strict=True)
-    ]
-    return "\n".join([heading, *bullets]) if items else ""
+    lines = [heading]
+    for place, item in enumerate(items, start=1):
+        mark = f"{place}. " if numbered else "- "
+        lines.append(mark + item.replace("\n", "\n" + " " * len(mark)))
+    return "\n".join(lines) if items else ""
 
 
 def _quoted(label: str, value: str) -> str:

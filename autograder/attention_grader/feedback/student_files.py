@@ -1,17 +1,17 @@
 """`DIR/<id>/`: one student's files, all derived from the class record."""
 
 import contextlib
+import os
 import zlib
-from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
+from attention_grader.classroom.entries import Entry
 from attention_grader.feedback.content import Feedback
-from attention_grader.feedback.page import feedback_page
 from attention_grader.feedback.results import gradescope_results
-from attention_grader.files import remove_partial_files, write_if_changed
+from attention_grader.files import content_of, named_in, remove_partial_files, write_if_changed
 from attention_grader.intake.models import Person
 from attention_grader.intake.storage import shown
 from attention_grader.scoring.findings import Findings
@@ -24,7 +24,7 @@ PAGE_FILE = "feedback.html"
 FINDINGS_FILE = "findings.json"
 
 
-class _Stamp(Struct):
+class Stamp(Struct):
     """The part of `FINDINGS_FILE` that says what the three files were made from."""
 
     format: int
@@ -36,34 +36,40 @@ class _Stamp(Struct):
     checksum: int
 
 
-class _FindingsFile(_Stamp):
+class _FindingsFile(Stamp):
     person: Person
     findings: Findings | None
     origin: str
 
 
+_STAMP = msgspec.json.Decoder(Stamp)
+
+
 class StudentFiles:
-    def __init__(self, folder: Path, revision: int, revised_at: str) -> None:
-        self._folder = folder
-        self._made_from = (FOLDER_FORMAT, revision, revised_at)
+    def __init__(self, results: Path, student: str) -> None:
+        self._folder = str(named_in(results, student))
 
-    def are_behind(self) -> bool:
-        stamp = _read_stamp(self._folder / FINDINGS_FILE)
-        if stamp is None or (stamp.format, stamp.revision, stamp.revised_at) != self._made_from:
-            return True
+    def stamp(self) -> Stamp | None:
         try:
-            results, page = ((self._folder / n).read_bytes() for n in (RESULTS_FILE, PAGE_FILE))
-        except FileNotFoundError:
-            return True
-        return stamp.checksum != _checksum(results, page)
+            return _STAMP.decode(self._content(FINDINGS_FILE))
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            return None
 
-    def write(self, person: Person, standing: Standing) -> None:
+    def are_behind(self, entry: Entry, stamp: Stamp | None) -> bool:
+        if not stamp or (stamp.format, stamp.revision, stamp.revised_at) != _made_from(entry):
+            return True
+        return stamp.checksum != _checksum(self._content(RESULTS_FILE), self._content(PAGE_FILE))
+
+    def write(self, entry: Entry, person: Person, standing: Standing) -> None:
         """For the latest attempt. The stamp is written last, so that a kill leaves it behind."""
+        # Jinja is slow to import, and most commands write no page.
+        from attention_grader.feedback.page import feedback_page
+
         feedback, work = Feedback(standing, standing.latest), standing.latest.work
         results = msgspec.json.format(msgspec.json.encode(gradescope_results(feedback)))
         page = feedback_page(feedback, person).encode("utf-8")
         stamped = _FindingsFile(
-            *self._made_from,
+            *_made_from(entry),
             standing.in_words,
             _checksum(results, page),
             person,
@@ -71,30 +77,33 @@ class StudentFiles:
             work.origin if work else "",
         )
         remove_partial_files(self._folder)
-        write_if_changed(self._folder / PAGE_FILE, page)
-        write_if_changed(self._folder / RESULTS_FILE, results)
-        write_if_changed(self._folder / FINDINGS_FILE, encode_stored(stamped))
+        write_if_changed(f"{self._folder}/{PAGE_FILE}", page)
+        write_if_changed(f"{self._folder}/{RESULTS_FILE}", results)
+        write_if_changed(f"{self._folder}/{FINDINGS_FILE}", encode_stored(stamped))
 
     def remove(self) -> None:
         """Files that a person put there stay."""
         for name in (RESULTS_FILE, PAGE_FILE, FINDINGS_FILE):
-            (self._folder / name).unlink(missing_ok=True)
+            Path(self._folder, name).unlink(missing_ok=True)
         with contextlib.suppress(OSError):
-            self._folder.rmdir()
+            Path(self._folder).rmdir()
+
+    def _content(self, name: str) -> bytes:
+        return content_of(f"{self._folder}/{name}") or b""
 
 
-def students_shown(results: Path) -> Iterator[tuple[str, int, str]]:
-    """Each student who has files, with the revision and the grade that these show."""
-    for file in results.glob(f"*/{FINDINGS_FILE}"):
-        if stamp := _read_stamp(file):
-            yield shown(file.parent.name), stamp.revision, stamp.grade
+def stamps_in(results: Path) -> dict[str, Stamp]:
+    """By each student who has files."""
+    stamps = {}
+    for name in sorted(child.name for child in os.scandir(results)):
+        with contextlib.suppress(PermissionError):
+            if stamp := StudentFiles(results, name).stamp():
+                stamps[name if name.isascii() else shown(name)] = stamp
+    return stamps
 
 
-def _read_stamp(file: Path) -> _Stamp | None:
-    try:
-        return msgspec.json.decode(file.read_bytes(), type=_Stamp)
-    except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError):
-        return None
+def _made_from(entry: Entry) -> tuple[int, int, str]:
+    return FOLDER_FORMAT, entry.revision, entry.revised_at
 
 
 def _checksum(results: bytes, page: bytes) -> int:

@@ -15,7 +15,7 @@ def comment_html(feedback: Feedback) -> str:
         feedback.local(_heading(feedback)),
         feedback.verdict,
         say("total_line", score=figure(score.total), max_score=figure(feedback.rubric.points)),
-        *feedback.verdict_reasons(),
+        *feedback.verdict_reasons,
         *feedback.problem(),
         *feedback.attempts(),
         *feedback.adjustments(),
@@ -23,9 +23,8 @@ def comment_html(feedback: Feedback) -> str:
     ]
     comments = [(say("comment"), feedback.comment())] + [
         (question.title, question.comment)
-        for key, section in feedback.rubric.sections.items()
-        if section.scored_by == "rubric"
-        for question in feedback.manual_questions(key)
+        for questions in feedback.manual_questions.values()
+        for question in questions
     ]
     lines += [say("labelled", label=title, value=text) for title, text in comments if text]
     return as_html(lines)

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from attention_grader.feedback.content import Feedback
-from attention_grader.feedback.page import prose
+from attention_grader.feedback.html import prose
 from attention_grader.feedback.results import Json, gradescope_results
 from attention_grader.intake.models import Cell, Notebook
 from attention_grader.marking.wording import MESSAGES

@@ -19,7 +19,7 @@ from attention_grader.files import keep_dated_copy, write_atomically
 from attention_grader.intake import filenames
 from attention_grader.intake.models import Notebook, Person, Source
 from attention_grader.lms.feedback_notebook import notebook_with_feedback
-from attention_grader.lms.line import label
+from attention_grader.lms.wording import label
 from attention_grader.text import counted, headed
 
 # The zip's comment, by which it is told from a download that --out names by mistake.

@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from attention_grader.classroom.line import Line
 from attention_grader.classroom.matching import Directory, Matches, match
 from attention_grader.classroom.record import ClassRecord
 from attention_grader.feedback.content import Feedback
 from attention_grader.feedback.display import printable
 from attention_grader.lms.comment import as_html, comment_html, without_ours
 from attention_grader.lms.grade_cells import GradeCells
-from attention_grader.lms.line import Line, label
 from attention_grader.lms.models import EXCUSED, GradeColumn, ListedStudent, LmsFile
+from attention_grader.lms.wording import label
 from attention_grader.tables.cells import Changes, Part, as_text, fold, quoted
 from attention_grader.text import headed
 

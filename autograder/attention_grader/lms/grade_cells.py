@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 
+from attention_grader.classroom.line import Line
 from attention_grader.errors import UserError
-from attention_grader.lms.line import Line, as_decimal
 from attention_grader.lms.models import UNGRADED, GradeColumn, LmsFile
+from attention_grader.lms.wording import as_decimal
 from attention_grader.tables.cells import Value, as_text, fold, number, quoted
 
 NO_PASS_RULE = (

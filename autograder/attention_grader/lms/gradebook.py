@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 
+from attention_grader.classroom.line import Line
 from attention_grader.classroom.record import ClassRecord
 from attention_grader.errors import UserError
 from attention_grader.feedback.folder import ResultsFolder
@@ -14,8 +15,8 @@ from attention_grader.lms.column import find_column
 from attention_grader.lms.exports import read_lms_file
 from attention_grader.lms.fill import Filling
 from attention_grader.lms.grade_cells import NO_PASS_RULE, GradeCells, total_cells, verdict_cells
-from attention_grader.lms.line import Line, as_decimal, totals_that_mislead
 from attention_grader.lms.models import LmsFile
+from attention_grader.lms.wording import as_decimal, totals_that_mislead
 from attention_grader.marking.sheets import read_for
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.score import possible_verdicts
@@ -50,12 +51,8 @@ def write_gradebook(
             option = "--retakes" if retakes else "--verdict-column"
             raise UserError(f"{option} needs a verdict. {NO_PASS_RULE}")
         folder.publish()
-        lines = [
-            Line.of(record.entries.person(student), standing)
-            for student in record.entries.students()
-            for standing in [record.standing(student)]
-            if not retakes or standing.needs_a_retake
-        ]
+        everyone = map(record.line, record.entries.students())
+        lines = [line for line in everyone if line.needs_a_retake or not retakes]
         if lms is not None:
             file = read_lms_file(lms, _names(record.rubric(), column), encoding)
             if file.frame and out.resolve() == lms.resolve():

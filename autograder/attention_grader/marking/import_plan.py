@@ -159,7 +159,7 @@ class ImportPlan:
             )
         if sitting := exported or self.sitting:
             return sitting
-        if student in self.newcomers:
+        if student in self.newcomers or len(self.record.entries.builds) == 1:
             return self.record.last_sitting
         latest = self.record.standing(student).latest.sitting
         later = [

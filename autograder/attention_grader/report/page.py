@@ -13,7 +13,7 @@ from attention_grader.classroom.record import ClassRecord
 from attention_grader.errors import UserError
 from attention_grader.feedback.display import printable
 from attention_grader.feedback.folder import ResultsFolder
-from attention_grader.feedback.page import both_languages, load_template
+from attention_grader.feedback.html import both_languages, load_template
 from attention_grader.feedback.student_files import PAGE_FILE
 from attention_grader.files import named_in, write_atomically
 from attention_grader.intake.models import Person

@@ -86,6 +86,8 @@ class Attempt:
 
     @property
     def best_case(self) -> Score:
+        if self.marks.credits.keys() >= self.rubric.manual.keys():
+            return self.score
         return score(self.rubric, self.findings, self.with_full_marks, self.terms)
 
     def to_carry(self) -> Carried:

@@ -60,6 +60,11 @@ class SectionScore:
     def is_complete(self) -> bool:
         return all(points is not None for points in self.questions.values())
 
+    @cached_property
+    def untested(self) -> Fraction:
+        """Of an automatic section: the points that none of `tests` stands for."""
+        return self.max_score - known_sum(test.max_score for test in self.tests)
+
 
 @dataclass(frozen=True)
 class RoutedMistake:

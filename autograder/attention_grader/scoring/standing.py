@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -25,7 +26,7 @@ class Standing:
     def in_sitting(self, sitting: int) -> Attempt | None:
         return next((each for each in self.attempts if each.sitting == sitting), None)
 
-    @property
+    @cached_property
     def in_words(self) -> str:
         """`9.8 pass`, and with several attempts, `9.8 pass (sitting 1; sitting 2: 7 fail)`."""
         grades = {

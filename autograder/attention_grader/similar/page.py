@@ -6,7 +6,7 @@ from pathlib import Path
 from markupsafe import Markup, escape
 
 from attention_grader.feedback.display import printable
-from attention_grader.feedback.page import both_languages, load_template
+from attention_grader.feedback.html import both_languages, load_template
 from attention_grader.intake.models import Person
 from attention_grader.limits import SHOWN_CHARS
 from attention_grader.similar.matching import Keys

@@ -13,7 +13,6 @@ from attention_grader.classroom.facts import Added
 from attention_grader.errors import UserError
 from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.feedback.student_files import StudentFiles
-from attention_grader.files import named_in
 from attention_grader.intake.models import Figure
 from attention_grader.marking.page import added
 from attention_grader.marking.page.edits import Edit, change_for, mark_in_the_way, taking_back
@@ -166,7 +165,7 @@ class MarkingState:
     def _unpublish(self, student: str, change: str) -> None:
         """Before the removal is committed: after it, no command knows of the student."""
         print(for_terminal(f"Changed: {student}: {change}."), flush=True)
-        StudentFiles(named_in(self.results, student), 0, "").remove()
+        StudentFiles(self.results, student).remove()
 
     def _update_views(self) -> None:
         with self._lock:

@@ -1,23 +1,19 @@
 """One student's line in a gradebook: the attempt that counts."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+
+from msgspec import Struct
 
 from attention_grader.intake.models import Person
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.findings import Status
 from attention_grader.scoring.score import Verdict
 from attention_grader.scoring.standing import Standing
-from attention_grader.text import counted, figure, headed, moment
-
-# As many as the most exact LMS stores.
-_PLACES = 5
+from attention_grader.text import counted, figure, moment
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(Struct, frozen=True, array_like=True):
     """Without the tests and mistakes of a `Standing`, so that a large class takes little memory."""
 
     person: Person
@@ -41,6 +37,9 @@ class Line:
     adjusted: str
     # Why the verdict is not what the total alone would give, if it is not.
     despite_total: str
+    # As in `Standing`.
+    in_words: str
+    needs_a_retake: bool
 
     @classmethod
     def of(cls, person: Person, standing: Standing) -> "Line":
@@ -63,12 +62,9 @@ class Line:
             _late(attempt),
             _adjusted(attempt),
             _despite_total(attempt),
+            standing.in_words,
+            standing.needs_a_retake,
         )
-
-
-def as_decimal(points: Fraction) -> Decimal:
-    rounded = round(points, _PLACES)
-    return Decimal(rounded.numerator) / rounded.denominator
 
 
 def _despite_total(attempt: Attempt) -> str:
@@ -94,21 +90,3 @@ def _adjusted(attempt: Attempt) -> str:
     if attempt.extension and attempt.lateness.due:
         parts.append(f"due {moment(attempt.lateness.due)}")
     return "; ".join(parts)
-
-
-def totals_that_mislead(lines: Sequence[Line]) -> list[str]:
-    """An LMS knows only points, so it would show these students on the wrong side of the mark."""
-    headings = {
-        "fail": "Not passed, though the total reaches the pass mark",
-        "pass": "Passed, though the total is under the pass mark",
-    }
-    said = []
-    for verdict, heading in headings.items():
-        if own := [line for line in lines if line.despite_total and line.verdict == verdict]:
-            entries = [f"{label(n.person)}: {figure(n.total)}, {n.despite_total}" for n in own]
-            said += headed(heading, entries)
-    return said
-
-
-def label(person: Person) -> str:
-    return f"{person.name} ({person.id})" if person.name else person.id
