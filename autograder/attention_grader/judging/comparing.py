@@ -1,6 +1,7 @@
 """Reading untrusted values as arrays, and comparing results within a tolerance."""
 
 import contextlib
+import math
 import warnings
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 TOLERANCE = 1e-6
+_NUMPY = np.ndarray, np.generic
 
 
 @contextlib.contextmanager
@@ -23,7 +25,7 @@ def quietly() -> Iterator[None]:
 
 def as_array(value: object) -> Array | None:
     """The value as an array of real numbers or bools, or None if it is anything else."""
-    if isinstance(value, np.ndarray | np.generic):
+    if isinstance(value, _NUMPY):
         return np.asarray(value) if value.dtype.kind in "biuf" else None
     try:
         if isinstance(value, list | tuple):
@@ -46,7 +48,11 @@ def close(
     """
     if found is None or found.shape != wanted.shape:
         return False
-    gaps = np.abs(found - (wanted.astype(np.float64) if wanted.dtype.kind in "bu" else wanted))
+    gaps = found - (wanted.astype(np.float64) if wanted.dtype.kind in "bu" else wanted)
+    # The usual case, in one step: even all the gaps together are well within the tolerance.
+    if gaps.dtype.char == "d" and math.sqrt(np.vdot(gaps, gaps)) < tolerance / 2:
+        return True
+    gaps = np.abs(gaps)
     if relative:
         gaps = gaps / (1 + np.abs(wanted))
     near = gaps <= tolerance
@@ -82,13 +88,11 @@ def matches(found: Any, wanted: Any, tolerance: float) -> bool:
         return same_keys and all(matches(found[key], wanted[key], tolerance) for key in wanted)
     if (numbers := as_array(wanted)) is not None:
         found = as_array(found)
-        if numbers.dtype == bool:
-            return found is not None and found.dtype == bool and np.array_equal(found, numbers)
+        if numbers.dtype.kind == "b":
+            return found is not None and found.dtype.kind == "b" and np.array_equal(found, numbers)
         # Whole numbers are counts or ids, of which a million and one is not a million.
         return close(found, numbers, tolerance, relative=numbers.dtype.kind == "f")
-    found, wanted = (
-        v.tolist() if isinstance(v, np.ndarray | np.generic) else v for v in (found, wanted)
-    )
+    found, wanted = (v.tolist() if isinstance(v, _NUMPY) else v for v in (found, wanted))
     if isinstance(wanted, list | tuple):
         same_length = isinstance(found, list | tuple) and len(found) == len(wanted)
         return same_length and all(

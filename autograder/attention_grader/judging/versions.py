@@ -1,5 +1,6 @@
 """Handing a student's check or probe right and buggy versions of a function, one at a time."""
 
+import hashlib
 import math
 import random
 import re
@@ -16,12 +17,27 @@ from attention_grader.judging.observing import STOPS, Function
 from attention_grader.judging.slips import Slips, failed, rebinding
 from attention_grader.phrases import Phrase, sentences
 from attention_grader.sandbox.calls import USUAL, Call, CallOptions, Failure, Reply, Student
+from attention_grader.sandbox.handing import Repeatable
 
 # With two right runs or more, and up to three bugs that must each have a turn, eight runs come
 # in at least 210 equally likely patterns: a check that guesses has less than one chance in 200.
 RUNS = 8
 LEAST_RIGHT_RUNS = 2
 USUAL_BUGS = 3
+
+_KNOWN_ANSWERS = 512
+_KNOWN_ANSWER_BYTES = 4096
+_NO_REPLY = Reply()
+
+
+class _KnownAnswers(dict[tuple[int, bytes], tuple[bytes, bool]]):
+    """By version and calls: the packed answer, and whether a NaN had been given by then."""
+
+    def add(self, key: tuple[int, bytes], packed: bytes, gave_nan: bool) -> None:
+        if len(packed) <= _KNOWN_ANSWER_BYTES:
+            if len(self) >= _KNOWN_ANSWERS:
+                self.clear()
+            self[key] = packed, gave_nan
 
 
 @dataclass(frozen=True)
@@ -37,6 +53,8 @@ class Suite:
     # Each is described by the message `bug.<its name>`.
     bugs: tuple[Function, ...]
     place: str = field(default_factory=declared_at)
+    # Most calls are repeats, since a check has several runs and a class uses the same examples.
+    answers: _KnownAnswers = field(default_factory=_KnownAnswers, init=False, compare=False)
 
     def call(self, version: Function, /, *args: Any, **kwargs: Any) -> Any:
         read = self.read(*args, **kwargs)
@@ -57,7 +75,7 @@ def built_on(right: Function, versions: Iterable[Function]) -> tuple[Function, .
 
 
 @dataclass
-class Trial:
+class Trial(Repeatable):
     """One version, handed over once."""
 
     suite: Suite
@@ -65,18 +83,36 @@ class Trial:
     called: bool = False
     gave_nan: bool = False
     was_miscalled: bool = False
-    reply: Reply = field(default_factory=Reply)
+    reply: Reply = _NO_REPLY
+    # A digest of all its calls so far, since a version that draws numbers may answer a second call
+    # otherwise. None once one has raised, which the machine may have caused.
+    _asked: bytes | None = b""
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         self.called = True
         try:
             result = self.suite.call(self.version, *args, **kwargs)
-        except TypeError as error:
-            self.was_miscalled = "argument" in str(error)
+        except Exception as error:
+            self._asked = None
+            if isinstance(error, TypeError):
+                self.was_miscalled = "argument" in str(error)
             raise
         if isinstance(result, np.ndarray) and result.dtype.kind == "f" and self.buggy:
             self.gave_nan |= bool(np.isnan(result).any())
         return result
+
+    def packed_answer(self, question: bytes, work_out: Callable[[], bytes]) -> bytes:
+        if self._asked is None:
+            return work_out()
+        self._asked = hashlib.sha256(self._asked + question).digest()
+        key = id(self.version), self._asked
+        if known := self.suite.answers.get(key):
+            self.called, (packed, self.gave_nan) = True, known
+            return packed
+        packed = work_out()
+        if self._asked is not None:
+            self.suite.answers.add(key, packed, self.gave_nan)
+        return packed
 
     @property
     def buggy(self) -> bool:
@@ -157,7 +193,8 @@ class CheckRun:
 
     def deciding_trials(self, own_is_right: bool) -> list[Trial]:
         """A check that rejects a right version is tried again, with its own function's digits."""
-        trials = self.trials()
+        # What it raises is only ever shown for a right version, and so comes from the next try.
+        trials = self.trials(brief=True)
         if not (failure := rejection(trials)) or failure.kind != "raised" or was_stopped(trials):
             return trials
         own = self.signature.partition("(")[0] if own_is_right else ""
@@ -175,7 +212,7 @@ class CheckRun:
             return slips.of_name(self.name)
         if not from_calls or was_stopped(trials):
             return None
-        if binding.origin.rebound and convincing(self.trials(earlier_values=True)):
+        if binding.origin.rebound and convincing(self.trials(earlier_values=True, brief=True)):
             return rebinding(binding.origin.rebound)
         failure = rejection(trials)
         if failure and any(trial.was_miscalled for trial in trials):

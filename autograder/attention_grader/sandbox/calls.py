@@ -96,6 +96,8 @@ class CallOptions:
     earlier_values: bool = False
     # Fill in `Failure.values`.
     with_values: bool = False
+    # Say only that a call raised. Putting an error into words can take longer than the call.
+    brief: bool = False
 
 
 USUAL = CallOptions()

@@ -1,17 +1,21 @@
 """The judge's end of one sandboxed process: requests out, callbacks served, replies checked."""
 
 import contextlib
+import os
 import select
 import socket
 import tempfile
 from collections.abc import Callable
-from typing import Any, TypeVar
+from functools import partial
+from typing import IO, Any, TypeVar
+
+import msgspec
 
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox import wire
 from attention_grader.sandbox.calls import TooLargeError
 from attention_grader.sandbox.clock import Clock
-from attention_grader.sandbox.handing import answer
+from attention_grader.sandbox.handing import Repeatable, answer
 from attention_grader.sandbox.launch import ZygoteProcess
 from attention_grader.sandbox.values import Packer, Unpacker, WireError
 from attention_grader.sandbox.watchdog import Allowance, StoppedError, Watchdog
@@ -26,7 +30,7 @@ class Child:
         # Known once it is closed: something other than the grader ended it.
         self.was_killed = False
         with contextlib.ExitStack() as resources:
-            progress = resources.enter_context(tempfile.TemporaryFile(buffering=0)).fileno()
+            progress = resources.enter_context(_nameless_file()).fileno()
             self._socket, theirs = socket.socketpair()
             resources.enter_context(self._socket)
             with theirs:
@@ -75,7 +79,7 @@ class Child:
                     raise StoppedError("memory", self._watchdog.step, wants_plots=wants_plots)
                 if not isinstance(message, wire.Callback):
                     return read(message, unpacker)
-                frame = _call_back(functions, message.number, *message.arguments.unpack(unpacker))
+                frame = _call_back(functions, message, unpacker)
         except (WireError, ConnectionError):
             raise StoppedError("crashed", self._watchdog.step) from None
 
@@ -99,23 +103,39 @@ class Child:
 
     def _wait(self, event: int) -> None:
         self._poll.register(self._socket, event)
-        if not self._watchdog.until_tick_s():
-            self._watchdog.tick(self._is_waiting)
-        while not self._poll.poll(self._watchdog.until_tick_s() * 1000):
+        while not ((left_s := self._watchdog.until_tick_s()) and self._poll.poll(left_s * 1000)):
             self._watchdog.tick(self._is_waiting)
 
     def _is_waiting(self) -> bool:
         return not self._poll.poll(0)
 
 
+def _nameless_file() -> IO[bytes]:
+    """In memory where the system can do that, since a disk's journal is slow."""
+    with contextlib.suppress(AttributeError, OSError):
+        return os.fdopen(os.memfd_create("progress"), "r+b", buffering=0)
+    return tempfile.TemporaryFile(buffering=0)
+
+
 def _call_back(
-    functions: list[Callable[..., Any]], number: int, args: list[Any], kwargs: dict[str, Any]
+    functions: list[Callable[..., Any]], callback: wire.Callback, unpacker: Unpacker
+) -> bytes:
+    if not 0 <= callback.number < len(functions):
+        refusal = "this function can be called only by the check that received it"
+        return wire.frame(wire.Returned(refusal, "RuntimeError"), Packer())
+    function = functions[callback.number]
+    work_out = partial(_packed_answer, function, callback.arguments, unpacker)
+    if isinstance(function, Repeatable):
+        question = msgspec.msgpack.encode(callback.arguments) + unpacker.arrays
+        return function.packed_answer(question, work_out)
+    return work_out()
+
+
+def _packed_answer(
+    function: Callable[..., Any], arguments: wire.Arguments, unpacker: Unpacker
 ) -> bytes:
     packer = Packer()
-    if not 0 <= number < len(functions):
-        refusal = "this function can be called only by the check that received it"
-        return wire.frame(wire.Returned(refusal, "RuntimeError"), packer)
-    value, exception, overflowed = answer(functions[number], args, kwargs)
+    value, exception, overflowed = answer(function, *arguments.unpack(unpacker))
     try:
         returned = wire.Returned(packer.pack(value), exception, overflowed)
     except TooLargeError:

@@ -2,6 +2,7 @@
 
 import builtins
 import contextlib
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from functools import lru_cache
@@ -31,6 +32,14 @@ class Answer(NamedTuple):
             # So that a student's `with np.errstate(over="raise")` sees the overflow.
             np.exp(_OVERFLOWING_EXPONENT)
         return self.value
+
+
+class Repeatable(ABC):
+    """A callable that may know what it answered to the same calls before."""
+
+    @abstractmethod
+    def packed_answer(self, question: bytes, work_out: Callable[[], bytes]) -> bytes:
+        """`question` is a call's packed arguments. `work_out` makes that call, and packs."""
 
 
 def answer(function: Function, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Answer:

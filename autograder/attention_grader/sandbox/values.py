@@ -31,6 +31,8 @@ _ARRAY, _TUPLE, _LIST, _DICT, _SET, _OBJECTS, _ELLIPSIS = range(7)
 _INTEGER, _FRACTION, _COMPLEX, _BYTES, _OPAQUE, _PROXY = range(7, 13)
 # An integer that a float can hold, so that no check overflows on it.
 _INTEGER_BITS = 1000
+# What a number takes in the judge, which computes in float64 even with bools.
+_WORKING_BYTES = {code: max(dtype.itemsize, 8) for code, dtype in DTYPES.items()}
 
 _Size = Annotated[int, msgspec.Meta(ge=0)]
 _Shape = Annotated[tuple[_Size, ...], msgspec.Meta(max_length=WIRE_NESTING)]
@@ -68,8 +70,10 @@ class Packer:
         self._values += 1
         if self._values > WIRE_VALUES or depth > WIRE_NESTING:
             raise TooLargeError
-        if isinstance(value, np.ndarray) and value.dtype.char in PORTABLE:
-            return self._pack_array(value)
+        if isinstance(value, np.ndarray) and (dtype := PORTABLE.get(value.dtype.char)) is not None:
+            return self._pack_array(value, dtype)
+        if (kind := type(value)) is tuple or kind is list:
+            return self._pack_parts(_TUPLE if kind is tuple else _LIST, value, depth)
         if value is None or isinstance(value, bool):
             return value
         if isinstance(value, float):
@@ -83,7 +87,9 @@ class Packer:
             return encodable(value)
         if (plain := simpler(value)) is not value:
             return self._pack(plain, depth + 1)
-        code, parts = self._parts(value)
+        return self._pack_parts(*self._parts(value), depth)
+
+    def _pack_parts(self, code: int, parts: Any, depth: int) -> Ext:
         return Ext(code, _encode([self._pack(part, depth + 1) for part in parts]))
 
     def _parts(self, value: Any) -> tuple[int, Any]:
@@ -118,19 +124,14 @@ class Packer:
             return _PROXY, [self._export(value)]
         return _OPAQUE, [type(value).__name__, callable(value)]
 
-    def _pack_array(self, array: NDArray[Any]) -> Ext:
-        dtype, offset = PORTABLE[array.dtype.char], self._offset
-        self._offset += array.size * dtype.itemsize
-        self._array_bytes += _working_bytes(array.size, dtype)
-        if self._array_bytes > WIRE_ARRAY_BYTES or _extent(array.shape) > WIRE_ARRAY_BYTES:
+    def _pack_array(self, array: NDArray[Any], dtype: np.dtype[Any]) -> Ext:
+        code, offset, size = dtype.char, self._offset, array.size
+        self._offset += size * dtype.itemsize
+        self._array_bytes += size * _WORKING_BYTES[code]
+        if (self._array_bytes if size else _extent(array.shape)) > WIRE_ARRAY_BYTES:
             raise TooLargeError
         self.arrays.append(np.asarray(array, dtype).tobytes())
-        return Ext(_ARRAY, _encode((dtype.char, offset, array.shape)))
-
-
-def _working_bytes(size: int, dtype: np.dtype[Any]) -> int:
-    """What an array takes in the judge, which computes in float64 even with bools."""
-    return size * max(dtype.itemsize, 8)
+        return Ext(_ARRAY, _encode((code, offset, array.shape)))
 
 
 def _extent(shape: tuple[int, ...]) -> int:
@@ -142,7 +143,7 @@ class Unpacker:
     """Reads the values of one message. `proxy` makes the callable that a number stands for."""
 
     def __init__(self, arrays: memoryview, proxy: Callable[[int], Any] | None = None) -> None:
-        self._arrays = arrays
+        self.arrays = arrays
         self._proxy = proxy
         self._values = self._array_bytes = self._used_bytes = 0
 
@@ -164,12 +165,12 @@ class Unpacker:
         return tuple(parts) if node.code == _TUPLE else self._assembled(node.code, parts)
 
     def _array(self, code: str, offset: int, shape: tuple[int, ...]) -> NDArray[Any]:
-        array: NDArray[Any] = np.ndarray(shape, DTYPES[code], self._arrays, offset)
+        array: NDArray[Any] = np.ndarray(shape, DTYPES[code], self.arrays, offset)
         # Bytes count each time they are used, so a small message cannot become many large arrays.
         self._used_bytes += array.nbytes
-        self._array_bytes += _working_bytes(array.size, array.dtype)
-        too_large = max(self._array_bytes, _extent(shape)) > WIRE_ARRAY_BYTES
-        if too_large or self._used_bytes > len(self._arrays):
+        self._array_bytes += (size := array.size) * _WORKING_BYTES[code]
+        too_large = (self._array_bytes if size else _extent(shape)) > WIRE_ARRAY_BYTES
+        if too_large or self._used_bytes > len(self.arrays):
             raise WireError("arrays past the size limit")
         return array.copy()
 
@@ -177,6 +178,8 @@ class Unpacker:
         match parts:
             case _ if code == _LIST:
                 return parts
+            case [int(number)] if code == _PROXY and self._proxy:
+                return self._proxy(number)
             # Keys made to collide take quadratic time, hence their own limit.
             case _ if code == _DICT and len(parts) <= 2 * WIRE_KEYS:
                 return dict(zip(parts[::2], parts[1::2], strict=True))
@@ -199,6 +202,4 @@ class Unpacker:
                 return bytes.fromhex(digits)
             case [str(type_name), bool(is_callable)] if code == _OPAQUE:
                 return Opaque(type_name[:100], is_callable)
-            case [int(number)] if code == _PROXY and self._proxy:
-                return self._proxy(number)
         raise WireError("unknown kind of value")

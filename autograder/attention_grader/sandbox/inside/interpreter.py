@@ -1,7 +1,6 @@
 """The interpreter as student code finds it, and as it is put back between steps."""
 
 import builtins
-import contextlib
 import io
 import math
 import mmap
@@ -21,7 +20,7 @@ from attention_grader.sandbox.inside.stand_ins import Imports
 from attention_grader.sandbox.progress import Step
 
 # Kept here because `np.random.seed = 42`, a common slip, replaces the function itself.
-_SEEDERS = (random.seed, np.random.seed)
+_SEEDERS, _Random = (random.seed, np.random.seed), random.Random
 _set_float_errors, _reset_warnings = np.seterr, warnings.resetwarnings
 _get_recursion_limit, _set_recursion_limit = sys.getrecursionlimit, sys.setrecursionlimit
 
@@ -91,7 +90,7 @@ class Interpreter:
         self.imports = imports
         self.limits = limits
         self.progress = progress
-        self._entropy = random.Random(0)
+        self._entropy: random.Random | None = None
         self._cell = 0
 
     @classmethod
@@ -116,14 +115,19 @@ class Interpreter:
         threading.stack_size(_THREAD_STACK_BYTES)
         sys.meta_path.insert(0, imports)
         # An unseeded generator must not make a regrade differ.
-        vars(np.random.bit_generator)["randbits"] = interpreter._entropy.getrandbits
+        vars(np.random.bit_generator)["randbits"] = interpreter._random_bits
         interpreter.restore_settings()
         interpreter.reseed()
         return interpreter
 
     def reseed(self) -> None:
-        for seed in (*_SEEDERS, self._entropy.seed):
+        self._entropy = None
+        for seed in _SEEDERS:
             seed(0)
+
+    def _random_bits(self, count: int) -> int:
+        self._entropy = self._entropy or _Random(0)
+        return self._entropy.getrandbits(count)
 
     def restore_settings(self) -> None:
         """Undo what earlier code left behind."""
@@ -144,12 +148,10 @@ class Interpreter:
 
     def require_memory(self) -> None:
         """Blame the step that took the memory, not the next one that needs some."""
-        with (
-            contextlib.suppress(OSError, MemoryError),
-            mmap.mmap(-1, _HEADROOM_BYTES, access=mmap.ACCESS_COPY),
-        ):
-            return
-        raise RestartError("memory")
+        try:
+            mmap.mmap(-1, _HEADROOM_BYTES, access=mmap.ACCESS_COPY).close()
+        except (OSError, MemoryError):
+            raise RestartError("memory") from None
 
     def require_no_plot_values(self) -> None:
         if self.imports.plot_was_read:

@@ -21,6 +21,8 @@ from attention_grader.sandbox.handing import Function, declared, handed_over
 from attention_grader.sandbox.inside.notebook import NotebookRun
 from attention_grader.sandbox.progress import CALLING
 
+_RAISED = Failure("raised")
+
 
 def invoke(
     notebook: NotebookRun,
@@ -52,7 +54,7 @@ def invoke(
                 interpreter.reseed()
                 own = namespace.get(options.digits_of)
                 call = Call((handed_over(call.args[0], options.handed, own),))
-            made.append(_call(notebook, function, index, call, keep, arrays, options.with_values))
+            made.append(_call(notebook, function, index, call, keep, arrays, options))
     interpreter.require_memory()
     return [
         reply
@@ -69,7 +71,7 @@ def _call(
     call: Call,
     keep: Callable[[Any], Any],
     arrays: bool,
-    with_values: bool,
+    options: CallOptions,
 ) -> tuple[Reply, Any, Any]:
     """The reply; and with `arrays`, what was returned and its contents at that time."""
     arguments: dict[Any, Any] = {**dict(enumerate(call.args)), **call.kwargs}
@@ -88,7 +90,10 @@ def _call(
     except TooLargeError:
         failure = Failure("too-large")
     except BaseException as error:
-        failure = notebook.describe(error, function, with_values=with_values)
+        if options.brief and isinstance(error, Exception) and not isinstance(error, MemoryError):
+            failure = _RAISED
+        else:
+            failure = notebook.describe(error, function, with_values=options.with_values)
     notebook.interpreter.require_no_plot_values()
     return Reply(kept, failure, encodable(output.text), arguments_after=after), value, snapshot
 

@@ -38,7 +38,7 @@ class Server:
         extras: Extras,
     ) -> None:
         self._connection = connection
-        self._reader = connection.makefile("rb")
+        self._reader = open(connection.fileno(), "rb", closefd=False)  # noqa: SIM115
         self._progress_file = progress
         self._limits = limits
         self._site_paths = site_paths
