@@ -22,9 +22,17 @@ _SOURCES = ("gradescope", "canvas", "moodle", "blackboard", "brightspace", "file
 
 
 def _init(arguments: argparse.Namespace) -> Iterable[str]:
+    if arguments.master:
+        from attention_grader.compiling.from_otter.start import init_from
+
+        place = init_from(arguments.dir, arguments.master)
+        return [
+            f"Made a course folder in {arguments.dir}. Run `attention-grader dist` there.",
+            f"From now on, edit the master at {arguments.dir / place}.",
+        ]
     from attention_grader.compiling.course import find_master, init
 
-    init(arguments.dir, arguments.template)
+    init(arguments.dir, arguments.template or next(iter(TEMPLATES)))
     return [
         f"Made a course folder in {arguments.dir}. Run `attention-grader dist` there.",
         f"For a new assignment, rename {find_master(arguments.dir)} first: its name is the id "
@@ -231,11 +239,16 @@ def _parser() -> argparse.ArgumentParser:
 
     results = "the folder that `grade --out` wrote"
     init = command(_init, "init", "make an editable course folder", "the new course folder")
-    init.add_argument(
-        "--template",
-        choices=TEMPLATES,
-        default=next(iter(TEMPLATES)),
-        help="the course to start from (%(default)s)",
+    start = init.add_mutually_exclusive_group().add_argument
+    start(
+        "--template", choices=TEMPLATES, help=f"the course to start from ({next(iter(TEMPLATES))})"
+    )
+    start(
+        "--from",
+        dest="master",
+        type=Path,
+        metavar="MASTER.ipynb",
+        help="an ordinary Otter master to make the course of, with its files and requirements",
     )
 
     dist = command(_dist, "dist", "build the notebooks and the autograder zip")

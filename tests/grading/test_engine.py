@@ -1,12 +1,19 @@
 """Ordinary Otter tests in the judge, and faults of the grader."""
 
+import inspect
+import math
+import textwrap
+from types import SimpleNamespace
+
 import pytest
 from msgspec.structs import replace
 
 from attention_grader.grading.bundle import ScoredCase, ScoredQuestion
 from attention_grader.grading.engine import Engine
-from attention_grader.grading.otter_tests import run_ordinary_test
+from attention_grader.grading.otter_tests.running import OtterTests
+from attention_grader.grading.questions import Questions
 from attention_grader.intake.collect import single
+from attention_grader.judging.wording import Wording
 from attention_grader.sandbox.calls import Call
 from attention_grader.sandbox.host import Sandbox
 from attention_grader.scoring.marks import Marks
@@ -15,6 +22,19 @@ from tests.sandbox.fake_clock import FakeClock
 from tests.submitting import summary
 
 CASE = ScoredCase("test_it", hidden=True, weight=1)
+
+
+def outcome_of(test, student):
+    """`test` is a function, or the source of one that is called `test_it`."""
+    source, name = test, "test_it"
+    if callable(test):
+        source, name = textwrap.dedent(inspect.getsource(test)), test.__name__
+    question = ScoredQuestion("extra", source, (replace(CASE, function=name),))
+    bundle = SimpleNamespace(questions=[question], otter=None, handed_over={}, seed="0")
+    tests = OtterTests(Questions(bundle, "en").otter_tests, bundle, student, Wording({}))
+    tests.run_shown()
+    tests.run_rest()
+    return tests.outcomes["extra", name]
 
 
 def doubles(np, double):
@@ -78,30 +98,29 @@ def is_not_zero(size):
 )
 def test_an_ordinary_test_needs_positive_evidence(sandbox, test, source, credit):
     with sandbox.run({1: source}) as student:
-        assert run_ordinary_test(test, "extra", CASE, student).credit == credit
+        assert outcome_of(test, student).credit == credit
 
 
 @pytest.mark.parametrize(("hand", "blames_machine"), [("judge_s", False), ("elapsed_s", True)])
-def test_a_test_that_a_students_value_keeps_looping_is_stopped(hand, blames_machine):
+def test_a_test_that_a_students_value_keeps_looping_is_stopped(hand, blames_machine, monkeypatch):
     clock = FakeClock()
+    monkeypatch.setattr(math, "pass_time", lambda: setattr(clock, hand, 1000), raising=False)
 
-    def test_it(step):
-        setattr(clock, hand, 1000)
+    def test_it(math, step):
+        math.pass_time()
         while step() == 0:
             pass
 
     with Sandbox(clock=clock) as sandbox, sandbox.run({1: "step = lambda: 0"}) as student:
-        outcome = run_ordinary_test(test_it, "extra", CASE, student)
+        outcome = outcome_of(test_it, student)
         assert outcome.credit == 0 and "ran out of time" in outcome.mistakes[0].message.en
         assert bool(student.machine_fault) == blames_machine
         assert blames_machine or student.call("step", [Call()])[0].value == 0
 
 
 def test_a_failed_test_does_not_quote_its_answer(sandbox):
-    namespace = {}
-    exec("def test_it(size):\n    assert size == 12345", namespace)
     with sandbox.run({1: "size = 1"}) as student:
-        outcome = run_ordinary_test(namespace["test_it"], "extra", CASE, student)
+        outcome = outcome_of("def test_it(size):\n    assert size == 12345", student)
     assert outcome.mistakes and "12345" not in repr(outcome)
 
 
@@ -124,4 +143,4 @@ def test_how_far_a_test_gets_is_not_shown_at_once(sandbox):
 
     for source in ("first = 1", "first = 0"):
         with sandbox.run({1: source}) as student:
-            assert run_ordinary_test(test_it, "extra", CASE, student).form_problem is None
+            assert outcome_of(test_it, student).form_problem is None

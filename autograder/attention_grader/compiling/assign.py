@@ -6,7 +6,7 @@ import re
 import tempfile
 import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import nbformat
@@ -36,6 +36,8 @@ class Edition:
     otter_files: dict[str, bytes]
     # The index of the student's answer cell, by written question.
     written_cells: dict[str, int]
+    # What else Otter puts beside the notebooks, such as test files, by its path in `dist/`.
+    beside: dict[str, bytes]
 
     @property
     def tests(self) -> dict[str, str]:
@@ -62,9 +64,10 @@ class Edition:
 
 
 def assign(master: Master, assignment: str, language: Language) -> Edition:
-    student, solution, otter_files = _run_otter(master, f"{assignment}-{language}.ipynb")
+    edition = _run_otter(master, f"{assignment}-{language}.ipynb")
+    student, solution = edition.student, edition.solution
     ours = set(master.numbers)
-    written = _written_cells(master, student)
+    written = written_cells(master, student)
     # Otter leaves Markdown solutions out of the student's notebook. The rest is cell for cell.
     left_out = ours - {cell.id for cell in student.cells}
     twins = [cell for cell in solution.cells if cell.id not in left_out]
@@ -82,14 +85,22 @@ def assign(master: Master, assignment: str, language: Language) -> Edition:
         _name_new_cells(notebook, ours)
         for cell in notebook.cells:
             cell.source = cell.source.replace(PUBLIC_TESTS, public_tests)
-    return Edition(master, student, solution, otter_files, written)
+    return replace(edition, written_cells=written)
+
+
+def as_otter_assigns(master: Master, name: str) -> Edition:
+    """Stock Otter's notebooks, but with ids that are the same in every build."""
+    edition = _run_otter(master, name)
+    for notebook in (edition.student, edition.solution):
+        _name_new_cells(notebook, set(master.numbers))
+    return edition
 
 
 def plain_cells(notebook: NotebookNode) -> tuple[Cell, ...]:
     return tuple(Cell(cell.cell_type, cell.source, cell.id) for cell in notebook.cells)
 
 
-def _run_otter(master: Master, name: str) -> tuple[NotebookNode, NotebookNode, dict[str, bytes]]:
+def _run_otter(master: Master, name: str) -> Edition:
     with tempfile.TemporaryDirectory() as scratch, _utf8_locale():
         folder = Path(scratch).resolve()
         try:
@@ -111,7 +122,13 @@ def _run_otter(master: Master, name: str) -> tuple[NotebookNode, NotebookNode, d
             nbformat.read(folder / part / name, nbformat.NO_CONVERT)
             for part in ("student", "autograder")
         )
-        return student, solution, files
+        beside = {
+            f"{ours}/{file.relative_to(folder / otters).as_posix()}": file.read_bytes()
+            for otters, ours in (("student", "student"), ("autograder", "solution"))
+            for pattern in ("tests/*.py", "*.otter")
+            for file in (folder / otters).glob(pattern)
+        }
+        return Edition(master, student, solution, files, {}, beside)
 
 
 @contextlib.contextmanager
@@ -131,7 +148,7 @@ def _is_answer(cell: NotebookNode) -> bool:
     return ANSWER_CELL_TAG in cell.metadata.get("tags", ())
 
 
-def _written_cells(master: Master, student: NotebookNode) -> dict[str, int]:
+def written_cells(master: Master, student: NotebookNode) -> dict[str, int]:
     owners = {
         cell.id: question
         for question in master.questions.values()

@@ -29,15 +29,16 @@ _MESSAGES = ("success_message", "failure_message")
 _DATA_FILE_KEYS = ("files", "autograder_files", "student_files", "config_file")
 
 
-def read_settings(text: str, known: Collection[str]) -> dict[str, Any]:
+def read_settings(text: str, known: Collection[str] | None = None) -> dict[str, Any]:
+    """Without `known`, the settings are for Otter to judge."""
     try:
         settings = yaml.load(text, yaml.CSafeLoader) or {}
     except yaml.YAMLError:
         settings = None
     if not isinstance(settings, dict):
         raise MarkupError("write each setting as `key: value`, quoting a value that has a colon.")
-    for key, value in settings.items():
-        if key not in known:
+    for key, value in settings.items() if known else ():
+        if key not in (known or ()):
             raise MarkupError(f"Otter has no setting `{key}` here. Check its spelling.")
         if key == "points" and not (value is None or (type(value) in (int, float) and value >= 0)):
             raise MarkupError(f"`points` is {value!r}. Make it a number, 0 or more.")
@@ -49,22 +50,32 @@ def check_assignment_settings(settings: dict[str, Any]) -> None:
         raise MarkupError(f"tests must be functions. Restore `{FUNCTION_TESTS}`.")
     for key in _DATA_FILE_KEYS:
         if settings.get(key):
-            raise MarkupError(f"`{key}` is not supported. Put the data in a code cell instead.")
+            raise MarkupError(
+                f"`{key}` needs a course from `init --from`. Here, put the data in a code cell."
+            )
 
 
 def check_cell(cell: NotebookNode, block: BlockType | None) -> None:
+    check_markers(cell, block)
+    if cell.cell_type == "code":
+        _check_syntax(cell.source)
+    check_nothing_hidden(cell, block)
+
+
+def check_markers(cell: NotebookNode, block: BlockType | None) -> None:
     marker = _BLOCK_MARKER.match(cell.source)
     # Code may open with `# BEGIN SOLUTION` or `# BEGIN PROMPT` for lines of its own.
     if marker and (cell.cell_type != "code" or marker[1] in ("QUESTION", "TESTS")):
         raise MarkupError("Otter reads its markers from raw cells. Make this a raw cell.")
-    if cell.cell_type != "code":
-        if block is BlockType.TESTS:
-            raise MarkupError("only code cells can be tests. Move this cell, or make it code.")
-        return
-    _check_syntax(cell.source)
-    if block is BlockType.SOLUTION:
+    if cell.cell_type != "code" and block is BlockType.TESTS:
+        raise MarkupError("only code cells can be tests. Move this cell, or make it code.")
+    if cell.cell_type == "code" and block is BlockType.SOLUTION:
         _check_solution(cell.source)
-    elif block is not BlockType.TESTS and (secret := _SECRET_MARKER.search(cell.source)):
+
+
+def check_nothing_hidden(cell: NotebookNode, block: BlockType | None) -> None:
+    is_handed_out = cell.cell_type == "code" and block not in (BlockType.SOLUTION, BlockType.TESTS)
+    if is_handed_out and (secret := _SECRET_MARKER.search(cell.source)):
         raise MarkupError(
             f"`{secret[0].strip()}` has no effect here, so students would see this cell. Put it "
             "between raw cells `# BEGIN SOLUTION` and `# END SOLUTION`, or those of the tests."

@@ -1,9 +1,10 @@
 """A course folder compiled into notebooks and a bundle, in memory."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Protocol
 
 from msgspec.structs import replace
 
@@ -30,6 +31,7 @@ from attention_grader.compiling.manual import (
     with_each_variants,
 )
 from attention_grader.compiling.master import Master, read_master
+from attention_grader.compiling.materials import Materials
 from attention_grader.compiling.questions import (
     check_against_rubric,
     check_declared,
@@ -47,10 +49,15 @@ from attention_grader.judging.computed import MESSAGE_PREFIX
 from attention_grader.judging.judge import Exam
 from attention_grader.judging.loading import ENTRY, CourseModules
 from attention_grader.judging.wording import Wording
+from attention_grader.scoring.rubric import Rubric
 from attention_grader.text import Language, Text
 
 # The stamp has room for nine digits.
 LAST_VARIANT = 999_999_999
+
+
+class ByVariant(Protocol):
+    def of(self, variant: int) -> Edition: ...
 
 
 @dataclass(frozen=True)
@@ -60,7 +67,8 @@ class Compiled:
     bank: Bank
     # By number. The bundle's own is the first.
     variants: dict[int, Variant]
-    by_language: dict[Language, Editions]
+    by_language: Mapping[Language, ByVariant]
+    materials: Materials = field(default_factory=Materials)
 
     @property
     def variant(self) -> Variant:
@@ -80,7 +88,7 @@ class Compiled:
 
 
 @dataclass
-class _Parts:
+class Parts:
     """What could be read of a course. A part is None if it, or one that it needs, has a mistake."""
 
     rubrics: RubricFiles | None = None
@@ -96,8 +104,7 @@ def compile_course(
 ) -> Compiled:
     """Everything that a build makes, in memory. Its notebooks have not been run yet."""
     numbers, kept = [numbers] if isinstance(numbers, int) else numbers, kept or Remembered()
-    for number in (number for number in numbers if not 0 <= number <= LAST_VARIANT):
-        raise UserError(f"There is no variant {number}. Use a number from 0 to {LAST_VARIANT}.")
+    check_numbers(numbers)
     check_is_course(course)
     path, files, secret = find_master(course), yaml_files_of(course), read_secret(course)
     name, seed = Path(path).stem, kept.seed or hidden_seed(secret, numbers[0])
@@ -132,17 +139,23 @@ def compile_course(
         language: Editions(saved, master, [stamp_of(n, language) for n in numbers], filling)
         for language, master in masters.items()
     }
-    bundle = _Bundler(name, seed, parts, files, by_language).of_all()
+    bundle = Bundler(name, seed, parts, files, by_language, compile_questions).of_all()
     return Compiled(bundle, files, parts.bank, variants, by_language)
 
 
+def check_numbers(variants: Sequence[int]) -> None:
+    for number in (number for number in variants if not 0 <= number <= LAST_VARIANT):
+        raise UserError(f"There is no variant {number}. Use a number from 0 to {LAST_VARIANT}.")
+
+
 @dataclass
-class _Bundler:
+class Bundler:
     name: str
     seed: str
-    parts: _Parts
+    parts: Parts
     files: YamlFiles
-    by_language: dict[Language, Editions]
+    by_language: Mapping[Language, ByVariant]
+    questions_of: Callable[[dict[Language, Edition], Rubric], tuple[ScoredQuestion, ...]]
     # By the master's tests, which most variants share.
     _questions: dict[str, tuple[ScoredQuestion, ...]] = field(default_factory=dict)
 
@@ -166,7 +179,7 @@ class _Bundler:
         solved = (cell for edition in editions.values() for cell in plain_cells(edition.solution))
         tests = repr([edition.tests for edition in editions.values()])
         if tests not in self._questions:
-            self._questions[tests] = compile_questions(editions, rubrics.rubric)
+            self._questions[tests] = self.questions_of(editions, rubrics.rubric)
         messages = (parts.messages or {}).items()
         return Bundle(
             format=BUNDLE_FORMAT,
@@ -204,8 +217,8 @@ def _read_parts(
     secret: bytes,
     seed: str,
     problems: Problems,
-) -> _Parts:
-    parts = _Parts()
+) -> Parts:
+    parts = Parts()
     with problems.noting():
         parts.rubrics = read_rubric_files(files, problems)
     families = parts.rubrics.rubric.families if parts.rubrics else None

@@ -12,6 +12,8 @@ from attention_grader.templates import TEMPLATES, files_under, template_folder
 FOLDERS = ("assignment", "solutions", "rubrics")
 BANK = "assignment/quiz.yaml"
 PRACTICE = "assignment/practice.py"
+# Marks a course that was made from an ordinary Otter master.
+FROM_OTTER = "assignment/from-otter.yaml"
 POINTS = "rubrics/points.yaml"
 REMEDIATION = "rubrics/remediation.yaml"
 MODEL_ANSWERS = "solutions/model_answers.yaml"
@@ -34,6 +36,17 @@ _UNTRACKED = (
 
 def init(path: Path, template: str = next(iter(TEMPLATES))) -> None:
     """Copy a template's folders into `path`, which may exist but loses nothing."""
+    check_is_free(path)
+    source = template_folder(template)
+    originals = [file for folder in FOLDERS for file in files_under(source / folder)]
+    if not originals:
+        raise UserError(f"The template {template} is not in {source}. Install the program again.")
+    # Content only: an installed package may be read-only, and the copy is for editing.
+    write_together({path / file.relative_to(source): file.read_bytes() for file in originals})
+    ignore_private_files(path)
+
+
+def check_is_free(path: Path) -> None:
     if path.exists() and not path.is_dir():
         raise UserError(f"{path} is a file. Name a new or empty folder.")
     for folder in FOLDERS:
@@ -41,12 +54,9 @@ def init(path: Path, template: str = next(iter(TEMPLATES))) -> None:
             raise UserError(
                 f"{path / folder} already exists, and init never overwrites. Name a new folder."
             )
-    source = template_folder(template)
-    originals = [file for folder in FOLDERS for file in files_under(source / folder)]
-    if not originals:
-        raise UserError(f"The template {template} is not in {source}. Install the program again.")
-    # Content only: an installed package may be read-only, and the copy is for editing.
-    write_together({path / file.relative_to(source): file.read_bytes() for file in originals})
+
+
+def ignore_private_files(path: Path) -> None:
     with (path / ".gitignore").open("a", encoding="utf-8") as ignored:
         ignored.write("\n".join(("", *_UNTRACKED, "")))
 
@@ -67,7 +77,9 @@ def check_is_course(course: Path) -> None:
 def find_master(course: Path) -> str:
     """The notebook in assignment/ that has Otter's settings. Its stem is the assignment's id."""
     notebooks = sorted((course / "assignment").glob("[!.]*.ipynb"))
-    masters = [file for file in notebooks if b"ASSIGNMENT CONFIG" in file.read_bytes()] or notebooks
+    signs = (b"ASSIGNMENT CONFIG", b"# BEGIN QUESTION", b"")
+    with_sign = ([file for file in notebooks if sign in file.read_bytes()] for sign in signs)
+    masters = next(filter(None, with_sign), [])
     # Jupyter and file managers name a copy after its original: `week4-Copy1`, `week4 (1)`.
     copy_of = (rf"{re.escape(file.stem)}[^a-zA-Z0-9].*" for file in masters)
     is_copy = re.compile("|".join(copy_of)).fullmatch

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 from nbformat import NotebookNode
@@ -16,11 +17,15 @@ from attention_grader.compiling.changes import replaced, say_drawn
 from attention_grader.compiling.compiler import Compiled, compile_course
 from attention_grader.compiling.course import (
     BUILDS,
+    FROM_OTTER,
     check_is_course,
     find_master,
 )
+from attention_grader.compiling.from_otter.compiler import compile_otter_course
+from attention_grader.compiling.from_otter.proof import prove_otter_course
 from attention_grader.compiling.instructions import Built
 from attention_grader.compiling.leaks import check_papers
+from attention_grader.compiling.materials import in_dist_of
 from attention_grader.compiling.memory import (
     History,
     Memory,
@@ -46,6 +51,7 @@ from attention_grader.compiling.variants import Remembered
 from attention_grader.errors import Problems, UserError
 from attention_grader.files import keep_dated_copy, write_together
 from attention_grader.grading.bundle import Bundle
+from attention_grader.grading.otter_tests.running import HandedOver
 from attention_grader.intake.models import Person
 from attention_grader.sandbox.launch import ZygoteProcess
 from attention_grader.text import counted, numbered
@@ -79,17 +85,21 @@ def build(
     secret = secret_for(course, memory, may_be_new=options.new_secret or options.redraw)
     place = place_build(history, numbers)
 
-    # Both sandboxes start now, so that their imports run beside the compiling.
-    with _early_zygote() as for_trial, _early_zygote() as for_proof, _in_an_empty_folder():
-        compiled = compile_course(course, numbers, _kept(place, numbers, redraw=options.redraw))
-        late, late_remark = own_late_rule(place, compiled.bundle.rubric.late)
-        checks = PublicChecks(compiled)
-        practice = _prove(compiled, checks, secret, for_trial, for_proof)
+    kept = _kept(place, numbers, redraw=options.redraw)
+    compiled, checks, practice, handed_over, said, is_solved = (
+        _proved_from_otter(course, numbers, kept, tell)
+        if (course / FROM_OTTER).exists()
+        else _proved(course, numbers, kept, secret)
+    )
+    late, late_remark = own_late_rule(place, compiled.bundle.rubric.late)
 
     remarks = [say_which(place, numbers), late_remark, *_remember(place, compiled, options, secret)]
+    remarks += said
     sitting, main, code = place.sitting, compiled.main_edition, grader_files()
     rubric = replace(compiled.bundle.rubric, late=late)
-    bundle = replace(compiled.bundle, rubric=rubric, assigned=sitting.assigned)
+    bundle = replace(
+        compiled.bundle, rubric=rubric, assigned=sitting.assigned, handed_over=handed_over
+    )
     bundle = with_lineage(place, bundle, code)
 
     files = {out / path: as_bytes(notebook) for path, notebook in practice.items()}
@@ -98,14 +108,17 @@ def build(
     # Before the zip, so that after a kill a bare `dist` finishes this build.
     files[course / BUILDS] = memory.encoded()
     solution = as_bytes(main.solution)
-    files[out / ZIP_FILE] = autograder_zip(bundle, solution, main.otter_files, code, sitting.marks)
+    files[out / ZIP_FILE] = autograder_zip(
+        bundle, solution, main.otter_files, code, sitting.marks, compiled.materials.in_zip
+    )
+    earlier_data = in_dist_of(out / ZIP_FILE)
     remarks += _replace_last(last, bundle, out) if last else []
     notebooks = ((out / path, content) for path, content in notebook_files(compiled, checks))
     written = write_together(chain(notebooks, files.items()), private=[course / BUILDS])
     # A roster that only the zip told of cannot be listed again, so its list stays.
     listed = [out / PAPERS_FILE] if sitting.assigned else []
-    remove_outdated(out, {name, (last or bundle).handout.name}, {*written, *listed})
-    return Built(bundle, [*filter(None, remarks)])
+    remove_outdated(out, {name, (last or bundle).handout.name}, earlier_data, {*written, *listed})
+    return Built(bundle, [*filter(None, remarks)], is_solved)
 
 
 def _recall(
@@ -145,27 +158,44 @@ def _kept(place: Place, numbers: Sequence[int], *, redraw: bool) -> Remembered:
     return Remembered(sitting.seed, sitting.papers, unknown, place.is_past, asked)
 
 
-def _prove(
-    compiled: Compiled,
-    checks: PublicChecks,
-    secret: bytes,
-    for_trial: ZygoteProcess,
-    for_proof: ZygoteProcess,
-) -> dict[str, NotebookNode]:
-    """Returns the practice notebooks, by their paths in `dist/`."""
-    problems, practice = Problems(), {}
-    with problems.noting():
-        for language, notebook in practice_notebooks(compiled).items():
-            practice[f"student/practice-{language}.ipynb"] = notebook
-    with problems.noting():
-        check_papers(compiled, checks, practice, secret)
-    with problems.noting():
-        public_faults = try_solutions(compiled, checks, for_trial)
-        prove_scores(compiled, for_proof)
-        # Last, since the grader says more of a solution that is wrong.
-        problems.add(*public_faults)
+class _Proved(NamedTuple):
+    compiled: Compiled
+    checks: PublicChecks
+    # By their paths in `dist/`.
+    practice: dict[str, NotebookNode]
+    handed_over: HandedOver
+    remarks: Sequence[str] = ()
+    # Whether the solution earns every automatic point.
+    is_solved: bool = True
+
+
+def _proved(course: Path, numbers: Sequence[int], kept: Remembered, secret: bytes) -> _Proved:
+    # Both sandboxes start now, so that their imports run beside the compiling.
+    with _early_zygote() as for_trial, _early_zygote() as for_proof, _in_an_empty_folder():
+        compiled = compile_course(course, numbers, kept)
+        checks, problems, practice = PublicChecks(compiled), Problems(), {}
+        with problems.noting():
+            for language, notebook in practice_notebooks(compiled).items():
+                practice[f"student/practice-{language}.ipynb"] = notebook
+        with problems.noting():
+            check_papers(compiled, checks, practice, secret)
+        with problems.noting():
+            public_faults = try_solutions(compiled, checks, for_trial)
+            handed_over = prove_scores(compiled, for_proof)
+            # Last, since the grader says more of a solution that is wrong.
+            problems.add(*public_faults)
     problems.stop_if_any()
-    return practice
+    return _Proved(compiled, checks, practice, handed_over)
+
+
+def _proved_from_otter(
+    course: Path, numbers: Sequence[int], kept: Remembered, tell: Callable[[str], None]
+) -> _Proved:
+    with _in_an_empty_folder():
+        build = compile_otter_course(course, numbers, kept, tell)
+        handed_over, remarks, is_solved = prove_otter_course(build)
+    checks = PublicChecks(build.compiled)
+    return _Proved(build.compiled, checks, {}, handed_over, [*build.remarks, *remarks], is_solved)
 
 
 def _remember(place: Place, compiled: Compiled, options: Options, secret: bytes) -> list[str]:

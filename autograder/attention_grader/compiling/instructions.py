@@ -12,8 +12,8 @@ from attention_grader.judging.wording import Wording
 from attention_grader.text import figure, numbered
 
 _BUILT = """\
-Built {title}, {variants}. {where} solution earns all {automatic} automatic
-points, the blank notebook earns 0, and no student file holds an answer.
+Built {title}, {variants}. {where} solution {earns} {automatic} automatic
+points, the blank notebook earns 0, and {proved}.
 {remarks}
 
 Upload to Gradescope:  {zip_path} (Autograder Points: {automatic})
@@ -33,6 +33,8 @@ class Built:
     bundle: Bundle
     # What the instructor should know of this build.
     remarks: Sequence[str] = ()
+    # Whether the solution earns every automatic point. Only an Otter course is built without.
+    is_solved: bool = True
 
 
 def instructions(built: Built, out: Path) -> str:
@@ -45,6 +47,10 @@ def instructions(built: Built, out: Path) -> str:
         title=rubric.title.en,
         variants=numbered("variant", bundle.draws),
         where="Each one's" if bundle.further else both,
+        earns="earns all" if built.is_solved else "does NOT earn all",
+        proved="the hidden tests stay in the zip"
+        if bundle.otter
+        else "no student file holds an answer",
         remarks="\n".join(built.remarks),
         automatic=automatic,
         zip_path=out / ZIP_FILE,

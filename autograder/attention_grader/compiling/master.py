@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -87,6 +87,7 @@ def read_master(course: Path, path: str) -> list[dict[str, Any]]:
                 "cell_type": cell["cell_type"],
                 "source": "".join(cell["source"]).replace("\r\n", "\n"),
                 "metadata": cell.get("metadata", {}),
+                "outputs": cell.get("outputs") or [],
                 **({"attachments": cell["attachments"]} if cell.get("attachments") else {}),
             }
             for cell in cells
@@ -105,24 +106,15 @@ def render(
     languages: Collection[Language],
 ) -> Master:
     """The master in the stamp's language."""
-    reader, problems = _Reader(path), Problems()
-    for number, original in enumerate(saved, 1):
-        try:
-            if is_ignore_cell(nbformat.from_dict(original)):
-                continue
-            source = in_language(original["source"], stamp.language, languages)
-            filled = fill(source, fields)
-            reader.master.printed_keys += keys_in_context(source, fields)
-            for cell in _rendered(original, filled):
-                reader.add(cell, number)
-        except (MarkupError, AssignNotebookFormatException) as error:
-            within = f" (question {reader.question.name})" if reader.question else ""
-            problems.add(f"{path}, cell {number}{within}: {error}")
-            if original["cell_type"] == "raw" or _MARKER.search(original["source"]):
-                # With a block's marker astray, every later cell would seem misplaced.
-                problems.stop_if_any()
-    if reader.question:
-        problems.add(reader.question.error("it never ends. Add a raw cell `# END QUESTION`."))
+    reader, problems = MasterReader(path), Problems()
+
+    def filled(original: dict[str, Any]) -> str:
+        source = in_language(original["source"], stamp.language, languages)
+        text = fill(source, fields)
+        reader.master.printed_keys += keys_in_context(source, fields)
+        return text
+
+    reader.read(saved, filled, problems)
     if not reader.configured:
         problems.add(
             f"{path} has lost its first cell. Restore the raw cell `# ASSIGNMENT CONFIG`, with "
@@ -138,8 +130,8 @@ def render(
 
 def _rendered(original: dict[str, Any], source: str) -> Iterator[NotebookNode]:
     """A fresh cell without outputs; several, if Otter's blocks are fenced inside Markdown."""
-    cell = nbformat.from_dict(original)
-    cell.source = source
+    cell = nbformat.from_dict({**original, "source": source, "outputs": None})
+    del cell["outputs"]
     cell_id = str(original["id"])
     if not _CELL_ID.fullmatch(cell_id):
         cell_id = hashlib.sha256(original["source"].encode()).hexdigest()[:8]
@@ -150,8 +142,8 @@ def _rendered(original: dict[str, Any], source: str) -> Iterator[NotebookNode]:
         yield part
 
 
-class _Reader:
-    """Follows Otter's blocks through the cells."""
+class MasterReader:
+    """Follows Otter's blocks through the cells. The last four methods hold a course's own rules."""
 
     def __init__(self, path: str) -> None:
         self.master = Master(path)
@@ -160,7 +152,27 @@ class _Reader:
         self._open: list[BlockType] = []
         self._ids: set[str] = set()
 
-    def add(self, cell: NotebookNode, number: int) -> None:
+    def read(
+        self,
+        saved: list[dict[str, Any]],
+        source_of: Callable[[dict[str, Any]], str],
+        problems: Problems,
+    ) -> None:
+        for number, original in enumerate(saved, 1):
+            try:
+                if not is_ignore_cell(NotebookNode(source=original["source"])):
+                    for cell in _rendered(original, source_of(original)):
+                        self.add(cell, number, original["outputs"])
+            except (MarkupError, AssignNotebookFormatException) as error:
+                within = f" (question {self.question.name})" if self.question else ""
+                problems.add(f"{self.master.path}, cell {number}{within}: {error}")
+                if original["cell_type"] == "raw" or _MARKER.search(original["source"]):
+                    # With a block's marker astray, every later cell would seem misplaced.
+                    problems.stop_if_any()
+        if self.question:
+            problems.add(self.question.error("it never ends. Add a raw cell `# END QUESTION`."))
+
+    def add(self, cell: NotebookNode, number: int, outputs: Sequence[Any] = ()) -> None:
         block = self._open[-1] if self._open else None
         if not cell.source.strip() and block in (None, BlockType.TESTS):
             return
@@ -169,15 +181,15 @@ class _Reader:
         self.master.numbers[cell.id] = number
         if cell.cell_type == "raw" and self._read_marker(cell, number):
             return
-        check_cell(cell, block)
+        self.check(cell, block)
         if self.question and block:
             self.question.cells[block].append(cell)
             if block is BlockType.TESTS:
-                _add_test(self.question, cell)
+                self.add_test(self.question, cell, outputs)
 
     def _read_marker(self, cell: NotebookNode, number: int) -> bool:
         if is_assignment_config_cell(cell):
-            check_assignment_settings(read_settings(cell.source, Assignment.__annotations__))
+            self.configure(cell)
             self.configured = True
             return True
         for block in BlockType:
@@ -197,7 +209,7 @@ class _Reader:
             raise MarkupError("add a raw cell `# BEGIN QUESTION`, with a name, above this one.")
         self._open.append(block)
         if block is BlockType.QUESTION:
-            self.question = _question(self.master.path, cell.source, number)
+            self.question = self.new_question(cell.source, number)
             first = self.master.questions.setdefault(self.question.name, self.question)
             if first is not self.question:
                 raise MarkupError(f"cell {first.number} has a question of this name. Rename one.")
@@ -210,6 +222,29 @@ class _Reader:
         if block is BlockType.QUESTION:
             self.question = None
 
+    def configure(self, cell: NotebookNode) -> None:
+        check_assignment_settings(read_settings(cell.source, Assignment.__annotations__))
+
+    def new_question(self, source: str, number: int) -> MasterQuestion:
+        settings = read_settings(source, QuestionConfig.__annotations__)
+        name, is_manual = settings.get("name"), bool(settings.get("manual"))
+        if not (isinstance(name, str) and _QUESTION_NAME.fullmatch(name)):
+            raise MarkupError("add a line such as `name: my_question`, of letters, digits and `_`.")
+        return MasterQuestion(self.master.path, name, number, is_manual, settings.get("points"))
+
+    def check(self, cell: NotebookNode, block: BlockType | None) -> None:
+        check_cell(cell, block)
+
+    def add_test(
+        self, question: MasterQuestion, cell: NotebookNode, outputs: Sequence[Any]
+    ) -> None:
+        name, source = function_in_test(cell.source)
+        if name in question.tests:
+            raise MarkupError(f"two tests share the name {name}, so one would be lost. Rename one.")
+        question.tests[name] = source
+        question.test_points += settings_of_test(cell.source).get("points") or 0
+        cell.source = with_safe_messages(cell.source)
+
 
 def unique_id(wanted: str, taken: set[str]) -> str:
     """Claim `wanted`, or the first free id that is derived from it."""
@@ -219,20 +254,3 @@ def unique_id(wanted: str, taken: set[str]) -> str:
         cell_id = f"{wanted[:56]}-{count}"
     taken.add(cell_id)
     return cell_id
-
-
-def _add_test(question: MasterQuestion, cell: NotebookNode) -> None:
-    name, source = function_in_test(cell.source)
-    if name in question.tests:
-        raise MarkupError(f"two tests share the name {name}, so one would be lost. Rename one.")
-    question.tests[name] = source
-    question.test_points += settings_of_test(cell.source).get("points") or 0
-    cell.source = with_safe_messages(cell.source)
-
-
-def _question(path: str, source: str, number: int) -> MasterQuestion:
-    settings = read_settings(source, QuestionConfig.__annotations__)
-    name = settings.get("name")
-    if not (isinstance(name, str) and _QUESTION_NAME.fullmatch(name)):
-        raise MarkupError("add a line such as `name: my_question`, of letters, digits and `_`.")
-    return MasterQuestion(path, name, number, bool(settings.get("manual")), settings.get("points"))

@@ -3,7 +3,7 @@
 import contextlib
 from pathlib import Path
 
-from attention_grader.compiling.course import BUILDS, FOLDERS
+from attention_grader.compiling.course import BUILDS, FOLDERS, FROM_OTTER
 from attention_grader.files import write_together
 from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.format_1 import MESSAGES, TEMPLATE, has_old_imports, upgraded_files
@@ -15,6 +15,8 @@ _PREVIEW = "attention_grader.build.preview", "attention_grader.compiling.variant
 
 def migrate(course: Path, last: Bundle | None) -> list[str]:
     """Returns what to tell the instructor. Nothing is touched in a folder that is up to date."""
+    if (course / FROM_OTTER).exists():
+        return []
     present = {
         file.relative_to(course).as_posix(): file
         for folder in FOLDERS

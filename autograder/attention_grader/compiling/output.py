@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
@@ -20,16 +20,20 @@ _AUDIENCES = ("student", "solution")
 
 def notebook_path(compiled: Compiled, audience: str, variant: int, language: Language) -> str:
     folder = f"{audience}/variant-{variant}" if len(compiled.variants) > 1 else audience
-    return f"{folder}/{compiled.bundle.handout.name}-{language}.ipynb"
+    # An Otter course's set-up cell names its notebook, as stock Otter's does.
+    ending = "" if compiled.bundle.otter else f"-{language}"
+    return f"{folder}/{compiled.bundle.handout.name}{ending}.ipynb"
 
 
 def notebook_files(compiled: Compiled, checks: PublicChecks) -> Iterator[tuple[str, bytes]]:
-    """One at a time, since a large build's would not fit in memory."""
+    """With the files beside them. One at a time, since a large build's would not fit in memory."""
     for variant in compiled.variants:
         for language, edition in compiled.editions_of(variant).items():
             notebooks = checks.notebooks(edition, variant, language)
             for audience, notebook in zip(_AUDIENCES, notebooks, strict=True):
                 yield notebook_path(compiled, audience, variant, language), as_bytes(notebook)
+    yield from compiled.main_edition.beside.items()
+    yield from ((place, file.read_bytes()) for place, file in compiled.materials.in_dist.items())
 
 
 def as_bytes(notebook: NotebookNode) -> bytes:
@@ -53,14 +57,19 @@ def _text_without_cells(notebook: str) -> str:
     return text
 
 
-def remove_outdated(out: Path, assignments: Collection[str], current: Collection[Path]) -> None:
-    """An earlier build's notebooks must not be handed out with this one's."""
+def remove_outdated(
+    out: Path, assignments: Collection[str], data: Iterable[str], current: Collection[Path]
+) -> None:
+    """An earlier build's notebooks and `data` files must not be handed out with this one's."""
     names = [
         f"{stem}-{language}.ipynb" for stem in (*assignments, "practice") for language in LANGUAGES
     ]
+    names += (f"{stem}.ipynb" for stem in assignments)
+    earlier = [out / PAPERS_FILE, *(out / place for place in data)]
+    earlier += (file for audience in _AUDIENCES for file in (out / audience).glob("tests/*.py"))
     variants = [each for audience in _AUDIENCES for each in (out / audience).glob("variant-*/")]
     folders = [*(out / audience for audience in _AUDIENCES), *filter(Path.is_dir, variants)]
-    for path in (out / PAPERS_FILE, *(folder / name for folder in folders for name in names)):
+    for path in (*earlier, *(folder / name for folder in folders for name in names)):
         if path not in current:
             path.unlink(missing_ok=True)
     for folder in variants:

@@ -13,12 +13,13 @@ from attention_grader.compiling.public_functions import PUBLIC
 from attention_grader.compiling.variants import naming_variant
 from attention_grader.errors import UserError, refuse
 from attention_grader.grading.engine import Engine
+from attention_grader.grading.otter_tests.running import HandedOver
 from attention_grader.intake.models import Notebook
 from attention_grader.judging.slips import error_line
 from attention_grader.sandbox.calls import Call, Failure, Student
 from attention_grader.sandbox.host import Sandbox
 from attention_grader.sandbox.launch import ZygoteProcess
-from attention_grader.scoring.findings import Findings, TestResult
+from attention_grader.scoring.findings import Findings, Rank, TestResult
 from attention_grader.text import Language
 
 
@@ -50,15 +51,19 @@ def try_solutions(compiled: Compiled, checks: PublicChecks, zygote: ZygoteProces
     return faults
 
 
-def prove_scores(compiled: Compiled, zygote: ZygoteProcess) -> None:
+def prove_scores(compiled: Compiled, zygote: ZygoteProcess) -> HandedOver:
     """The first variant in full, and the others' solutions in the languages by turns."""
+    learned: HandedOver = {}
     first, *others = compiled.variants
     languages = cycle(compiled.by_language)
     with Engine(compiled.bundle, confined=False, zygote=zygote) as engine:
 
         def graded(variant: int, language: Language, edition: Edition, which: str) -> Findings:
             cells = edition.numbered(edition.solution if which == "solution" else edition.student)
-            findings = engine.grade(Notebook(which, language, cells, variant=variant))
+            findings = engine.grade(
+                Notebook(which, language, cells, variant=variant),
+                learned if which == "solution" else None,
+            )
             if findings.status != "graded":
                 raise UserError(
                     f"The tests in {edition.master.path}, or the code in solutions/, broke: "
@@ -73,6 +78,7 @@ def prove_scores(compiled: Compiled, zygote: ZygoteProcess) -> None:
             edition = compiled.by_language[language].of(variant)
             with naming_variant(variant):
                 refuse(_solution_errors(graded(variant, language, edition, "solution"), edition))
+    return learned
 
 
 def _run_otter_test(source: str, name: str) -> None:
@@ -132,7 +138,7 @@ def _solution_errors(findings: Findings, edition: Edition) -> Iterator[UserError
     for test in findings.tests:
         if test.outcome.own_credit < 1:
             yield edition.master.questions[test.question].error(
-                f"the solution fails {test.name}. {_reason(test, findings)} "
+                f"the solution fails {test.name}. {failure_text(test, findings)} "
                 "Mend the solution or the test."
             )
     for name, probe in findings.probes.items():
@@ -151,8 +157,10 @@ def _blank_errors(findings: Findings, edition: Edition) -> Iterator[UserError]:
             )
 
 
-def _reason(test: TestResult, findings: Findings) -> str:
+def failure_text(test: TestResult, findings: Findings) -> str:
     outcome = test.outcome
     texts = (*(mistake.message for mistake in outcome.mistakes), outcome.form_problem)
     reason = next((text.en for text in (*texts, *outcome.remarks, *findings.notes) if text), "")
-    return " ".join(reason.split())
+    failed = (mistake for mistake in outcome.mistakes if mistake.rank == Rank.FAILED_TEST)
+    shown = (f"{each.label.en} `{each.value}`." for mistake in failed for each in mistake.exhibits)
+    return " ".join(" ".join((reason, *shown)).split())

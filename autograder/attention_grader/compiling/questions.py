@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from msgspec.structs import replace
-from otter.test_files import ExceptionTestFile, TestCase
+from otter.test_files import ExceptionTestFile
 
 from attention_grader.compiling.assign import Edition
 from attention_grader.compiling.bank import Bank
@@ -111,16 +111,20 @@ def _compile(question: MasterQuestion, test_file: str, points: Decimal | None) -
     compiled = ExceptionTestFile.from_string(test_file)
     _check_weights(question, compiled, points)
     tests = dict(zip(question.tests, compiled.test_cases, strict=True))
+    all_or_nothing = bool(compiled.all_or_nothing and points)
     for name, test in tests.items():
-        if "chapter" in inspect.signature(test.body.test_func).parameters and not test.hidden:
+        takes_chapter = "chapter" in inspect.signature(test.body.test_func).parameters
+        if takes_chapter and all_or_nothing:
+            raise question.error(
+                "tests that take `chapter` give credit one by one. Remove `all_or_nothing`."
+            )
+        if takes_chapter and not test.hidden:
             raise question.error(
                 f"{name} takes `chapter`, which students do not have. "
                 "Start its cell with `# HIDDEN`."
             )
-        if test.points or (compiled.all_or_nothing and points):
+        if test.points or all_or_nothing:
             _check_imports(question, name)
-    if compiled.all_or_nothing and points:
-        return _as_one_test(question, tests)
     cases = tuple(
         ScoredCase(
             function=name,
@@ -131,29 +135,11 @@ def _compile(question: MasterQuestion, test_file: str, points: Decimal | None) -
             failure_message=test.failure_message or "",
         )
         for name, test in tests.items()
-        if test.points
+        if test.points or all_or_nothing
     )
     # The instructor's own text, since what Otter unparses on a new Python may not run on 3.10.
     source = "\n\n".join(question.tests[case.function] for case in cases)
-    return ScoredQuestion(question.name, source, cases)
-
-
-def _as_one_test(question: MasterQuestion, tests: dict[str, TestCase]) -> ScoredQuestion:
-    """Otter's `all_or_nothing`: one test that calls all the others."""
-    takes = {
-        name: inspect.signature(test.body.test_func).parameters for name, test in tests.items()
-    }
-    parameters = dict.fromkeys(name for names in takes.values() for name in names)
-    if "chapter" in parameters:
-        raise question.error(
-            "tests that take `chapter` give credit one by one. Remove `all_or_nothing`."
-        )
-    calls = "".join(f"\n    {name}({', '.join(names)})" for name, names in takes.items())
-    source = "\n\n".join(
-        (*question.tests.values(), f"def all_tests({', '.join(parameters)}):{calls}")
-    )
-    hidden = any(test.hidden for test in tests.values())
-    return ScoredQuestion(question.name, source, (ScoredCase("all_tests", hidden, weight=1),))
+    return ScoredQuestion(question.name, source, cases, all_or_nothing=all_or_nothing)
 
 
 def _check_imports(question: MasterQuestion, test: str) -> None:

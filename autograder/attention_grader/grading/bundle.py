@@ -13,6 +13,7 @@ from attention_grader.classroom.assigned import Assigned
 from attention_grader.errors import UserError
 from attention_grader.grading.differences import difference, with_difference
 from attention_grader.grading.needs import Needs
+from attention_grader.grading.otter_course import OtterCourse
 from attention_grader.intake.models import Cell, Handout, Paper
 from attention_grader.judging.quiz import QuizItem
 from attention_grader.scoring.rubric import Rubric
@@ -20,11 +21,11 @@ from attention_grader.scoring.stored import encode_stored, stored_format
 from attention_grader.text import Text
 
 BUNDLE_FILE = "assignment.json"
-BUNDLE_FORMAT = 3
+BUNDLE_FORMAT = 4
 
 
 class ScoredCase(Struct, frozen=True):
-    """One Otter test function."""
+    """One Otter test: the name of its function, or for an OK-format case `q1 - 2`."""
 
     function: str
     hidden: bool
@@ -33,6 +34,9 @@ class ScoredCase(Struct, frozen=True):
     title: str = ""
     success_message: str = ""
     failure_message: str = ""
+    # For an OK-format case: its text, and the student's names that it cannot do without.
+    doctest: str = ""
+    needs: tuple[str, ...] = ()
 
 
 class ScoredQuestion(Struct, frozen=True):
@@ -49,6 +53,7 @@ class ScoredQuestion(Struct, frozen=True):
     withheld: bool = False
     # The same question for Chinese notebooks, where its tests or their messages differ.
     chinese: "ScoredQuestion | None" = None
+    all_or_nothing: bool = False
 
 
 class Lineage(Struct, frozen=True):
@@ -99,6 +104,10 @@ class Bundle(Struct, frozen=True):
     further: dict[int, FurtherPaper] = {}
     assigned: Assigned = {}
     needs: Needs = Needs()
+    otter: OtterCourse | None = None
+    # By `question/test`: the operators and methods of the solution's objects that were given that
+    # test's values. See `sandbox.objects.handles`.
+    handed_over: dict[str, tuple[str, ...]] = {}
 
     @property
     def shows_evidence(self) -> bool:
@@ -158,7 +167,7 @@ def read_bundle(path: Path) -> Bundle:
         else:
             with zipfile.ZipFile(path) as archive:
                 content = archive.read(BUNDLE_FILE)
-        # Format 2 lacks only fields that have a default.
+        # Formats 2 and 3 lack only fields that have a default.
         if stored_format(content, newest=BUNDLE_FORMAT, name=path) > 1:
             return msgspec.json.decode(content, type=Bundle)
         from attention_grader.grading.format_1 import upgraded_bundle

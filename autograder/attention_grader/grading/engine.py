@@ -2,18 +2,17 @@
 
 import contextlib
 import hmac
-import inspect
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from attention_grader.grading.bundle import Bundle, ScoredCase
+from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.course_files import Origin
 from attention_grader.grading.notes import run_notes, say, was_stopped
-from attention_grader.grading.otter_tests import run_ordinary_test
+from attention_grader.grading.otter_tests.running import HandedOver, OtterTests
+from attention_grader.grading.questions import Questions
 from attention_grader.grading.rebuilds import Rebuilds
 from attention_grader.grading.workplace import Workplace
 from attention_grader.intake.models import Notebook, Papers, RefusalError
@@ -28,14 +27,6 @@ from attention_grader.sandbox.launch import ZygoteProcess
 from attention_grader.sandbox.session import Session
 from attention_grader.scoring.findings import Findings, Outcome, TestResult
 from attention_grader.text import LANGUAGES, Language
-
-
-class _Test(NamedTuple):
-    question: str
-    case: ScoredCase
-    function: Callable[..., Any]
-    takes_chapter: bool
-    withheld: bool
 
 
 class Engine:
@@ -64,12 +55,12 @@ class Engine:
             self.workplace = resources.enter_context(Workplace(bundle.needs, origin))
             with self.workplace.judging():
                 self._exam = exam_of(bundle)
-                self._tests = _tests_by_language(bundle)
+                self._questions = _questions_by_language(bundle)
             self._sandbox = Sandbox(
                 confined=confined,
                 hidden=hidden,
                 precompiled_cells=bundle.handout.code,
-                limits=limits,
+                limits=bundle.otter.limits(limits) if bundle.otter else limits,
                 zygote=zygote,
                 jail=jail,
                 clock=clock,
@@ -88,20 +79,24 @@ class Engine:
         notebook = notebook_or_findings(submission, self._whole)
         return notebook if isinstance(notebook, Findings) else self.grade(notebook)
 
-    def grade(self, notebook: Notebook) -> Findings:
-        code, helpers = notebook.code, notebook.helpers
+    def grade(self, notebook: Notebook, learned: HandedOver | None = None) -> Findings:
+        """`learned` is for the build's own solution alone. See `OtterTests`."""
+        otter, helpers = self.bundle.otter, notebook.helpers
         try:
             self._turn_to(
                 self._whole.handout.variant if notebook.variant is None else notebook.variant
             )
+            handout = self.bundle.handout
+            code = otter.code_of(notebook, handout) if otter else notebook.code
             # The same on a regrade, but new after any edit, so resubmitting cannot learn the order.
             seed = hmac.digest(self.bundle.seed.encode(), readable_bytes(code, helpers), "sha256")
             return self._sandbox.examine(
                 code,
                 helpers,
-                self.bundle.handout.answer_names,
-                lambda session: self._examine(notebook, session, seed),
+                otter.names if otter else handout.answer_names,
+                lambda session: self._examine(notebook, session, seed, learned),
                 started_s=self._clock.now_s(),
+                otter=otter.plan_for(notebook, handout) if otter else None,
             )
         except Exception as error:
             return fault(self.bundle, _explain(error), notebook)
@@ -111,14 +106,21 @@ class Engine:
         if variant != self.bundle.handout.variant:
             paper = self._whole.paper(variant)
             if paper.questions != self.bundle.questions:
-                self._tests = _tests_by_language(paper)
+                self._questions = _questions_by_language(paper)
             self.bundle, self._exam = paper, self._exam.with_paper(paper.given, paper.items)
 
-    def _examine(self, notebook: Notebook, session: Session, shuffle_seed: bytes) -> Findings:
+    def _examine(
+        self, notebook: Notebook, session: Session, shuffle_seed: bytes, learned: HandedOver | None
+    ) -> Findings:
         judge = Judge(self._exam, session, shuffle_seed, shows_calls=self.bundle.shows_evidence)
+        questions = self._questions[notebook.language]
+        otter = OtterTests(questions.otter_tests, self.bundle, session, judge.say, learned)
         with self.workplace.judging():
-            tests = tuple(_run(test, judge, session) for test in self._tests[notebook.language])
-        probes = {question: judge.probe(name) for question, name in self.bundle.probes.items()}
+            otter.run_shown()
+            of_chapter = questions.ask_chapter(judge)
+            probes = {question: judge.probe(name) for question, name in self.bundle.probes.items()}
+            otter.run_rest()
+        tests = tuple(questions.results(of_chapter, otter))
         if session.machine_fault:
             findings = fault(self.bundle, session.machine_fault, notebook)
             return replace(findings, problem=say("unfinished"), tests=tuple(map(_earned, tests)))
@@ -131,7 +133,7 @@ class Engine:
             notebook=notebook.filename,
             notes=(
                 *notebook.notes,
-                *run_notes(session, judge, problems, self.bundle.handout.answer_names),
+                *run_notes(session, judge, problems, self.bundle),
             ),
             tests=tests,
             written=notebook.written,
@@ -189,27 +191,5 @@ def _explain(error: Exception) -> str:
     return cause.encode(errors="replace").decode()
 
 
-def _tests_by_language(bundle: Bundle) -> dict[Language, list[_Test]]:
-    return {language: list(_scored_tests(bundle, language)) for language in LANGUAGES}
-
-
-def _scored_tests(bundle: Bundle, language: Language) -> Iterator[_Test]:
-    for english in bundle.questions:
-        question = english.chinese if english.chinese and language == "zh" else english
-        if cases := [case for case in question.cases if case.weight]:
-            namespace: dict[str, Any] = {}
-            exec(compile(question.source, f"tests of {question.name}", "exec"), namespace)
-            for case in cases:
-                function = namespace[case.function]
-                takes_chapter = "chapter" in inspect.signature(function).parameters
-                yield _Test(question.name, case, function, takes_chapter, english.withheld)
-
-
-def _run(test: _Test, judge: Judge, session: Session) -> TestResult:
-    question, case, function, takes_chapter, withheld = test
-    if takes_chapter:
-        if not isinstance(outcome := function(judge), Outcome):
-            raise TypeError(f"{case.function} must `return` what `chapter` gives it")
-        return TestResult(question, case.function, case.weight, outcome, withheld)
-    outcome = run_ordinary_test(function, question, case, session)
-    return TestResult(question, case.function, case.weight, outcome, withheld=case.hidden)
+def _questions_by_language(bundle: Bundle) -> dict[Language, Questions]:
+    return {language: Questions(bundle, language) for language in LANGUAGES}

@@ -11,6 +11,7 @@ unfinished:
   zh: 评分机器过慢或内存不足，这份提交没有批改完。这不是你的问题。已得的分数保留，当前分数不是最终成绩。请重新提交，或告知老师。
 
 went-on: {en: Everything else still ran., zh: 其余语句照常运行。}
+next-cell: {en: The cells below it still ran., zh: 后面的单元格照常运行。}
 more-failures:
   en: "{count} more statements failed. Restart the kernel and run all cells to see them."
   zh: 另有 {count} 条语句出错。请重启内核并从头运行以查看。
@@ -34,11 +35,40 @@ gave-up:
 test-title:
   en: "{question}: {test}"
   zh: "{question}：{test}"
-not-data:
+all-tests:
+  en: "{question}: every test must pass"
+  zh: "{question}：须通过全部测试"
+test-line: {en: The test ran, zh: 测试运行了}
+test-expected: {en: It expected, zh: 预期输出}
+test-got: {en: It got, zh: 实际输出}
+test-missing:
+  en: "`{name}` has no value yet."
+  zh: "`{name}` 还没有赋值。"
+test-blank:
+  en: "`{name}` still holds `...` where {question} is checked."
+  zh: "检查 {question} 时，`{name}` 中仍是 `...`。"
+test-defined-late:
+  en: "`{name}` is defined only below the check of {question}. Move it above that check."
+  zh: "`{name}` 在 {question} 的检查之后才定义，请把它移到该检查之前。"
+test-raised:
+  en: Your code gave no value, because of {name}.
+  zh: 你的代码因 {name} 而没有给出结果。
+test-not-data:
   en: >-
-    `{name}` is a {type_name}, which the grader cannot read. Use numbers, strings, lists, tuples,
-    sets, dicts or NumPy arrays of moderate size, or a function that takes and returns them.
-  zh: "`{name}` 的类型是 {type_name}，评分程序无法读取。请使用数字、字符串、列表、元组、集合、字典或 NumPy 数组（不要太大），或以它们为参数和返回值的函数。"
+    Your answer is an object of the type `{name}`, where this test needs a number, a string, a
+    container, an array or a table.
+  zh: 你的答案是 `{name}` 类型的对象，而这个测试需要数字、字符串、容器、数组或表格。
+test-equals-everything:
+  en: >-
+    Your `{name}` says yes to any comparison, so its answer proves nothing. Make it compare the
+    values that it holds.
+  zh: 你的 `{name}` 对任何比较都给出肯定的结果，因此不能作为依据。请让它比较实际保存的值。
+test-cannot-send:
+  en: The test could not hand its `{name}` to your code.
+  zh: 测试无法把 `{name}` 对象传给你的代码。
 test-failed:
   en: "The test {test} of {question} failed. {reason}"
   zh: "{question} 的测试 {test} 未通过。{reason}"
+case-failed:
+  en: "The test {test} failed. {reason}"
+  zh: "测试 {test} 未通过。{reason}"

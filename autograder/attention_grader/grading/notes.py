@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from attention_grader.grading.bundle import Bundle
 from attention_grader.judging.judge import Judge
 from attention_grader.sandbox.session import Session
 from attention_grader.text import Catalogue, Text, join, lines_of
@@ -13,7 +14,7 @@ _SHOWN = 12
 
 
 def run_notes(
-    session: Session, judge: Judge, problems: Iterable[Text | None], answer_names: Iterable[str]
+    session: Session, judge: Judge, problems: Iterable[Text | None], bundle: Bundle
 ) -> Iterator[Text]:
     """`problems` are the form problems of the tests and probes."""
     told = {line for problem in filter(None, problems) for line in lines_of(problem)}
@@ -21,12 +22,14 @@ def run_notes(
     own = (each for each in session.failures if judge.at_fault.isdisjoint(each.uses))
     slips = map(judge.say.phrase, dict.fromkeys(map(judge.slips.of_statement, own)))
     failures = [slip for slip in slips if slip not in told]
-    yield from (join(failure, say("went-on")) for failure in failures[:_SHOWN])
+    went_on = say("next-cell" if bundle.otter else "went-on")
+    yield from (join(failure, went_on) for failure in failures[:_SHOWN])
     if len(failures) > _SHOWN:
         yield say("more-failures", count=len(failures) - _SHOWN)
     for cell in session.noisy_cells[:_SHOWN]:
         yield say("noisy", cell=cell)
-    yield from _reassigned(session, answer_names, told)
+    if not bundle.otter:
+        yield from _reassigned(session, bundle.handout.answer_names, told)
     if session.gave_up or session.ran_essentials_only:
         yield say("gave-up" if session.gave_up else "hurried")
 

@@ -98,7 +98,7 @@ def _has_handouts_text(cells: Sequence[Cell], handout: Handout) -> bool:
 
 
 def _recognise_by_names(name: str, cells: Sequence[Cell], papers: Papers) -> Recognition:
-    language, handout = _language_of_prose(cells), papers.any_handout
+    language, handout = language_of_prose(cells), papers.any_handout
     if handout.prompts and len(handout.cells) == 1:
         [language] = handout.cells
     if not (stock.is_assignment if handout.prompts else _uses_answer_names)(cells, handout):
@@ -122,7 +122,7 @@ def _unstamped_paper(cells: Sequence[Cell], papers: Papers) -> Paper | None:
     return best[0] if len(best) == 1 else next(own, None)
 
 
-def _language_of_prose(cells: Sequence[Cell]) -> Language:
+def language_of_prose(cells: Sequence[Cell]) -> Language:
     prose = "".join(cell.source for cell in cells if cell.kind != "code")
     if not prose.strip():
         return "zh" if any(_HAN.search(cell.source) for cell in cells) else "en"

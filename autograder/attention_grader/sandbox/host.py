@@ -83,12 +83,17 @@ class Sandbox:
         judge: Callable[[Session], _Result],
         *,
         started_s: float,
+        otter: wire.OtterPlan | None = None,
     ) -> _Result:
         """What `judge` makes of a notebook, without waiting for one endless function many times.
 
         The first try stops each statement that stays in a watched function. That stands if the
         function then uses up the time of one of the judge's calls. If not, it is done again.
+        An Otter course has no first try, since its functions may well be slow.
         """
+        if otter:
+            with self.run(cells, helpers, watched, started_s=started_s, otter=otter) as only:
+                return judge(only)
         with self.run(cells, helpers, watched, started_s=started_s, first_try=True) as first:
             result = judge(first)
             if first.machine_fault or not first.stopped_too_early:
@@ -106,6 +111,7 @@ class Sandbox:
         started_s: float | None = None,
         first_try: bool = False,
         endless: Set[str] = frozenset(),
+        otter: wire.OtterPlan | None = None,
     ) -> Iterator[Session]:
         """Run code cells, given by their numbers, one notebook at a time. See `Session`."""
         if self._session:
@@ -117,7 +123,7 @@ class Sandbox:
         session = self._session = Session(
             self._zygote,
             self.limits,
-            _request(cells, helpers or {}, watched),
+            _request(cells, helpers or {}, watched, otter),
             self._clock,
             started_s=self._clock.now_s() if started_s is None else started_s,
             first_try=first_try,
@@ -172,6 +178,9 @@ def readable_bytes(cells: Mapping[int, str], helpers: Mapping[str, bytes]) -> by
 
 
 def _request(
-    cells: Mapping[int, str], helpers: Mapping[str, bytes], watched: Sequence[str]
+    cells: Mapping[int, str],
+    helpers: Mapping[str, bytes],
+    watched: Sequence[str],
+    otter: wire.OtterPlan | None = None,
 ) -> wire.Run:
-    return wire.Run(dict(cells), dict(sorted(helpers.items())), list(watched))
+    return wire.Run(dict(cells), dict(sorted(helpers.items())), list(watched), otter=otter)

@@ -55,7 +55,9 @@ class Session:
         self._started_s = started_s
         self._first_try = first_try
         self._child: Child | None = None
-        self._known: dict[str, Binding | None] = dict.fromkeys(request.watched)
+        # An Otter course's tests fetch their own values, which may be large.
+        read_at_end = () if request.otter else request.watched
+        self._known: dict[str, Binding | None] = dict.fromkeys(read_at_end)
         self._report = wire.Report([])
         self._spent_s = 0.0
         # The last step that any run got to; None once one has got past every cell.
@@ -141,6 +143,22 @@ class Session:
                 if stop.limit == "step":
                     self.endless.add(name)
         return unanswered
+
+    def operate(self, request: Any) -> Reply:
+        """One message of `objects.link`, and its reply."""
+
+        def reply(message: wire.Message, unpacker: Unpacker) -> Reply:
+            if not isinstance(message, wire.Operation):
+                raise WireError("not the reply that was asked for")
+            return Reply(unpacker.unpack(message.node))
+
+        try:
+            return self._ask(
+                lambda packer: wire.Operation(packer.pack(request)), reply, self.endless
+            )
+        except StoppedError as stop:
+            self.a_call_was_stopped = True
+            return Reply(failure=Failure(stop.kind))
 
     def time_a_test(self) -> Callable[[], bool]:
         """For a test that starts in the judge now: a function that tells when its time is up."""

@@ -29,6 +29,16 @@ class Breaches(Message):
     found: list[str]
 
 
+class OtterPlan(msgspec.Struct, frozen=True, array_like=True):
+    """How to run the notebook of an Otter course. See `grading.otter_course`."""
+
+    tested: dict[str, tuple[str, ...]]
+    # For a question that has no check cell: the cell before which it is checked.
+    checked_before: dict[str, int] = {}
+    seed: int | None = None
+    seed_variable: str | None = None
+
+
 class Run(Message):
     cells: dict[int, str]
     helpers: dict[str, bytes]
@@ -41,6 +51,7 @@ class Run(Message):
     real_plots: bool = False
     # End the notebook before this step.
     until: Step | None = None
+    otter: OtterPlan | None = None
 
 
 class Read(Message):
@@ -112,14 +123,22 @@ class Returned(Message):
     overflowed: bool = False
 
 
+class Operation(Message):
+    """A request of an ordinary Otter test, or the reply to it. See `objects.link`."""
+
+    node: Node
+
+
 class Restart(Message):
     reason: Literal["memory", "plots"]
 
 
 _HEADER = struct.Struct("!II")
 _encode = msgspec.msgpack.Encoder().encode
-_from_judge = msgspec.msgpack.Decoder(CheckConfinement | Run | Read | Invoke | Returned)
-_from_sandbox = msgspec.msgpack.Decoder(Breaches | Report | Results | Callback | Restart)
+_from_judge = msgspec.msgpack.Decoder(CheckConfinement | Run | Read | Invoke | Returned | Operation)
+_from_sandbox = msgspec.msgpack.Decoder(
+    Breaches | Report | Results | Callback | Restart | Operation
+)
 
 
 def frame(message: Message, packer: Packer) -> bytes:

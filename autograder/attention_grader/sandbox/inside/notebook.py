@@ -25,6 +25,9 @@ _BUILTINS = vars(builtins)
 class NotebookRun:
     """`watched` are the answers' names. The other options are those of `wire.Run`."""
 
+    # A leftover `...` never replaces an answer.
+    keeps_earlier_answers = True
+
     def __init__(
         self,
         interpreter: Interpreter,
@@ -58,6 +61,9 @@ class NotebookRun:
         most_chars = self.interpreter.limits.cell_output_chars
         self.noisy_cells = [n for n, text in cells.items() if self._run_cell(n, text) > most_chars]
         self._retry_definitions()
+        self._report_missing()
+
+    def _report_missing(self) -> None:
         told = {name for names, _ in self.failures for name in names}
         for name in [name for name in self.watched if name not in self.namespace]:
             if name not in told:
@@ -125,7 +131,7 @@ class NotebookRun:
             if self._is_left_out(step, statement, statement.source):
                 continue
             is_answer = self._is_answer(statement)
-            if self._essentials_only and not (statement.essential or is_answer):
+            if self._essentials_only and not self._is_essential(statement):
                 continue
             output = self.interpreter.begin(step, is_answer=is_answer)
             fills_gaps_only = statement.placeholder or statement.salvaged
@@ -148,6 +154,9 @@ class NotebookRun:
                 if self._run_statement(step[0], statement, fills_gaps_only=True):
                     still_failing.append((step, statement))
             waiting = still_failing if len(still_failing) < len(waiting) else []
+
+    def _is_essential(self, statement: Statement) -> bool:
+        return statement.essential or self._is_answer(statement)
 
     def _is_answer(self, statement: Statement) -> bool:
         return not self.watched.isdisjoint(statement.names)
@@ -178,7 +187,7 @@ class NotebookRun:
             failure = self.describe(error, statement.code, cell, statement.source)
         for name in () if failure else dict.fromkeys(statement.names):
             is_blank = statement.placeholder or namespace.get(name) is ...
-            if name in earlier and (is_blank or fills_gaps_only):
+            if name in earlier and (is_blank or fills_gaps_only) and self.keeps_earlier_answers:
                 namespace[name] = earlier[name]
             elif is_blank:
                 self._blanks[name], self._blank_cells[name] = namespace.get(name), cell

@@ -15,10 +15,13 @@ from attention_grader.sandbox.calls import Call, Opaque, TooLargeError
 from attention_grader.sandbox.confinement.probe import breaches
 from attention_grader.sandbox.extras import Extras
 from attention_grader.sandbox.handing import Answer
+from attention_grader.sandbox.inside.checkpoints import Checkpoints
 from attention_grader.sandbox.inside.failures import RestartError
 from attention_grader.sandbox.inside.interpreter import Interpreter
 from attention_grader.sandbox.inside.invocation import invoke
 from attention_grader.sandbox.inside.notebook import NotebookRun
+from attention_grader.sandbox.inside.objects import Objects
+from attention_grader.sandbox.inside.otter_run import OtterRun
 from attention_grader.sandbox.inside.stand_ins import Imports
 from attention_grader.sandbox.progress import READING, Progress
 from attention_grader.sandbox.values import Packer, Unpacker
@@ -28,6 +31,7 @@ class Server:
     _notebook: NotebookRun
     _run: wire.Run
     _progress: Progress
+    _objects: Objects | None = None
 
     def __init__(
         self,
@@ -51,6 +55,9 @@ class Server:
             request, unpacker = wire.read_from_judge(self._reader.read, self._proxy)
             packer = Packer()
             try:
+                if isinstance(request, wire.Operation):
+                    self._operate(unpacker.unpack(request.node))
+                    continue
                 reply = self._answer(request, unpacker, packer)
             except RestartError as error:
                 reply = wire.Restart(error.reason)
@@ -75,16 +82,41 @@ class Server:
         imports = Imports(self._site_paths, real_plots=run.real_plots, real=self._extras.modules)
         interpreter = Interpreter.fresh(imports, self._progress, self._limits)
         self._run = run
-        notebook = self._notebook = NotebookRun(
-            interpreter,
-            run.watched,
-            stopped=run.stopped,
-            essentials_only=run.essentials_only,
-            until=run.until,
+        options: dict[str, Any] = {
+            "stopped": run.stopped,
+            "essentials_only": run.essentials_only,
+            "until": run.until,
+        }
+        notebook = self._notebook = (
+            OtterRun(interpreter, run.watched, run.otter, **options)
+            if run.otter
+            else NotebookRun(interpreter, run.watched, **options)
         )
         signal.signal(signal.SIGURG, self._report_running)
         notebook.run(run.cells)
-        return wire.Report(self._read(run.watched, packer), notebook.failures, notebook.noisy_cells)
+        values = [] if run.otter else self._read(run.watched, packer)
+        return wire.Report(values, notebook.failures, notebook.noisy_cells)
+
+    def _operate(self, request: tuple[Any, ...]) -> None:
+        if request[0] == "begin":
+            notebook = self._notebook
+            notebook.interpreter.restore_settings()
+            checkpoints = notebook.checkpoints if isinstance(notebook, OtterRun) else None
+            self._objects = Objects(
+                notebook, checkpoints or Checkpoints(notebook, {}), self._send, self._receive
+            )
+        if self._objects:
+            self._objects.answer(request)
+        else:
+            self._send(("failed", "", [], ["restarted", ""]))
+
+    def _send(self, reply: tuple[Any, ...]) -> None:
+        packer = Packer()
+        self._connection.sendall(wire.frame(wire.Operation(packer.pack(reply)), packer))
+
+    def _receive(self) -> Any:
+        request, unpacker = wire.read_from_judge(self._reader.read, self._proxy)
+        return unpacker.unpack(request.node)
 
     def _report_running(self, _: int, frame: FrameType | None) -> None:
         """The watchdog asks which of the watched functions are running."""

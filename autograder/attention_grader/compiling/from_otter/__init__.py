@@ -1,0 +1,1 @@
+"""A course that is an ordinary Otter master, built with no edit to it."""

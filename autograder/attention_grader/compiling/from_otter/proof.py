@@ -1,0 +1,107 @@
+"""The proof that an Otter course can be graded here: its solution passes its tests."""
+
+import contextlib
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from attention_grader.compiling.compiler import Compiled
+from attention_grader.compiling.from_otter.compiler import OtterBuild
+from attention_grader.compiling.proof import failure_text
+from attention_grader.errors import ConfinementError, UserError, refuse
+from attention_grader.grading.bundle import Bundle
+from attention_grader.grading.engine import Engine
+from attention_grader.grading.otter_tests.running import HandedOver
+from attention_grader.intake.models import Cell, Notebook
+from attention_grader.scoring.findings import Findings, TestResult
+
+_AS_NUMPY_1 = '__import__("numpy").set_printoptions(legacy="1.25")'
+_OUTDATED = (
+    "WARNING: nobody can pass {tests}, here or under Otter. Their saved outputs are NumPy 1's, "
+    "such as `True` where NumPy 2 prints `np.True_`. Run the master's test cells again, or make "
+    "them `assert`s, and build again. `grade` then regrades."
+)
+_FAILING = "WARNING: the solution fails {tests}. The master has `run_tests: false`, so it is built."
+_LAX = "These tests pass with no answer, and give points to any notebook that was edited: {tests}."
+
+
+def prove_otter_course(build: OtterBuild) -> tuple[HandedOver, list[str], bool]:
+    """What the solution's objects were handed, what to tell, and whether it earns everything."""
+    compiled, edition = build.compiled, build.compiled.main_edition
+    solution, learned = edition.numbered(edition.solution), HandedOver()
+    with _engine(compiled, compiled.bundle) as engine:
+        solved = _graded(engine, solution, learned)
+        # With a cell of its own, since an untouched handout is not even run.
+        blank = _graded(engine, (*edition.numbered(edition.student), Cell("code", "pass")))
+    failing = [
+        test for test in solved.tests if test.outcome.credit < 1 and _is_a_case(test, solved)
+    ]
+    outdated = _passing_with_numpy_1(compiled, solution, failing, learned)
+    broken = [test for test in failing if test not in outdated]
+    if build.must_pass:
+        refuse(_errors(compiled, broken, solved))
+    lax = [test for test in blank.tests if test.outcome.credit and test.weight]
+    listed = {_OUTDATED: outdated, _FAILING: broken, _LAX: lax}
+    remarks = [said.format(tests=_names(tests)) for said, tests in listed.items() if tests]
+    remarks += [f"In the solution: {_one_line(note.en)}" for note in solved.notes]
+    return learned, remarks, not failing
+
+
+@contextlib.contextmanager
+def _engine(compiled: Compiled, bundle: Bundle) -> Iterator[Engine]:
+    """Confined where that can be done, since a solution that needs the network must fail now."""
+    try:
+        engine = Engine(bundle, compiled.materials.in_zip)
+    except ConfinementError:
+        engine = Engine(bundle, compiled.materials.in_zip, confined=False)
+    with engine:
+        yield engine
+
+
+def _graded(engine: Engine, cells: tuple[Cell, ...], learned: HandedOver | None = None) -> Findings:
+    [language] = engine.bundle.handout.cells
+    helpers = {} if learned is None else engine.workplace.handed_in
+    # With a cell of its own, since a master's solution may be all in its `student_files`.
+    findings = engine.grade(Notebook("", language, (*cells, Cell("code", "0")), helpers), learned)
+    if findings.status != "graded":
+        raise UserError(f"The master's tests broke: {findings.fault or findings.status}.")
+    return findings
+
+
+def _is_a_case(test: TestResult, findings: Findings) -> bool:
+    """And not the sum of an `all_or_nothing` question."""
+    return bool(test.outcome.mistakes or test.outcome.form_problem)
+
+
+def _passing_with_numpy_1(
+    compiled: Compiled, solution: tuple[Cell, ...], failing: list[TestResult], learned: HandedOver
+) -> list[TestResult]:
+    if not (failing and (otter := compiled.bundle.otter)):
+        return []
+    display = {name: (_AS_NUMPY_1, *otter.display.get(name, ())) for name in otter.tested}
+    with _engine(
+        compiled, replace(compiled.bundle, otter=replace(otter, display=display))
+    ) as engine:
+        tests = _graded(engine, solution, learned).tests
+    passing = {(test.question, test.name) for test in tests if test.outcome.credit}
+    return [test for test in failing if (test.question, test.name) in passing]
+
+
+def _errors(compiled: Compiled, tests: list[TestResult], findings: Findings) -> Iterator[str]:
+    for test in tests:
+        question = compiled.main_edition.master.questions[test.question]
+        yield str(question.error(f"the solution fails {test.name}. {failure_text(test, findings)}"))
+    if tests:
+        yield from (f"In the solution: {_one_line(note.en)}" for note in findings.notes)
+        yield (
+            "Mend the solution or these tests. If they pass under Otter, they rely on running "
+            "beside the student's code: see docs/otter.md."
+        )
+
+
+def _names(tests: list[TestResult]) -> str:
+    return ", ".join(test.name for test in tests)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())

@@ -1,0 +1,85 @@
+"""The names that one test sees: the judge's libraries and helpers, and the student's answers."""
+
+import builtins
+import importlib
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
+from types import CodeType
+from typing import Any, get_args
+
+from attention_grader.sandbox.objects.handles import is_handle, remote
+from attention_grader.sandbox.objects.link import Link, is_importable
+
+# Tests name these as parameters in any course.
+COMMON = {"np": "import numpy as np", "numpy": "import numpy", "math": "import math"}
+
+
+class Scope(dict[str, Any]):
+    """A name is fetched when it is first read.
+
+    `given` has the statement that defines each of the judge's own, which a student cannot replace.
+    `answers` are the student's, even if Python or a `starred` module has one of that name.
+    """
+
+    def __init__(
+        self,
+        link: Link,
+        source: str,
+        given: Mapping[str, str],
+        starred: Sequence[str],
+        answers: Collection[str],
+    ) -> None:
+        self._link, self._given, self._starred, self._answers = link, given, starred, answers
+        self._source = source
+        self.builtins = {
+            **vars(builtins),
+            "isinstance": _isinstance,
+            "eval": lambda text, *scopes: self._run("eval", text, *scopes),
+            "exec": lambda text, *scopes: self._run("exec", text, *scopes),
+        }
+        super().__init__(__builtins__=self.builtins, __name__="__main__")
+
+    def __contains__(self, name: object) -> bool:
+        if super().__contains__(name) or name in self._given:
+            return True
+        return bool(self._link.do("states", ("", str(name))) != ("missing",))
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401
+
+    def __missing__(self, name: str) -> Any:
+        if name in self._given:
+            exec(compiled(self._given[name], "exec"), self)
+            return self[name]
+        if name not in self._answers:
+            for module in map(importlib.import_module, reversed(self._starred)):
+                if name in getattr(module, "__all__", vars(module)):
+                    return getattr(module, name)
+            if name in self.builtins:
+                return self.builtins[name]
+        value = self[name] = self._link.named(name)
+        return value
+
+    def _run(self, how: str, text: Any, *scopes: Any) -> Any:
+        """Text that the test does not hold itself may be a student's, and runs in the sandbox."""
+        if type(text) is str and repr(text) in self._source:
+            return vars(builtins)[how](text, *(scopes or [self]))
+        return self._link.do(how, text)
+
+
+@lru_cache(maxsize=4096)
+def compiled(source: str, mode: str) -> CodeType:
+    return compile(source, "<test>", mode, dont_inherit=True)
+
+
+def _isinstance(value: Any, kinds: Any) -> bool:
+    """Only the sandbox knows whether a student's object is of a library's class."""
+    if isinstance(value, kinds):
+        return True
+    if not is_handle(value):
+        return False
+    if not isinstance(kinds, type):
+        parts = kinds if isinstance(kinds, tuple) else get_args(kinds) or [kinds.__origin__]
+        return any(_isinstance(value, part) for part in parts)
+    is_known = is_handle(kinds) or is_importable(kinds)
+    return is_known and bool(remote(value)[0].do("isinstance", value, kinds))

@@ -1,0 +1,1 @@
+"""A student's values in an ordinary Otter test: data keeps its exact type, the rest is a handle."""
