@@ -7,18 +7,23 @@ import random
 import shutil
 import statistics
 import sys
-import time
 import zipfile
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from benchmarks import stock
-from benchmarks.students import Notebook, code_cell, made_up_class, save, with_cells
+from benchmarks.students import (
+    Notebook,
+    code_cell,
+    made_up_class,
+    multi_head_class,
+    save,
+    with_cells,
+    with_own_numbers,
+)
 from benchmarks.timing import PROGRAM, Row, median_seconds, seconds, seconds_and_megabytes
 
 CORES = len(os.sched_getaffinity(0))
-_STOCK_NOTEBOOKS_PER_CORE = 6
 _PLOTS = """import matplotlib.pyplot as plt
 figure, axes = plt.subplots(2, 3, figsize=(12, 6))
 for number, panel in enumerate(axes.flat):
@@ -65,38 +70,48 @@ def one_notebook(work: Path) -> Iterator[Row]:
 
 
 def graded_class(
-    work: Path, name: str, size: int, change: Callable[[Notebook], Notebook] | None = None
+    work: Path, name: str, size: int, notebooks: Iterable[Notebook] | None = None, full: int = 6
 ) -> tuple[float, float]:
-    """Grade a new class into `work / name`. Seconds a notebook, and megabytes a worker."""
+    """Grade a new class into `work / name`. Seconds a notebook, and megabytes a worker.
+
+    Every third student must miss `full` marks, and no other.
+    """
     handed_in = work / "handed-in"
     shutil.rmtree(work / name, ignore_errors=True)
     shutil.rmtree(handed_in, ignore_errors=True)
-    for number, notebook in enumerate(made_up_class(work / "dist", size, seed=size)):
-        save(change(notebook) if change else notebook, handed_in / f"s{number}.ipynb")
+    for number, notebook in enumerate(notebooks or made_up_class(work / "dist", size, seed=size)):
+        save(notebook, handed_in / f"s{number}.ipynb")
     os.sync()
     zip_path = work / "dist/autograder.zip"
     command = (PROGRAM, "grade", handed_in, "--out", work / name, "--autograder", zip_path)
     taken, megabytes = seconds_and_megabytes(*command)
     for number in range(size):
         score = json.loads((work / name / f"s{number}/results.json").read_bytes())["score"]
-        if (score == 6) == (number % 3 == 2):
+        if (score == full) == (number % 3 == 2):
             sys.exit(f"Student {number} of {name} got {score}.")
     return taken / size, megabytes
 
 
 def a_class(work: Path) -> Iterator[Row]:
-    count = CORES * _STOCK_NOTEBOOKS_PER_CORE
-    start = time.perf_counter()
-    with ThreadPoolExecutor(CORES) as pool:
-        list(pool.map(lambda student: stock.run_s(work / "stock", student), range(count)))
-    theirs = (time.perf_counter() - start) / count
-    ours, megabytes = graded_class(work, "class-300", 300)
-    measured = f"{ours * 1000:.1f} ms a notebook against {theirs:.2f} s, {theirs / ours:.0f}x"
-    yield Row("A class of 300", measured, "100x; aim 150x", theirs >= 100 * ours)
+    theirs, jobs = stock.best_class_s(work / "stock", CORES)
+
+    def beside_stock(name: str, ours: float) -> Row:
+        against = f"against {theirs:.2f} s with {jobs} jobs, {theirs / ours:.0f}x"
+        measured = f"{ours * 1000:.1f} ms a notebook {against}"
+        return Row(name, measured, "100x; aim 150x", theirs >= 100 * ours)
+
+    ours, _ = graded_class(work, "class-300", 300)
+    yield beside_stock("A class of 300", ours)
     again = seconds(PROGRAM, "grade", "handed-in", "--out", "class-300", cwd=work) / 300
     measured = f"{again * 1000:.1f} ms a notebook, {ours / again:.0f}x"
     yield Row("The same class again", measured, "10x the first run", ours >= 10 * again)
+    varied = map(with_own_numbers, made_up_class(work / "dist", 300), range(300))
+    varied_s, _ = graded_class(work, "own-numbers", 300, varied)
+    yield beside_stock("A class of 300 whose checks share no input", varied_s)
 
+
+def a_large_class(work: Path) -> Iterator[Row]:
+    ours, megabytes = graded_class(work, "class-300", 300)
     large, large_megabytes = graded_class(work, "class-3000", 3000)
     measured = f"{large * 1000:.1f} ms a notebook, {large / ours:.2f}x"
     yield Row("A class of 3,000", measured, "1.2x the 300", large <= 1.2 * ours)
@@ -116,9 +131,15 @@ def heavy_notebooks(work: Path) -> Iterator[Row]:
     }
     plain, _ = graded_class(work, "plain", 100)
     for kind, change in changes.items():
-        heavy, _ = graded_class(work, "heavy", 100, change)
+        heavy, _ = graded_class(work, "heavy", 100, map(change, made_up_class(work / "dist", 100)))
         measured = f"{heavy * 1000:.1f} ms a notebook, {heavy / plain:.2f}x"
         yield Row(f"100 notebooks {kind}", measured, "2x plain ones", heavy <= 2 * plain)
+    course = work / "multi-head"
+    seconds(PROGRAM, "init", course, "--template", "multi-head")
+    seconds(PROGRAM, "dist", cwd=course)
+    other, _ = graded_class(course, "results", 100, multi_head_class(course / "dist", 100), 10)
+    measured = f"{other * 1000:.1f} ms a notebook, {other / plain:.2f}x"
+    yield Row("100 notebooks of multi-head", measured, "2x plain ones", other <= 2 * plain)
 
 
 def prepare(work: Path) -> None:

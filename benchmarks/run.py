@@ -10,6 +10,7 @@ from benchmarks import exams, grading, marking, stages
 BENCHMARKS = {
     "one": grading.one_notebook,
     "class": grading.a_class,
+    "large": grading.a_large_class,
     "heavy": grading.heavy_notebooks,
     "dist": grading.building,
     "exam": exams.many_papers,

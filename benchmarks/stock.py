@@ -4,7 +4,10 @@ It is kept light, to Otter's advantage: no plots, no probes, and one small test 
 """
 
 import json
+import math
 import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
@@ -18,6 +21,8 @@ from solutions.paper.given import PAGE_SIZES, PAGE_TOKENS, axis_sizes
 from solutions.paper.steps import Inputs
 
 _MASTER = "stock.ipynb"
+_NOTEBOOKS_PER_JOB = 2
+_WORTHWHILE_GAIN = 1.05
 _SETTINGS = """# ASSIGNMENT CONFIG
 generate: true
 tests:
@@ -94,6 +99,24 @@ def assign_s(folder: Path) -> float:
     taken = seconds(BIN / "otter", "assign", "--no-pdfs", _MASTER, "dist", cwd=folder)
     shutil.copy(next((folder / "dist/autograder").glob("*.zip")), folder / "autograder.zip")
     return taken
+
+
+def best_class_s(folder: Path, cores: int) -> tuple[float, int]:
+    """Seconds a notebook at the best number of jobs, and that number.
+
+    Otter spends part of its time waiting for its kernel, so it gains from more jobs than cores.
+    They are doubled for as long as that is worthwhile.
+    """
+    best, jobs = (math.inf, 0), cores
+    while True:
+        students = range(jobs * _NOTEBOOKS_PER_JOB)
+        start = time.perf_counter()
+        with ThreadPoolExecutor(jobs) as pool:
+            list(pool.map(lambda student: run_s(folder, student), students))
+        each_s = (time.perf_counter() - start) / len(students)
+        if each_s * _WORTHWHILE_GAIN > best[0]:
+            return min(best, (each_s, jobs))
+        best, jobs = (each_s, jobs), 2 * jobs
 
 
 def run_s(folder: Path, student: int) -> float:

@@ -32,6 +32,15 @@ PAPER_MISTAKES = {
 }
 MISTAKES = LAB_MISTAKES | PAPER_MISTAKES
 
+_MULTI_HEAD_MISTAKES = (
+    (r"np\.sqrt\(Q\.shape\[-1\]\)", "np.sqrt(x.shape[-1])"),
+    (r"np\.sqrt\(Q\.shape\[-1\]\)", "8"),
+    (r"np\.swapaxes\(x, -2, -3\)\.reshape", "x.reshape"),
+    (r"scores, -np\.inf\)", "scores, 0.0)"),
+    (r"np\.sqrt\(variance \+ eps\)", "(variance + eps)"),
+    (r"return attended \+ ", "return "),
+)
+_AN_INPUT = r"np\.arange\(\d+\.0\)|np\.array\(\[+\d[\d., \[\]]*\)"
 _CHECKS_IN_NUMPY_TESTING = (
     r"assert np\.allclose\(np\.sum\(weights, axis=-1\), 1\), weights",
     "np.testing.assert_allclose(np.sum(weights, axis=-1), 1)",
@@ -44,7 +53,7 @@ _ATTENTION_IN_LOOPS = (
 
 
 def read_notebook(dist: Path, kind: str = "solution", language: str = "en") -> Notebook:
-    path = dist / kind / f"chapter3-{language}.ipynb"
+    [path] = (dist / kind).glob(f"*-{language}.ipynb")
     notebook: Notebook = json.loads(path.read_bytes())
     for cell in notebook["cells"]:
         cell["source"] = "".join(cell["source"])
@@ -97,13 +106,37 @@ def made_up_class(dist: Path, size: int, seed: int = 0) -> Iterator[Notebook]:
             edits.append(chance.choice(list(LAB_MISTAKES.values())))
             edits += chance.sample(list(PAPER_MISTAKES.values()), chance.randrange(2))
         notebook = rewritten(chance.choice(papers[number % len(papers)]), edits)
-        # No two students' answer cells have the same text, so nothing can be reused.
-        for cell in notebook["cells"]:
-            if cell["cell_type"] == "code":
-                cell["source"] = cell["source"].replace("SOLUTION", f"student {seed}-{number}")
-        yield with_cells(
-            notebook, f"trial = np.arange({number + 2}.0)\nprint(stable_softmax(trial))"
-        )
+        own = f"trial = np.arange({number + 2}.0)\nprint(stable_softmax(trial))"
+        yield with_cells(_signed(notebook, f"{seed}-{number}"), own)
+
+
+def multi_head_class(dist: Path, size: int) -> Iterator[Notebook]:
+    """Every third student has a mistake in the lab."""
+    chance, solution = random.Random(0), read_notebook(dist)
+    for number in range(size):
+        edits = [chance.choice(_MULTI_HEAD_MISTAKES)] if number % 3 == 2 else []
+        yield _signed(rewritten(solution, edits), str(number))
+
+
+def with_own_numbers(notebook: Notebook, number: int) -> Notebook:
+    """A copy whose checks and probes pass inputs that no other student's do."""
+    shift = (number + 1) * 1e-12
+    cells = [dict(cell) for cell in notebook["cells"]]
+    for cell in cells:
+        if cell["cell_type"] == "code" and re.search("def (check|probe)_", cell["source"]):
+            source = re.sub(_AN_INPUT, rf"(\g<0> + {shift})", cell["source"])
+            cell["source"] = source.replace(
+                "*two_tokens()", f"*(m + {shift} for m in two_tokens())"
+            )
+    return {**notebook, "cells": cells}
+
+
+def _signed(notebook: Notebook, student: str) -> Notebook:
+    """No two students' answer cells have the same text."""
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":
+            cell["source"] = cell["source"].replace("SOLUTION", f"student {student}")
+    return notebook
 
 
 def main(dist: Path, out: Path) -> None:

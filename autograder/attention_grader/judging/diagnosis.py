@@ -73,7 +73,7 @@ def from_wrong_versions(seen: Sequence[Observation], declared: GradedFunction) -
         return []
 
     def agrees(version: WrongVersion, one: Observation) -> bool:
-        return alike(one, declared.observe_version(version.function, one.case), declared.tolerance)
+        return alike(one, declared.observe_wrong(version, one.case), declared.tolerance)
 
     def best(versions: Iterable[WrongVersion]) -> tuple[int, WrongVersion | None]:
         required = [telling, *(one for one in seen if one.right)] if telling else seen

@@ -4,7 +4,7 @@ import inspect
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import combinations
 from typing import Any, TypeVar
 
@@ -25,6 +25,9 @@ from attention_grader.sandbox.calls import Call
 
 F = TypeVar("F", bound=Function)
 
+# Of what wrong versions do with the hidden inputs, so many results of up to this size are kept.
+_KEPT_RESULTS, _KEPT_NUMBERS = 2048, 512
+
 
 class Input:
     """The arguments of one hidden call, written as the call itself would be."""
@@ -33,7 +36,7 @@ class Input:
         self.args, self.kwargs = args, kwargs
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class WrongVersion:
     # The keys of its mistakes' messages.
     keys: tuple[str, ...]
@@ -64,6 +67,10 @@ class GradedFunction:
         self.hidden: list[HiddenInput] = []
         self._makers: list[Callable[[Draw], Iterable[Input | tuple[str, Input]]]] = []
         self._variations: list[tuple[str, Function, dict[str, Any]]] = []
+        self._small: set[HiddenInput] = set()
+        self._observed = lru_cache(_KEPT_RESULTS)(
+            lambda version, case: self.observe_version(version.function, case)
+        )
 
     def inputs(self, make: F) -> F:
         """Decorates a generator that takes a `Draw` and yields inputs, the plainest first.
@@ -123,6 +130,8 @@ class GradedFunction:
 
     def draw_inputs(self, draw: Draw) -> None:
         self.hidden = self.cases(draw)
+        numeric = (case for case in self.hidden if case.is_numeric)
+        self._small = {c for c in numeric if sum(e.size for e in c.expected) <= _KEPT_NUMBERS}
 
     def cases(self, draw: Draw) -> list[HiddenInput]:
         return [self.case(feature, *one.args, **one.kwargs) for feature, one in self._drawn(draw)]
@@ -148,6 +157,12 @@ class GradedFunction:
     def observe_version(self, version: Function, case: HiddenInput) -> Observation:
         """What one of the course's own versions does with an input."""
         return self.observation(case, version_reply(version, case.call), self.tolerance)
+
+    def observe_wrong(self, version: WrongVersion, case: HiddenInput) -> Observation:
+        """On a hidden input, this is the same for every student."""
+        if case in self._small:
+            return self._observed(version, case)
+        return self.observe_version(version.function, case)
 
     def in_place_of_students(self, *args: Any, **kwargs: Any) -> Any:
         """The reference, made safe for a student's code to call."""
