@@ -1,7 +1,6 @@
 """The entry of the class record that each upload belongs to. Nothing is written here."""
 
 import contextlib
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from msgspec.structs import replace
 
 from attention_grader import limits
 from attention_grader.classroom.entries import Entries, Entry
-from attention_grader.classroom.keys import safe_id, typed_key, with_suffix
+from attention_grader.classroom.keys import safe_id, typed_key, with_suffix, without_suffix
 from attention_grader.classroom.matching import are_two_people
 from attention_grader.intake.models import Person, RefusalError
 from attention_grader.intake.upload import Submission
@@ -89,9 +88,7 @@ class Arrivals:
                 return self._by_account.get(typed_key(claim.person.email))
             entry = self._by_account.get(claim.submission.origin)
             # A group shares its origin, and an earlier release may have misread the name.
-            if entry and re.fullmatch(
-                rf"{re.escape(fold(claim.wanted))}(-[0-9a-f]{{8}})?", fold(entry.id)
-            ):
+            if entry and fold(claim.wanted) in (fold(entry.id), without_suffix(fold(entry.id))):
                 return entry
         return None
 

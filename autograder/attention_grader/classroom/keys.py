@@ -89,3 +89,7 @@ def safe_id(wanted: str) -> str:
 def with_suffix(name: str, sign: str) -> str:
     """`name`, set apart from its namesakes by a short digest of `sign`."""
     return f"{name}-{hashlib.sha256(sign.encode()).hexdigest()[:8]}"
+
+
+def without_suffix(name: str) -> str:
+    return re.sub(r"-[0-9a-f]{8}\Z", "", name)

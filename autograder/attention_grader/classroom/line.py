@@ -1,5 +1,7 @@
-"""One student's line in a gradebook: the attempt that counts."""
+"""The gist of a student's standing: what a gradebook and the summary of `grade` show of it."""
 
+from collections.abc import Iterator
+from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
 
@@ -7,14 +9,60 @@ from msgspec import Struct
 
 from attention_grader.intake.models import Person
 from attention_grader.scoring.attempt import Attempt
+from attention_grader.scoring.facts import Work
 from attention_grader.scoring.findings import Status
 from attention_grader.scoring.score import Verdict
 from attention_grader.scoring.standing import Standing
 from attention_grader.text import counted, figure, moment
 
 
+class WorkLine(Struct, frozen=True, array_like=True):
+    """The gist of a `Work`."""
+
+    digest: str
+    origin: str
+    time: datetime | None
+    is_gradable: bool
+    variant: int
+    # For the instructor: why it has no points, if it could not be graded.
+    problem: str
+
+    @classmethod
+    def of(cls, work: Work) -> "WorkLine":
+        found = work.findings
+        problem = found.fault or (found.problem.en if found.problem else "")
+        return cls(work.digest, work.origin, work.time, work.is_gradable, found.variant, problem)
+
+
+class AttemptLine(Struct, frozen=True, array_like=True):
+    status: Status
+    sections: dict[str, Fraction | None]
+    total: Fraction
+    verdict: Verdict
+    first_mistake: str
+    variant: int | None
+    # The work that stands, then any late resubmission that did not beat it.
+    works: tuple[WorkLine, ...]
+    # Sentences on what the instructor should know, such as lateness.
+    circumstances: tuple[str, ...]
+
+    @classmethod
+    def of(cls, attempt: Attempt) -> "AttemptLine":
+        score, shown = attempt.score, (attempt, attempt.beaten)
+        return cls(
+            attempt.findings.status if attempt.findings else "unreadable",
+            {key: part.score for key, part in score.sections.items()},
+            score.total,
+            score.verdict,
+            score.mistakes[0].mistake.family if score.mistakes else "",
+            attempt.variant,
+            tuple(WorkLine.of(each.work) for each in shown if each and each.work),
+            tuple(_circumstances(attempt)),
+        )
+
+
 class Line(Struct, frozen=True, array_like=True):
-    """Without the tests and mistakes of a `Standing`, so that a large class takes little memory."""
+    """Mostly of the attempt that counts. Without tests, a large class takes little memory."""
 
     person: Person
     # None for a student who submitted nothing.
@@ -29,7 +77,8 @@ class Line(Struct, frozen=True, array_like=True):
     verdict: Verdict
     stated_verdict: Verdict | None
     routes: tuple[str, ...]
-    attempts: int
+    # By sitting.
+    attempts: dict[int, AttemptLine]
     sitting: int
     variant: int | None
     submitted_at: str
@@ -55,7 +104,7 @@ class Line(Struct, frozen=True, array_like=True):
             score.verdict,
             score.stated_verdict,
             score.routes,
-            len(standing.attempts),
+            {each.sitting: AttemptLine.of(each) for each in standing.attempts},
             attempt.sitting,
             attempt.variant,
             moment(time) if time else "",
@@ -90,3 +139,18 @@ def _adjusted(attempt: Attempt) -> str:
     if attempt.extension and attempt.lateness.due:
         parts.append(f"due {moment(attempt.lateness.due)}")
     return "; ".join(parts)
+
+
+def _circumstances(attempt: Attempt) -> Iterator[str]:
+    if attempt.has_anothers_paper:
+        yield attempt.anothers_paper
+    late = attempt.lateness
+    if late.days and late.time:
+        cost = f", {figure(attempt.score.penalty)} off" if late.penalty else ""
+        yield f"{counted(late.days, 'day')} late ({moment(late.time)}){cost}."
+    elif late.flagged:
+        yield "flagged as late, with no time to charge it by."
+    if attempt.beaten:
+        yield "the late resubmission does not beat the punctual one, which counts."
+    for question in attempt.stale_adjustments:
+        yield f"the adjustment of {question} is stale, as the code or question has changed."

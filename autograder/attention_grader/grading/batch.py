@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from attention_grader.classroom.arrivals import Arrivals
 from attention_grader.classroom.joining import join_by_keys, join_by_roster
@@ -15,14 +16,16 @@ from attention_grader.errors import ConfinementError
 from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.course_files import keep
-from attention_grader.grading.engine import fault
 from attention_grader.grading.recording import record_findings, record_upload
+from attention_grader.grading.seen import SeenUploads
 from attention_grader.grading.sittings import admit, builds_with, place
-from attention_grader.grading.tasks import Grader, Setting, TaskResult, findings_alone
-from attention_grader.grading.workers import run_tasks
+from attention_grader.grading.tasks import Setting, TaskResult, findings_alone
 from attention_grader.intake.models import Person
 from attention_grader.intake.upload import Submission
 from attention_grader.sandbox.launch import ZygoteProcess
+
+if TYPE_CHECKING:
+    from attention_grader.grading.grader import Grader
 
 # Each task's number with its results, or None if its worker died.
 _Done = Iterable[tuple[int, list[TaskResult] | None]]
@@ -31,6 +34,8 @@ Track = Callable[[_Done, str, int], _Done]
 
 # A commit waits for the disk. After one, results are gathered for so many times as long as it took.
 _GATHERING = 4
+# And for no less than this, since several notebooks cost less in one commit than in one each.
+_LEAST_GATHERING_S = 0.25
 
 
 @dataclass(frozen=True)
@@ -91,6 +96,7 @@ class Batch:
             placement.is_unseen,
             {bundle.needs.files: options.autograder} if options.autograder else {},
         )
+        self._seen = SeenUploads(self._record.cache, self._setting)
         arrivals = Arrivals(self._record.entries, submissions, as_named=bool(options.given_at))
         self._uploads = [
             Upload(submission, {person.id: person for person in people})
@@ -125,15 +131,27 @@ class Batch:
         by_student = defaultdict(list)
         for upload in self._uploads:
             by_student[tuple(upload.people)].append(upload)
-        tasks = list(by_student.values())
+        tasks = []
+        seen: list[tuple[Upload, TaskResult]] = []
+        for own in by_student.values():
+            known = [self._seen.result(each.submission, list(each.people)) for each in own]
+            if all(known):
+                seen += zip(own, filter(None, known), strict=True)
+            else:
+                tasks.append(own)
+        self._take(seen)
 
-        def do(grader: Grader, task: int) -> list[TaskResult]:
+        def do(grader: "Grader", task: int) -> list[TaskResult]:
             return [grader.upload(each.submission, list(each.people)) for each in tasks[task]]
 
-        bundle = self._setting.builds.present
-        died = findings_alone(fault(bundle, "the process that was grading it died"), bundle)
         for task, results in self._each(do, len(tasks), "Grading", track, zygote):
-            self._take(zip(tasks[task], results or [died] * len(tasks[task]), strict=True))
+            self._take(zip(tasks[task], results or [self._died()] * len(tasks[task]), strict=True))
+
+    def _died(self) -> TaskResult:
+        from attention_grader.grading.engine import fault
+
+        bundle = self._setting.builds.present
+        return findings_alone(fault(bundle, "the process that was grading it died"), bundle)
 
     def _regrade(self, track: Track) -> None:
         """The sitting's other stored notebooks, where this build has not graded them."""
@@ -150,7 +168,7 @@ class Batch:
             - done
         )
 
-        def do(grader: Grader, task: int) -> list[TaskResult]:
+        def do(grader: "Grader", task: int) -> list[TaskResult]:
             return [grader.stored(contents[task])]
 
         for _, results in self._each(do, len(contents), "Regrading", track, None):
@@ -159,31 +177,36 @@ class Batch:
 
     def _each(
         self,
-        do: Callable[[Grader, int], list[TaskResult]],
+        do: Callable[["Grader", int], list[TaskResult]],
         count: int,
         title: str,
         track: Track,
         zygote: ZygoteProcess | None,
     ) -> _Done:
+        if not count:
+            if zygote:
+                zygote.abandon()
+            return ()
+        # The engine takes longer to import than an unchanged class takes to go through.
+        from attention_grader.grading.grader import Grader
+        from attention_grader.grading.workers import in_this_process, run_tasks
+
+        is_alone = min(self._options.jobs, count) <= 1
+
         @contextlib.contextmanager
-        def worker(
-            zygote: ZygoteProcess | None = None,
-        ) -> Iterator[Callable[[int], list[TaskResult]]]:
-            with Grader(self._setting, zygote) as grader:
+        def worker() -> Iterator[Callable[[int], list[TaskResult]]]:
+            with Grader(self._setting, zygote if is_alone else None) as grader:
                 yield lambda task: do(grader, task)
 
-        def in_this_process() -> _Done:
-            with worker(zygote) as work:
-                yield from ((task, work(task)) for task in range(count))
-
-        if min(self._options.jobs, count) <= 1:
-            return track(in_this_process(), title, count)
+        if is_alone:
+            return track(in_this_process(worker, count), title, count)
         gc.freeze()
         return track(run_tasks(worker, count, self._options.jobs), title, count)
 
     def _take(self, results: Iterable[tuple[Upload | None, TaskResult]]) -> None:
         for upload, result in results:
             self._waiting.append((upload, result))
+            self._seen.note(result)
             self.outcome.no_sandbox = self.outcome.no_sandbox or result.no_sandbox
             self._is_under_way |= result.has_notebook and not result.no_sandbox
             self.outcome.carried += result.was_carried
@@ -208,6 +231,7 @@ class Batch:
                     )
                 else:
                     record_findings(self._record, sitting, result)
-        self._next_commit = started_s + (1 + _GATHERING) * (time.monotonic() - started_s)
+        now_s = time.monotonic()
+        self._next_commit = now_s + max(_GATHERING * (now_s - started_s), _LEAST_GATHERING_S)
         self._folder.write_files(e for upload, _ in self._waiting if upload for e in upload.people)
         self._waiting.clear()

@@ -11,6 +11,7 @@ from rich.table import Table
 from rich.text import Text
 
 from attention_grader.grading.summary import Summary
+from attention_grader.scoring.score import known_sum
 from attention_grader.text import for_terminal
 
 _Item = TypeVar("_Item")
@@ -42,9 +43,9 @@ def show_table(summary: Summary) -> None:
 def totals(summary: Summary) -> list[str]:
     sentences = []
     if summary.lines:
-        sentences.append(f"{_counts(line.status for line in summary.lines)}.")
+        sentences.append(f"{_counts(line.status for line in summary.lines.values())}.")
         heading = "Verdicts" if summary.has_pass_rule else "Totals"
-        sentences.append(f"{heading}: {_counts(line.verdict for line in summary.lines)}.")
+        sentences.append(f"{heading}: {_counts(line.verdict for line in summary.lines.values())}.")
     if summary.elsewhere:
         sentences.append(f"{summary.elsewhere} left as they were in another sitting.")
     return sentences
@@ -61,11 +62,11 @@ def _table(summary: Summary) -> Table:
     sections, lines = summary.sections, summary.lines
     verdict = "verdict" if summary.has_pass_rule else "state"
     table = Table("student", *sections, "total", verdict, "first mistake", box=box.SIMPLE_HEAD)
-    for line in lines if len(lines) <= _LISTED else ():
+    for student, line in lines.items() if len(lines) <= _LISTED else ():
         scores = map(_number, (*map(line.sections.get, sections), line.total))
         remark = line.first_mistake if line.status == "graded" else f"({line.status})"
-        table.add_row(Text(for_terminal(line.student)), *scores, line.verdict, remark)
-    graded = [line for line in lines if line.status == "graded"]
+        table.add_row(Text(for_terminal(student)), *scores, line.verdict, remark)
+    graded = [line for line in lines.values() if line.status == "graded"]
     if len(graded) > 1:
         columns = [[line.sections.get(key) for line in graded] for key in sections]
         means = [*map(_mean, columns), _mean(line.total for line in graded)]
@@ -75,7 +76,7 @@ def _table(summary: Summary) -> Table:
 
 def _mean(scores: Iterable[Fraction | None]) -> Fraction | None:
     known = [score for score in scores if score is not None]
-    return sum(known, Fraction()) / len(known) if known else None
+    return known_sum(known) / len(known) if known else None
 
 
 def _number(score: Fraction | None) -> str:

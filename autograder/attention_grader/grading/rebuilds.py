@@ -11,6 +11,7 @@ from attention_grader.intake.models import Handout, Notebook, Paper, Papers, Per
 class Rebuilds:
     def __init__(self, oldest_first: Sequence[Bundle]) -> None:
         self.present = oldest_first[-1]
+        self.ids = [bundle.build.id for bundle in oldest_first]
         self._bundles = oldest_first
         self._holders: dict[Paper, list[int]] = {}
         for at, bundle in reversed([*enumerate(oldest_first)]):

@@ -1,25 +1,17 @@
-"""A worker's part of a batch: read an upload or a stored notebook, and grade it if need be."""
+"""What the tasks of a batch start from, and what each gives back."""
 
-import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from attention_grader.classroom.entries import Entries
 from attention_grader.classroom.facts import Graded
-from attention_grader.classroom.store import Packed, Store, pack
-from attention_grader.errors import ConfinementError
+from attention_grader.classroom.store import Packed, pack
 from attention_grader.grading.bundle import Bundle
-from attention_grader.grading.carried import Identity, earlier_work, identify, unsealed
-from attention_grader.grading.course_files import kept_in
-from attention_grader.grading.engine import Engine, fault, notebook_or_findings
+from attention_grader.grading.carried import Identity, earlier_work
 from attention_grader.grading.rebuilds import Rebuilds
-from attention_grader.intake.models import Notebook, Papers
 from attention_grader.intake.upload import Submission
-from attention_grader.sandbox.launch import ZygoteProcess
 from attention_grader.scoring.findings import Findings
 
 
@@ -38,6 +30,9 @@ class TaskResult:
     was_carried: bool = False
     # Earlier submissions on Gradescope, with their times.
     earlier: list[tuple[datetime, "TaskResult"]] = field(default_factory=list)
+    # Of an upload that was read: its key from `seen.with_key`, and its variant.
+    key: str = ""
+    variant: int | None = None
 
 
 @dataclass(frozen=True)
@@ -60,100 +55,22 @@ class Setting:
         present = self.builds.present.build.id
         return not self.looks_back and self.entries.is_graded(content, self.sitting, present)
 
-
-class Grader(contextlib.ExitStack):
-    """Starts a sandbox only for the first notebook that needs one."""
-
-    def __init__(self, setting: Setting, zygote: ZygoteProcess | None = None) -> None:
-        super().__init__()
-        self._setting = setting
-        self._zygote = zygote
-        # Its own connection: one that came through a fork must not be used.
-        self._store = self.enter_context(contextlib.closing(Store(setting.out)))
-        self._engines: dict[str, Engine] = {}
-        self._no_sandbox = ""
-        if zygote:
-            self.callback(zygote.abandon)
-
-    def upload(self, submission: Submission, entries: Sequence[str]) -> TaskResult:
-        bundle = self._setting.builds.present
-        notebook = self._read(submission)
-        if isinstance(notebook, Findings):
-            result = findings_alone(notebook, bundle)
-        else:
-            identity = identify(notebook)
-            # Its answers stay as they were first read, since marks belong to them.
-            if known := self._known_content(entries, identity):
-                result = self.stored(known, submission.carried, identity)
-            else:
-                figures = [Packed(name, pack(each).data) for name, each in notebook.figures.items()]
-                packed = pack(replace(notebook, figures={}))
-                result = TaskResult(packed.digest, True, identity, packed=[packed, *figures])
-                self._grade(result, notebook, submission.carried)
-        result.earlier = [
-            (time, findings_alone(carried.findings, bundle, carried.notebook))
-            for time, carried in earlier_work(bundle, submission, notebook.variant)
-        ]
-        return result
-
-    def stored(self, content: str, token: str = "", identity: Identity | None = None) -> TaskResult:
-        result = TaskResult(content, True, identity or Identity())
-        setting = self._setting
-        if not setting.is_settled(content):
-            self._grade(result, self._store.content(content, Notebook), token)
-        return result
-
-    def _read(self, submission: Submission) -> Notebook | Findings:
-        builds = self._setting.builds
-        papers = builds.papers(submission.people)
-        notebook = notebook_or_findings(submission, builds.present, papers)
-        if isinstance(notebook, Findings):
-            return notebook
-        own = builds.handed_out(notebook)
-        if own == papers.handout(own.paper):
-            return notebook
-        # Or a prompt that has been reworded since would pass for the student's answer.
-        return notebook_or_findings(submission, builds.present, Papers.only(own))
-
-    def _known_content(self, entries: Sequence[str], identity: Identity) -> str | None:
-        setting = self._setting
-        own = (setting.entries.by_id[entry] for entry in entries if entry in setting.entries.by_id)
+    def known_content(self, entries: Sequence[str], identity: Identity) -> str | None:
+        """The stored notebook, if one of these entries has handed it in for this sitting before."""
+        own = (self.entries.by_id[entry] for entry in entries if entry in self.entries.by_id)
         for old in (old for entry in own for old in entry.submissions if old.has_notebook):
-            if (old.sitting, old.digest) == (setting.sitting, identity.digest):
+            if (old.sitting, old.digest) == (self.sitting, identity.digest):
                 return old.content
         return None
 
-    def _grade(self, result: TaskResult, notebook: Notebook, token: str) -> None:
-        paper = self._setting.builds.paper_of(notebook)
-        notebook = replace(notebook, variant=paper.variant, draw=paper.draw)
-        bundle = self._setting.builds.to_grade(notebook)
-        if self._setting.entries.is_graded(result.content, self._setting.sitting, bundle.build.id):
-            return
-        carried = unsealed(bundle, token, paper.variant)
-        if carried and (carried.build, carried.notebook) == (bundle.build.id, result.notebook):
-            findings, result.was_carried = replace(carried.findings, written=notebook.written), True
-        elif engine := self._engine(bundle):
-            findings = engine.grade(notebook)
-        else:
-            findings = fault(bundle, "no sandbox could be started on this machine", notebook)
-            result.no_sandbox = self._no_sandbox
-        packed = pack(findings)
-        result.packed.append(packed)
-        is_fault = findings.status == "grader-fault"
-        result.graded = Graded(result.content, bundle.build.id, packed.digest, is_fault)
-
-    def _engine(self, bundle: Bundle) -> Engine | None:
-        if bundle.build.id not in self._engines and not self._no_sandbox:
-            setting, zygote, self._zygote = self._setting, self._zygote, None
-            origin = setting.origins.get(bundle.needs.files) or kept_in(setting.out, bundle.needs)
-            try:
-                engine = Engine(
-                    bundle, origin, confined=setting.confined, hidden=setting.hidden, zygote=zygote
-                )
-                self._engines[bundle.build.id] = self.enter_context(engine)
-            except ConfinementError as error:
-                self._no_sandbox = str(error)
-        return self._engines.get(bundle.build.id)
+    def earlier_results(
+        self, submission: Submission, variant: int | None
+    ) -> list[tuple[datetime, TaskResult]]:
+        bundle = self.builds.present
+        return [
+            (time, findings_alone(carried.findings, bundle, carried.notebook))
+            for time, carried in earlier_work(bundle, submission, variant)
+        ]
 
 
 def findings_alone(

@@ -27,7 +27,12 @@ def run_tasks(
     """
     if hasattr(os, "fork"):
         yield from _in_workers(setup, count, jobs)
-    elif count:
+    else:
+        yield from in_this_process(setup, count)
+
+
+def in_this_process(setup: WorkerSetup[_Result], count: int) -> Iterator[tuple[int, _Result]]:
+    if count:
         with setup() as do:
             yield from enumerate(map(do, range(count)))
 

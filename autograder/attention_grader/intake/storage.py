@@ -22,6 +22,7 @@ from attention_grader import limits
 from attention_grader.intake import filenames
 from attention_grader.intake.messages import unreadable
 from attention_grader.intake.models import RefusalError
+from attention_grader.scoring.stored import digest
 
 _DIRECTORY_ENTRY = b"PK\x01\x02"
 _ENCRYPTED_FLAG = 0x1
@@ -80,9 +81,35 @@ class File(Struct, frozen=True):
             raise unreadable("encrypted_zip", file=self.name)
         if member.compress_type not in _BOUNDED_METHODS:
             raise unreadable("other_archive", file=self.name)
-        archive.seek(member.header_offset)
-        archive.seek(sum(_LOCAL_HEADER.unpack(archive.read(_LOCAL_HEADER.size))), io.SEEK_CUR)
+        _seek_data(archive, member)
         return zipfile.ZipExtFile(archive, "r", member)  # type: ignore[return-value]
+
+
+def copy_in_memory(file: File) -> tuple[File, str] | None:
+    """The file with its bytes at hand, and a digest of them. None if it cannot be read.
+
+    A zip's member stays packed, since unpacking takes several times as long as the digest.
+    """
+    if not file.regular:
+        return None
+    try:
+        with _open(file.source) as stream:
+            if not (member := copy.copy(file.member)):
+                content = stream.read(file.size)
+                return structs.replace(file, source=content), digest(content)
+            _seek_data(stream, member)
+            content = stream.read(member.compress_size)
+    except (OSError, *_DAMAGE):
+        return None
+    member.header_offset = 0
+    packing = (member.flag_bits, member.compress_type, member.file_size, member.CRC)
+    copied = structs.replace(file, source=bytes(_LOCAL_HEADER.size) + content, member=member)
+    return copied, f"{packing} {digest(content)}"
+
+
+def _seek_data(archive: IO[bytes], member: zipfile.ZipInfo) -> None:
+    archive.seek(member.header_offset)
+    archive.seek(sum(_LOCAL_HEADER.unpack(archive.read(_LOCAL_HEADER.size))), io.SEEK_CUR)
 
 
 def shown(path: Path | str) -> str:

@@ -7,11 +7,12 @@ from typing import Any
 
 from attention_grader.judging.answers import Answers
 from attention_grader.judging.chapter import Chapter
+from attention_grader.judging.choices import mark_choice
 from attention_grader.judging.comparing import quietly
 from attention_grader.judging.draw import Draw
 from attention_grader.judging.given import as_given
 from attention_grader.judging.probes import try_probe
-from attention_grader.judging.quiz import QuizItem, mark_choice
+from attention_grader.judging.quiz import QuizItem
 from attention_grader.judging.slips import Slips
 from attention_grader.judging.wording import Wording
 from attention_grader.judging.work import StudentWork

@@ -107,7 +107,7 @@ def _write_own(record: ClassRecord, lines: Sequence[Line], out: Path) -> list[st
     said = [f"Wrote {out} with {counted(len(lines), 'student')}: {counts}."]
     if verdicts["pending"]:
         said.append("A pending student's total holds only the points known so far.")
-    earlier = {n.sitting for n in lines if n.verdict == "pending" and n.attempts > 1}
+    earlier = {n.sitting for n in lines if n.verdict == "pending" and len(n.attempts) > 1}
     for sitting in sorted(earlier - {record.last_sitting}):
         said.append(f"Some are pending for sitting {sitting}: see `mark DIR --sitting {sitting}`.")
     fragile = [line.person.id for line in lines if _FRAGILE_ID.fullmatch(line.person.id)]
@@ -175,7 +175,7 @@ def _row(line: Line, sections: Sequence[str], passable: Sequence[str]) -> list[V
         *(str(line.passed.get(key, "")).lower() for key in passable),
         line.stated_verdict or "",
         "; ".join(line.routes),
-        line.attempts,
+        len(line.attempts),
         line.variant,
         line.submitted_at,
         line.late,
