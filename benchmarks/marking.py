@@ -2,21 +2,35 @@
 
 import http.client
 import json
+import os
 import random
 import statistics
 import subprocess
+import sys
 import time
-from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from attention_grader.classroom.store import STORE_FILE
 from attention_grader.feedback.folder import ResultsFolder
+from benchmarks import first_release
 from benchmarks.grading import graded_class
+from benchmarks.students import made_up_class, save
 from benchmarks.timing import ENVIRONMENT, PROGRAM, Row, seconds
 
 _SIZES = (300, 3000)
 _REQUESTS = 200
+_GROWING = 50
+_WATCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)
+"""
 
 
 def _results(work: Path, size: int) -> Path:
@@ -35,23 +49,93 @@ def _marks_sheet(results: Path) -> Path:
     return sheet
 
 
+class _Usage(NamedTuple):
+    seconds: float
+    processor_s: float
+    megabytes: float
+
+
+def _usage(*command: object, cwd: Path) -> _Usage:
+    """A small process starts the command, whose peak memory would otherwise be at least ours."""
+    os.sync()
+    watched = [sys.executable, "-S", "-c", _WATCHER, *map(str, command)]
+    done = subprocess.run(watched, cwd=cwd, env=ENVIRONMENT, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"{command} failed:\n{done.stderr}")
+    return _Usage(*map(float, done.stdout.split()))
+
+
+@cache
+def _term(work: Path, size: int) -> dict[str, _Usage]:
+    """Each command once, in a term's order. It leaves the class marked."""
+    results = _results(work, size)
+    gradebook = ("gradebook", results, "--out", f"grades-{size}.xlsx")
+    commands = {
+        "`mark --split`": ("mark", results, "--export", f"team-{size}.xlsx", "--split", "4"),
+        "`mark --import`": ("mark", results, "--import", _marks_sheet(results)),
+        "`gradebook`": gradebook,
+        "`gradebook` again": gradebook,
+        "`feedback`": ("feedback", results, "--out", "feedback.zip"),
+        "`report`": ("report", results, "--out", "report.html"),
+        "`adjust`": ("adjust", results, "s1", "--set", "quiz_1=0", "--reason", "To time it"),
+        "`dist --marks`": ("dist", "--marks", results),
+    }
+    return {name: _usage(PROGRAM, *words, cwd=work) for name, words in commands.items()}
+
+
 def commands(work: Path) -> Iterator[Row]:
-    times: dict[str, list[float]] = defaultdict(list)
-    for size in _SIZES:
-        results = _results(work, size)
-        sheet = _marks_sheet(results)
-        split = ("--export", work / f"team-{size}.xlsx", "--split", "4")
-        times["mark --split"].append(seconds(PROGRAM, "mark", results, *split))
-        times["mark --import"].append(seconds(PROGRAM, "mark", results, "--import", sheet))
-        outputs = {"gradebook": "grades.xlsx", "feedback": "feedback.zip", "report": "report.html"}
-        for command, name in outputs.items():
-            times[command].append(seconds(PROGRAM, command, results, "--out", work / name))
-        appeal = ("s1", "--set", "quiz_1=0", "--reason", "To time it")
-        times["adjust"].append(seconds(PROGRAM, "adjust", results, *appeal))
-        times["dist --marks"].append(seconds(PROGRAM, "dist", "--marks", results, cwd=work))
-    for command, (small, large) in times.items():
-        measured = f"{small:.1f} s at 300, {large:.1f} s at 3,000"
-        yield Row(f"`{command}`", measured, "linear", large <= 12 * small)
+    small, large = (_term(work, size) for size in _SIZES)
+    for name in small:
+        measured = (
+            f"{small[name].seconds:.1f} s and {small[name].megabytes:.0f} MB at 300, "
+            f"{large[name].seconds:.1f} s and {large[name].megabytes:.0f} MB at 3,000"
+        )
+        is_linear = large[name].seconds <= 12 * small[name].seconds
+        is_flat = large[name].megabytes <= 2 * small[name].megabytes
+        yield Row(name, measured, "linear; memory within 2x", is_linear and is_flat)
+
+
+def beside_first_release(work: Path) -> Iterator[Row]:
+    size, folder = _SIZES[-1], work / first_release.COMMIT
+    if not (program := first_release.check_out(folder)):
+        yield Row(f"Beside {folder.name}", "not measured: it needs a full clone", "", False)
+        return
+    ours, results = _term(work, size), first_release.graded_class(program, folder, size)
+    sheet = _results(work, size).with_suffix(".csv")
+    importing = _usage(*program, "mark", results, "--import", sheet, cwd=folder)
+    # That release does the same work however often it is asked.
+    gradebook = _usage(*program, "gradebook", results, "--out", "grades.xlsx", cwd=folder)
+    for name, theirs, floor, aim in (
+        ("`mark --import`", importing, 3, 10),
+        ("`gradebook`", gradebook, 3, 10),
+        ("`gradebook` again", gradebook, 10, 20),
+    ):
+        ratio = theirs.processor_s / ours[name].processor_s
+        measured = (
+            f"{ours[name].processor_s:.2f} s of processor time against {theirs.processor_s:.1f} s, "
+            f"{ratio:.1f}x; {theirs.seconds / ours[name].seconds:.1f}x by the clock"
+        )
+        target = f"{floor}x; aim {aim}x"
+        yield Row(f"{name} at 3,000, beside {folder.name}", measured, target, ratio >= floor)
+
+
+def record_growth(work: Path) -> Iterator[Row]:
+    """A class, the same again, and then new notebooks from all of it."""
+    results, handed_in = work / "growing", work / "resubmitted"
+    sizes, sources = [], []
+    for seed in (1, 1, 2):
+        notebooks = list(made_up_class(work / "dist", _GROWING, seed))
+        for number, notebook in enumerate(notebooks):
+            save(notebook, handed_in / f"s{number}.ipynb")
+        seconds(PROGRAM, "grade", handed_in, "--out", results, cwd=work)
+        sizes.append((results / STORE_FILE).stat().st_size)
+        sources.append(sum(len(c["source"].encode()) for each in notebooks for c in each["cells"]))
+    again, new = sizes[1] - sizes[0], sizes[2] - sizes[1]
+    measured = (
+        f"{new // _GROWING:,} bytes for a new notebook with {sources[2] // _GROWING:,} "
+        f"of source, {again} for an unchanged class"
+    )
+    yield Row("The record's growth", measured, "the new source", not again and new <= sources[2])
 
 
 def page(work: Path) -> Iterator[Row]:

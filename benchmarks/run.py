@@ -16,6 +16,8 @@ BENCHMARKS = {
     "exam": exams.many_papers,
     "help": grading.start_up,
     "commands": marking.commands,
+    "release": marking.beside_first_release,
+    "growth": marking.record_growth,
     "page": marking.page,
 }
 

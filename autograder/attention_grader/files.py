@@ -1,7 +1,7 @@
 """Writing files so that a reader sees the old content or the new, never a part."""
 
 # pathlib would take as long as the writing does, and a class has thousands of files.
-# ruff: noqa: PTH103, PTH105, PTH108, PTH118, PTH120, PTH123, PTH208
+# ruff: noqa: PTH103, PTH105, PTH108, PTH116, PTH118, PTH120, PTH123, PTH208
 
 import contextlib
 import io
@@ -38,8 +38,10 @@ def write_atomically(path: Path | str, content: bytes) -> None:
 
 
 def write_if_changed(path: Path | str, content: bytes) -> None:
-    if content_of(path) != content:
-        write_atomically(path, content)
+    with contextlib.suppress(FileNotFoundError):
+        if os.stat(path).st_size == len(content) and content_of(path) == content:
+            return
+    write_atomically(path, content)
 
 
 def content_of(path: Path | str) -> bytes | None:

@@ -21,7 +21,7 @@ from attention_grader.marking.sheets import read_for
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.score import possible_verdicts
 from attention_grader.tables.cells import Value, fold
-from attention_grader.tables.io import write_changed, write_table
+from attention_grader.tables.io import holds_table, write_changed, write_table
 from attention_grader.text import counted
 
 # Ids that Excel turns into other numbers when it opens a CSV file.
@@ -61,7 +61,7 @@ def write_gradebook(
                 )
             targets = _targets(file, record.rubric(), column, verdict_column)
             return [*_keep_marks(record, out), *_write_filled(record, lines, out, file, targets)]
-        said = [*_keep_marks(record, out), *_write_own(record, lines, out)]
+        said = _write_own(record, lines, out)
         return [*said, *(_retake_list(lines) if retakes else totals_that_mislead(lines))]
 
 
@@ -94,17 +94,20 @@ def _write_own(record: ClassRecord, lines: Sequence[Line], out: Path) -> list[st
     passable = record.rubric().passable
     header = ["student", "name", *sections, "total", *(f"{key}_passed" for key in passable)]
     header += ["verdict", "remediation", *_ATTEMPT_COLUMNS]
-    rows = (_row(line, sections, passable) for line in lines)
+    rows = [_row(line, sections, passable) for line in lines]
     if record.rubric().pass_mark is None:
         # With no verdict to say `pending`, this tells a part of a total from the whole.
         header.append("final")
         final = (str(line.verdict != "pending").lower() for line in lines)
-        rows = ([*row, cell] for row, cell in zip(rows, final, strict=True))
-    write_table(out, header, rows)
+        rows = [[*row, cell] for row, cell in zip(rows, final, strict=True)]
+    said = []
+    if not holds_table(out, header, rows):
+        said = _keep_marks(record, out)
+        write_table(out, header, rows)
     verdicts = Counter(dict.fromkeys(possible_verdicts(record.rubric()), 0))
     verdicts.update(line.verdict for line in lines)
     counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.items())
-    said = [f"Wrote {out} with {counted(len(lines), 'student')}: {counts}."]
+    said.append(f"Wrote {out} with {counted(len(lines), 'student')}: {counts}.")
     if verdicts["pending"]:
         said.append("A pending student's total holds only the points known so far.")
     earlier = {n.sitting for n in lines if n.verdict == "pending" and len(n.attempts) > 1}

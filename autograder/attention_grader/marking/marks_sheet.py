@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import lru_cache
 
 from attention_grader.classroom.keys import lost_digits, typed_key
 from attention_grader.marking.rows import Reading, Row
@@ -60,6 +61,7 @@ class MarksSheet:
         self.commented = {comment_column(name): name for name in (WHOLE_SUBMISSION, *rubric.manual)}
         columns = (STUDENT, *rubric.manual, *self.commented, FINGERPRINT)
         self.known = {column_key(name): name for name in columns} | {"comments": COMMENT}
+        self.allowed = {question: rubric.marks_allowed(question) for question in rubric.manual}
         self.positions: dict[str, int] = {}
 
     def is_header(self, keys: list[str]) -> bool:
@@ -148,7 +150,7 @@ class MarksSheet:
         exported = snapshot.credits if snapshot else {}
         marks = {}
         for question in filter(cells.__contains__, self.rubric.manual):
-            allowed = self.rubric.marks_allowed(question)
+            allowed = self.allowed[question]
             credit = _credit(cells[question], allowed, exported.get(question))
             if credit is None:
                 cell, shares = quoted(cells[question]), ", ".join(f"{each:g}" for each in allowed)
@@ -195,6 +197,7 @@ class MarksSheet:
         self.reading.complain(self.table, index, problem)
 
 
+@lru_cache(256)
 def _credit(cell: str, allowed: tuple[float, ...], exported: float | None) -> float | None:
     """An allowed mark, or a share from Gradescope that is still as it was exported. Else None."""
     value = _SPELLED.get(fold(cell), number(cell))

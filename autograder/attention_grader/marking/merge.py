@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import PurePath
 
 from attention_grader.intake.storage import shown
@@ -136,7 +137,12 @@ class Merge:
         return f"{row.place}: {question} of {self.student}"
 
     def _signature(self, row: Row) -> str:
-        return f"{row.marker or self.marker} ({shown(PurePath(row.table).name)})"
+        return f"{row.marker or self.marker} ({_file_name(row.table)})"
+
+
+@cache
+def _file_name(table: str) -> str:
+    return shown(PurePath(table).name)
 
 
 def _had_seen(row: Row, mark: Change) -> bool:

@@ -39,13 +39,17 @@ class History:
 
     def mark(self, question: str, answer: str) -> Change | None:
         """The last word on this version of the answer, even if that cleared its mark."""
-        marks = reversed(self._marks.get(question, {}).values())
-        return next((mark for mark in marks if answer.startswith(mark.answer)), None)
+        for mark in self._newest_first(question):
+            if answer.startswith(mark.answer):
+                return mark
+        return None
 
     def latest(self, question: str) -> Change | None:
         """The newest mark that stands on any version of the answer."""
-        marks = reversed(self._marks.get(question, {}).values())
-        return next((mark for mark in marks if mark.credit is not None), None)
+        for mark in self._newest_first(question):
+            if mark.credit is not None:
+                return mark
+        return None
 
     def marks(self, answers: Mapping[str, str]) -> Marks:
         """`answers` has the fingerprint of each manual question's answer as it is now."""
@@ -62,6 +66,9 @@ class History:
     @property
     def has_marks(self) -> bool:
         return any(map(self.latest, self._marks))
+
+    def _newest_first(self, question: str) -> Iterable[Change]:
+        return reversed(self._marks[question].values()) if question in self._marks else ()
 
 
 def merged_comment(current: str, new: str, previous: str = "") -> str:

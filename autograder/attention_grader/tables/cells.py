@@ -89,7 +89,9 @@ def used_rows(name: str, rows: Iterable[list[str]]) -> list[list[str]]:
 
 def fold(text: str) -> str:
     """For comparing: without case, full-width forms, invisible characters or stray spaces."""
-    return " ".join(unicodedata.normalize("NFKC", _INVISIBLE.sub("", text)).casefold().split())
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text))
+    return " ".join(text.casefold().split())
 
 
 def number(text: str) -> Decimal | None:

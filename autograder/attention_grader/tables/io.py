@@ -1,4 +1,7 @@
-"""Reading and writing tables. What a file is goes by its content, never by its name."""
+"""Reading and writing tables. What a file is goes by its content, never by its name.
+
+`workbook` is imported only where it is used, since openpyxl takes a tenth of a second.
+"""
 
 import io
 import zipfile
@@ -9,8 +12,9 @@ from pathlib import Path
 from attention_grader import limits
 from attention_grader.errors import UserError
 from attention_grader.files import write_atomically
-from attention_grader.tables import delimited, workbook
+from attention_grader.tables import delimited
 from attention_grader.tables.cells import Changes, Part, Table, Value
+from attention_grader.tables.seal import is_sealed
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xls", ".xlsx")
 
@@ -35,8 +39,23 @@ def write_table(path: Path, header: Sequence[Value], rows: Iterable[Sequence[Val
     suffix = path.suffix.lower()
     if suffix not in (".csv", ".xlsx"):
         raise UserError(f"Cannot write a table to {path}. End its name in .csv or .xlsx.")
-    write = workbook.write if suffix == ".xlsx" else delimited.write
-    write_file(path, write([header, *rows]))
+    if suffix == ".xlsx":
+        from attention_grader.tables import workbook
+
+        write_file(path, workbook.write([header, *rows]))
+    else:
+        write_file(path, delimited.write([header, *rows]))
+
+
+def holds_table(path: Path, header: Sequence[Value], rows: Iterable[Sequence[Value]]) -> bool:
+    """Whether the file is as `write_table` left it, with these very cells."""
+    try:
+        content, table = _read_bytes(path), [header, *rows]
+    except UserError:
+        return False
+    if path.suffix.lower() == ".xlsx":
+        return is_sealed(content, table)
+    return path.suffix.lower() == ".csv" and content == delimited.write(table)
 
 
 def write_changed(table: Table, changes: Changes, path: Path, part: Part | None = None) -> None:
@@ -45,6 +64,8 @@ def write_changed(table: Table, changes: Changes, path: Path, part: Part | None 
     if table.worksheet is None and not to_workbook:
         write_file(path, delimited.change(table, changes, part))
     elif table.worksheet is not None and to_workbook and not part:
+        from attention_grader.tables import workbook
+
         write_file(path, workbook.change(table, table.worksheet, changes))
     else:
         rows = sorted(part.rows) if part else range(len(table.rows))
@@ -69,6 +90,8 @@ def _parse(name: str, content: bytes, encoding: str | None, *, in_zip: bool = Fa
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             _check_size(name, sum(entry.file_size for entry in archive.infolist()), unpacked=True)
             if in_zip or "[Content_Types].xml" in archive.namelist():
+                from attention_grader.tables import workbook
+
                 return workbook.read(name, content)
             members = [member for member in sorted(archive.namelist()) if _is_table(Path(member))]
             if not members:

@@ -15,6 +15,7 @@ from openpyxl.utils import get_column_letter
 
 from attention_grader.errors import UserError
 from attention_grader.tables.cells import Changes, Table, Value, as_text, used_rows
+from attention_grader.tables.seal import UNSEALED, sealed
 
 COLUMN_WIDTH_RANGE = (9, 48)
 TEXT_FORMAT = "@"
@@ -60,12 +61,13 @@ def write(rows: Sequence[Sequence[Value]]) -> bytes:
         sheet.column_dimensions[get_column_letter(column)].width = min(width, COLUMN_WIDTH_RANGE[1])
         sheet.cell(1, column).font = Font(bold=True)
     sheet.freeze_panes = "B2"
-    return saved(book)
+    book.properties.identifier = UNSEALED
+    return sealed(saved(book), rows)
 
 
 def shown_width(text: str) -> int:
     """A Chinese character is two columns wide, as it is two bytes long in GB18030."""
-    return len(text.encode("gb18030", errors="replace"))
+    return len(text) if text.isascii() else len(text.encode("gb18030", errors="replace"))
 
 
 def change(table: Table, worksheet: str, changes: Changes) -> bytes:
