@@ -32,8 +32,8 @@ _SIDE_WORK = _words(
     "practice|untitled|scratch|draft|backup|old|notes|data", "练习|未命名|草稿|备份", _NUMBER
 )
 _CLASS = _words(
-    r"submissions|downloads?|late|class|section|gradebook|assignment_\d+_export",
-    r"[\da-z一二三四五六七八九十]{0,4}班",
+    r"submissions|downloads?|late|retakes?|resits?|class|section|gradebook|assignment_\d+_export",
+    r"[\da-z一二三四五六七八九十]{0,4}班|补考|补交",
     r"(?:[ _-]?(?:\d{1,4}|[a-z])(?![a-z\d]))?",
 )
 _SEPARATORS = re.compile(r"[\s_.,()-]+")
