@@ -107,8 +107,11 @@ def test_an_earlier_editions_prompts_are_no_answer(stock):
         cell.source = cell.source.replace("Question 2.", "Question 1.2:").replace(
             "-->\n\n<", "--><"
         )
+        cell.source = cell.source.replace("wettest", "rainiest").replace("inches", "feet")
         cell.pop("id")
     assert stock.texts() == ANSWERS
+    stock.answer["why"].source = ""
+    assert "why" not in stock.texts() and not stock.read().needs_a_look
 
 
 @pytest.mark.parametrize("offset", [-1, 0, 1])
@@ -228,3 +231,11 @@ def test_another_week_with_the_same_names_and_policy_is_refused(built, tmp_path,
     handout = replace(built[0], answer_names=names)
     with pytest.raises(RefusalError, match="another assignment"):
         Student(tmp_path, handout, stock_notebook(tmp_path, asked)).work().read()
+
+
+def test_another_week_with_the_same_prompts_and_other_names_is_refused(stock):
+    for cell in stock.work().cells:
+        if cell.cell_type == "code":
+            cell.source = cell.source.replace("answer", "delay").replace("rain", "trains")
+    with pytest.raises(RefusalError, match="another assignment"):
+        stock.read()

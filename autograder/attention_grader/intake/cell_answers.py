@@ -6,6 +6,7 @@ ids, and an earlier edition's have other words, so no one of the three is enough
 """
 
 import re
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
@@ -21,9 +22,11 @@ _OTTERS_PLACEHOLDER = "_Type your answer here, replacing this text._"
 _MARKER = re.compile(f"{QUESTION_START}|{QUESTION_END}")
 # The Markdown above these is Otter's own, whose words change from release to release.
 _OTTERS_LAST_CELLS = re.compile(r"^grader\.(?:check_all|export)\(", re.M)
-# A line of a prompt that has this share of its words left was reworded, and is no answer.
+# Text that has this share of its words left was reworded, and is no answer.
 _REWORDED = 0.75
 _COMPARED_LINES = 50
+# How many of the next missing cells a reworded one may be.
+_LOOK_AHEAD = 3
 
 
 class _Blank:
@@ -36,6 +39,8 @@ class _Blank:
         self.owners = {at: name for name, own in questions.items() for at in own.places}
         self.answers = {at for own in questions.values() for at in own.answers}
         self.starts = [at for at, cell in enumerate(blanks[0]) if QUESTION_START in cell.source]
+        prose = (at for at, cell in enumerate(blanks[0]) if cell.kind != "code")
+        self.prose = [at for at in prose if at not in self.answers]
         self.texts: dict[int, set[str]] = defaultdict(set)
         self.lines_at: dict[int, set[str]] = defaultdict(set)
         self.by_id: dict[str, int] = {}
@@ -115,6 +120,7 @@ class CellAnswers:
     def _walk(self) -> Iterator[_Part]:
         blank, found = self._blank, self._places()
         taken = {place for places in found.values() if len(places) == 1 for place in places}
+        missing = sorted({*blank.prose}.difference(*found.values()))
         question, after = None, -1
         for at, cell in enumerate(self._cells):
             is_prose = cell.kind != "code"
@@ -122,6 +128,8 @@ class CellAnswers:
             if not places and is_prose and QUESTION_START in cell.source:
                 following = next((start for start in blank.starts if start > after), None)
                 places = [] if following is None or following in taken else [following]
+            elif not places and is_prose:
+                places = self._reworded(cell, missing[bisect(missing, after) :][:_LOOK_AHEAD])
             # Of several cells with the same text, this is the next.
             later = [place for place in places if place > after or len(places) == 1]
             if later:
@@ -161,6 +169,10 @@ class CellAnswers:
                 continue
             claims[place] = max(claims.get(place, (0, 0)), (sureness, -at))
         return found | {-at: [place] for place, (_, at) in claims.items()}
+
+    def _reworded(self, cell: Cell, places: Sequence[int]) -> list[int]:
+        text, given = _text(cell.source), self._blank.texts
+        return [at for at in places if any(_is_reworded(old, text) for old in given.get(at, ()))]
 
     def _inside(self, question: str) -> list[_Part]:
         if own := [part for part in self._parts if part.question == question]:
@@ -212,7 +224,8 @@ def _is_reworded(given: str, line: str) -> bool:
     if len(line) > 2 * len(given):
         return False
     was, now = (re.findall(r"[^\W\u4e00-\u9fff]+|\w", text) for text in (given, line))
-    return SequenceMatcher(None, was, now).ratio() >= _REWORDED
+    matcher = SequenceMatcher(None, was, now)
+    return matcher.quick_ratio() >= _REWORDED and matcher.ratio() >= _REWORDED
 
 
 def _text(source: str) -> str:

@@ -11,9 +11,10 @@ from attention_grader.intake.models import Cell, Handout
 _WORD = re.compile(r"[^\W\u4e00-\u9fff]+|\w")
 _COMMENT = re.compile(r"<!--[^<>]*-->")
 _CHECK = re.compile(r"^grader\.check\(", re.M)
+_OPENED = re.compile(r'otter\.Notebook\("([^"]+)"')
 # Lines that differ between Otter's own notebook and ours, or between Otter's releases.
 _SET_UP = re.compile(r"(?:import otter|grader\b|%pip\b)")
-# Shares of the prompts' wording. Most of it may have been reworded since the handing out.
+# Shares of the prompts' wording. Some of it may have been reworded since the handing out.
 _MOST, _NEARLY_ALL = 0.6, 0.9
 
 
@@ -23,14 +24,18 @@ def is_assignment(cells: Sequence[Cell], handout: Handout) -> bool:
     own = _phrases(cells)
     asked = [phrases for phrases in map(_asked, blanks) if phrases]
     shown = max((len(phrases & own) / len(phrases) for phrases in asked), default=0)
-    words = {word for cell in cells if cell.kind == "code" for word in _words(cell.source)}
-    names = set(handout.answer_names)
+    code, given = "\n".join(c.source for c in cells if c.kind == "code"), "\n".join(handout.code)
+    words, names = _words(code), set(handout.answer_names)
+    if names and names.isdisjoint(words) and count_edited(cells, handout):
+        # Prompts such as "Question 1" come every week, but the code around them does not.
+        opened, ours = ({*_OPENED.findall(text)} for text in (code, given))
+        if not names.isdisjoint(_words(given)) or (opened and ours and opened != ours):
+            return False
     if shown >= _NEARLY_ALL or (shown >= _MOST and 2 * len(names & words) >= len(names)):
         return True
     # Without the prompts, it may have been retyped, unless it has others in their place.
     others = own - _phrases(cell for blank in handout.cells.values() for cell in blank)
-    has_checks = any(_CHECK.search(cell.source) for cell in cells if cell.kind == "code")
-    if has_checks and asked and 2 * len(others) >= min(map(len, asked)):
+    if _CHECK.search(code) and asked and 2 * len(others) >= min(map(len, asked)):
         return False
     return 2 * len(names & words) > len(names)
 
@@ -53,11 +58,13 @@ def _asked(prompts: tuple[Cell, ...]) -> set[tuple[str, ...]]:
 
 
 def _phrases(cells: Iterable[Cell]) -> set[tuple[str, ...]]:
-    """Every run of three words in the Markdown."""
+    """Every run of three words in the Markdown, and each shorter cell."""
     prose = (cell.source for cell in cells if cell.kind != "code")
     texts = (_WORD.findall(_COMMENT.sub("", without_inline_images(text))) for text in prose)
-    return {run for words in texts for run in zip(words, words[1:], words[2:], strict=False)}
+    return {
+        (*words[at : at + 3],) for words in texts if words for at in range(max(1, len(words) - 2))
+    }
 
 
-def _words(source: str) -> list[str]:
-    return re.findall(r"\w+", source)
+def _words(source: str) -> set[str]:
+    return set(re.findall(r"\w+", source))
