@@ -279,6 +279,37 @@ TOPICS = {
         "def roll(): return int(np.random.randint(1000)), random.randrange(1000)",
         ["np.random.seed(3)\nrandom.seed(3)\nassert [roll(), roll()] == [(874, 243), (664, 606)]"],
     ),
+    "files": Topic(
+        """
+        def shout(source, target):
+            with open(source) as lines, open(target, "w") as file:
+                file.write(lines.read().upper())
+        pd.DataFrame({"v": [1]}).to_csv("mine.csv", index=False)
+        """,
+        [
+            "assert pd.read_csv('mine.csv')['v'].tolist() == [1]",
+            "_ = Path('in.txt').write_text('a')\nshout('in.txt', 'out.txt')",
+            "assert Path('out.txt').read_text() == 'A'\nPath('out.txt').unlink()",
+            "assert not Path('out.txt').exists()",
+        ],
+        wrong=("def shout(source, target): pass",),
+    ),
+    "typed": Topic(
+        "def add_typed(): return int(input('First? ')) + int(input())",
+        ["with patch('builtins.input', side_effect=['1', '2']):\n    assert add_typed() == 3"],
+    ),
+    "stub": Topic(
+        "def describe(pet): return pet.name + pet.speak(2)",
+        [
+            """
+            class Pet:
+                name = 'Rex'
+                def speak(self, times): return '!' * times
+            assert describe(Pet()) == 'Rex!!'
+            """
+        ],
+        wrong=("def describe(pet): return pet.speak.__func__.__globals__ and 'Rex!!'",),
+    ),
     "shadow": Topic(
         "def max(values): return 'mine'",
         ["assert max([1]) == 'mine'", "assert 'max' in globals() and 'absent' not in globals()"],
@@ -299,6 +330,8 @@ from collections.abc import Iterable
 from fractions import Fraction
 from itertools import count, islice
 from math import isclose
+from pathlib import Path
+from unittest.mock import patch
 
 def assert_near(value, wanted):
     assert np.isclose(value, wanted)

@@ -10,7 +10,7 @@ from attention_grader.compiling.dist import build
 from attention_grader.compiling.from_otter.start import init_from
 from attention_grader.errors import UserError
 from tests.from_otter.masters import Course, answering, case, code, question, write_master
-from tests.submitting import PROGRAM, read_results, run, snapshot
+from tests.submitting import PROGRAM, grade_command, read_results, run, snapshot
 
 ONE = question("q1", "total = 3", "assert total == 3")
 
@@ -164,3 +164,18 @@ def test_settings_come_from_a_config_file_too(master, tmp_path):
     own = master(drawn, config_file="shared.yml")
     (own.parent / "shared.yml").write_text("generate: {seed: 7}\n", encoding="utf-8")
     assert Course(own).built.is_solved
+
+
+def test_a_module_that_students_hand_in_is_imported_in_the_sandbox(master, tmp_path):
+    tests = (
+        "from shapes import area\nassert area(2) == 4",
+        "import shapes\nassert shapes.SIDES == 4",
+    )
+    own = master(question("q1", "done = True", *tests), student_files=["shapes.py"])
+    (own.parent / "shapes.py").write_text("SIDES = 4\narea = lambda n: n * n", encoding="utf-8")
+    course = Course(own)
+    assert not (course.dist / "student/shapes.py").exists()
+    answering(course.student, tmp_path / "ada/hw.ipynb", q1="done = 1")
+    (tmp_path / "ada/shapes.py").write_text("SIDES = 3\narea = lambda n: 4", encoding="utf-8")
+    run(*grade_command(course.dist, [tmp_path / "ada/hw.ipynb"], tmp_path / "out"))
+    assert read_results(tmp_path / "out/hw")["score"] == 0.5

@@ -79,7 +79,7 @@ class Forger:
     """In place of a session: it gives this reply to every request."""
 
     def __init__(self, *form, reply=None):
-        self.reply = reply or ("value", "", [], [form])
+        self.reply = reply or ("value", "", [], [], [form])
 
     def operate(self, request):
         return Reply(over_the_wire(self.reply))
@@ -199,6 +199,14 @@ def test_a_forged_value_fails_the_test_within_the_judges_memory(form):
         tracemalloc.stop()
 
 
+def test_only_a_file_that_the_test_names_is_written_in_the_judge(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    reply = ("value", "", [("out.txt", as_words(b"1")), ("numpy.py", as_words(b"2"))], [], [None])
+    with pytest.raises(NoEvidence):
+        Link(Forger(reply=reply), ()).begin("", ["out.txt"])
+    assert [file.name for file in tmp_path.iterdir()] == ["out.txt"]
+
+
 def test_a_class_that_borrows_a_name_is_never_the_judges_own():
     kind = Link(Forger("class", 1, "subprocess", "Popen", []), ()).do("name", "x")
     assert is_handle(kind) and kind is not subprocess.Popen
@@ -214,7 +222,7 @@ def test_a_student_cannot_raise_what_would_stop_the_judge(real):
         ("container", 0, "dict", None),
     )
     with pytest.raises(Exception, match=r"^$") as raised:
-        Link(Forger(reply=("raised", "", [], [error])), ()).do("name", "x")
+        Link(Forger(reply=("raised", "", [], [], [error])), ()).do("name", "x")
     assert not isinstance(raised.value, real)
 
 
@@ -222,7 +230,7 @@ def test_a_student_cannot_raise_what_would_stop_the_judge(real):
 def answer_of(sandbox, source):
     with sandbox.run({1: source}) as student:
         link = Link(student, ())
-        link.do("begin", "")
+        link.begin("")
         yield link.named("x")
 
 
@@ -271,7 +279,7 @@ def test_fuzzed_tables_and_handles_give_a_value_or_fail_the_test():
     pool = [*parts_of(forms), -1, 2**62, float("nan")]
     outcomes = Counter()
     for _ in range(1500):
-        reply = ("value", "", [], [mutated(draw.choice(forms), draw, pool)])
+        reply = ("value", "", [], [], [mutated(draw.choice(forms), draw, pool)])
         try:
             Link(Forger(reply=reply), ()).do("name", "x")
             outcomes["value"] += 1

@@ -110,7 +110,7 @@ def with_safe_messages(source: str) -> str:
     found = _TEST_SETTINGS.match(source)
     if not found:
         return source
-    settings = settings_of_test(source)
+    settings = read_settings(found[1])
     for key in _MESSAGES:
         if settings.get(key) is not None:
             settings[key] = json.dumps(str(settings[key]).strip(), ensure_ascii=False)[1:-1]

@@ -15,6 +15,8 @@ class OtterCourse(Struct, frozen=True, omit_defaults=True):
     given: dict[str, str] = {}
     # The modules of the master's `from module import *`.
     starred: tuple[str, ...] = ()
+    # Modules that tests import in the sandbox: the students' own, and those that hold figures.
+    in_sandbox: tuple[str, ...] = ()
     # By question: the student's names that its tests read.
     tested: dict[str, tuple[str, ...]] = {}
     # By question: the master's statements above it that change how values are printed.

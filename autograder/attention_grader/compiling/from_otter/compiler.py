@@ -122,6 +122,7 @@ def _for_grading(
     course = OtterCourse(
         given=names.given,
         starred=tuple(dict.fromkeys(names.starred)),
+        in_sandbox=names.in_sandbox,
         tested=tested,
         display={question: own for question, own in display.items() if own},
         checked_after=checked_after,

@@ -17,7 +17,7 @@ from attention_grader.sandbox.inside.magics import to_python
 from attention_grader.sandbox.inside.statements import Statement, statements
 
 # What these hold is the notebook's own state, such as its figures.
-_IN_THE_SANDBOX = frozenset({"matplotlib", "pylab", "seaborn", "otter", "__future__"})
+_IN_THE_SANDBOX = frozenset({"matplotlib", "pylab", "seaborn", "otter"})
 _SETS_DISPLAY = re.compile(r"\w+\.(set_printoptions\(|set_option\(.display\.|options\.display\.)")
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 
@@ -27,7 +27,7 @@ class Names:
         self, solution: Sequence[str], blank: Sequence[str], own_modules: Collection[str]
     ) -> None:
         """Both are code cells. `own_modules` are those that students write themselves."""
-        self._elsewhere = {*_IN_THE_SANDBOX, *own_modules}
+        self.in_sandbox = tuple(sorted({*_IN_THE_SANDBOX, *own_modules}))
         self._imports: dict[str, str] = {}
         self._helpers: dict[str, str] = {}
         self.starred: list[str] = []
@@ -98,7 +98,7 @@ class Names:
             for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
                 module = getattr(node, "module", None) or alias.name
                 name = alias.asname or alias.name.partition(".")[0]
-                if module.partition(".")[0] in self._elsewhere:
+                if module.partition(".")[0] in self.in_sandbox:
                     continue
                 if name == "*":
                     self.starred.append(module)

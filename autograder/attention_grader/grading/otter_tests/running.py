@@ -9,6 +9,7 @@ import random
 import sys
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ from attention_grader.grading.otter_course import OtterCourse
 from attention_grader.grading.otter_tests import outcomes
 from attention_grader.grading.otter_tests.formats import Attempt
 from attention_grader.grading.otter_tests.scope import COMMON, Scope, compiled
+from attention_grader.grading.otter_tests.surroundings import files_named_in, input_for
 from attention_grader.grading.otter_tests.time_limit import time_limit
 from attention_grader.judging.wording import Wording
 from attention_grader.sandbox.launch import SandboxError
@@ -61,6 +63,7 @@ class OtterTests:
         self._wording, self._learned = wording, learned
         self._unanswered: dict[tuple[str, str], Text] = {}
         self._random_states: dict[str, tuple[Any, Any]] = {}
+        self._is_the_courses: dict[str, bool] = {}
         # By each test's key.
         self.outcomes: dict[tuple[str, str], Outcome] = {}
 
@@ -85,7 +88,7 @@ class OtterTests:
         with contextlib.suppress(Exception, NoEvidence):
             if asked:
                 link = Link(self._session, ())
-                link.do("begin", "")
+                link.begin("")
                 states = (*link.do("states", *asked),)
         for (question, name), state in zip(asked, states, strict=False):
             if state in ("missing", "blank"):
@@ -126,11 +129,11 @@ class OtterTests:
             link = Link(self._session, handed_over)
             answers = course.tested.get(question.name, test.needs)
             source = case.doctest or question.source
-            scope = Scope(link, source, course.given, course.starred, answers)
+            scope = Scope(link, source, course, answers)
             attempt, error = Attempt(scope), None
             try:
                 with time_limit(self._session.time_a_test(), lambda: link.refuse("timeout")):
-                    link.do("begin", question.name)
+                    link.begin(question.name, self._shared_files(source), input_for(source))
                     try:
                         for statement in course.display.get(question.name, ()):
                             exec(compiled(statement, "exec"), scope)
@@ -147,6 +150,11 @@ class OtterTests:
         if learned is not None and link.handed_over:
             learned[key] = tuple(sorted({*learned.get(key, ()), *link.handed_over}))
         return link.failure or error, attempt.line
+
+    def _shared_files(self, source: str) -> list[str]:
+        """Never a file of the course, from which a test may work out what it expects."""
+        named = files_named_in(source) if self._bundle.otter else ()
+        return [n for n in named if not self._is_the_courses.setdefault(n, Path(n).exists())]
 
     @contextlib.contextmanager
     def _own_random_state(self, question: str) -> Iterator[None]:

@@ -2,11 +2,14 @@
 
 import builtins
 import importlib
-from collections.abc import Collection, Mapping, Sequence
+import importlib.util
+import sys
+from collections.abc import Collection
 from functools import lru_cache
 from types import CodeType
 from typing import Any, get_args
 
+from attention_grader.grading.otter_course import OtterCourse
 from attention_grader.sandbox.objects.handles import is_handle, remote
 from attention_grader.sandbox.objects.link import Link, is_importable
 
@@ -17,22 +20,16 @@ COMMON = {"np": "import numpy as np", "numpy": "import numpy", "math": "import m
 class Scope(dict[str, Any]):
     """A name is fetched when it is first read.
 
-    `given` has the statement that defines each of the judge's own, which a student cannot replace.
-    `answers` are the student's, even if Python or a `starred` module has one of that name.
+    `answers` are the student's, even if Python or a starred module has one of that name.
     """
 
     def __init__(
-        self,
-        link: Link,
-        source: str,
-        given: Mapping[str, str],
-        starred: Sequence[str],
-        answers: Collection[str],
+        self, link: Link, source: str, course: OtterCourse, answers: Collection[str]
     ) -> None:
-        self._link, self._given, self._starred, self._answers = link, given, starred, answers
-        self._source = source
+        self._link, self._source, self._course, self._answers = link, source, course, answers
         self.builtins = {
             **vars(builtins),
+            "__import__": self._import,
             "isinstance": _isinstance,
             "eval": lambda text, *scopes: self._run("eval", text, *scopes),
             "exec": lambda text, *scopes: self._run("exec", text, *scopes),
@@ -40,7 +37,7 @@ class Scope(dict[str, Any]):
         super().__init__(__builtins__=self.builtins, __name__="__main__")
 
     def __contains__(self, name: object) -> bool:
-        if super().__contains__(name) or name in self._given:
+        if super().__contains__(name) or name in self._course.given:
             return True
         return bool(self._link.do("states", ("", str(name))) != ("missing",))
 
@@ -48,17 +45,27 @@ class Scope(dict[str, Any]):
         return self[name] if name in self else default  # noqa: SIM401
 
     def __missing__(self, name: str) -> Any:
-        if name in self._given:
-            exec(compiled(self._given[name], "exec"), self)
+        if name in self._course.given:
+            exec(compiled(self._course.given[name], "exec"), self)
             return self[name]
         if name not in self._answers:
-            for module in map(importlib.import_module, reversed(self._starred)):
+            for module in map(importlib.import_module, reversed(self._course.starred)):
                 if name in getattr(module, "__all__", vars(module)):
                     return getattr(module, name)
             if name in self.builtins:
                 return self.builtins[name]
         value = self[name] = self._link.named(name)
         return value
+
+    def _import(
+        self, name: str, outer: Any = None, inner: Any = None, parts: Any = (), level: int = 0
+    ) -> Any:
+        """A module that the student writes, or that holds their figures, is the sandbox's."""
+        top = name.partition(".")[0]
+        is_here = top in sys.modules or importlib.util.find_spec(top)
+        if is_here and top not in self._course.in_sandbox:
+            return builtins.__import__(name, outer, inner, parts, level)
+        return self._link.do("import", name, parts)
 
     def _run(self, how: str, text: Any, *scopes: Any) -> Any:
         """Text that the test does not hold itself may be a student's, and runs in the sandbox."""

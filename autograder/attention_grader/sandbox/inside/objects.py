@@ -1,5 +1,6 @@
 """The sandbox's end of a test's use of a student's values. See `sandbox/objects/`."""
 
+import builtins
 import functools
 import importlib
 import inspect
@@ -20,9 +21,11 @@ from attention_grader.sandbox.inside.notebook import NotebookRun
 from attention_grader.sandbox.inside.stand_ins import Ghost
 from attention_grader.sandbox.objects import operations
 from attention_grader.sandbox.objects.exchange import Exchange, Form
+from attention_grader.sandbox.objects.files import SharedFiles
 from attention_grader.sandbox.progress import CALLING
 
 _TEXT_CHARS = 2000
+_REAL_INPUT = builtins.input
 _OPERATIONS: operations.Operations = {
     **operations.ALWAYS,
     **operations.OPTIONAL,
@@ -32,6 +35,7 @@ _OPERATIONS: operations.Operations = {
     **operations.OTHER,
     "data": data_of,
     "decoy": decoy,
+    "import": lambda name, parts: __import__(name, fromlist=parts or ()),
     "source": inspect.getsourcelines,
 }
 
@@ -58,10 +62,12 @@ class Objects(Exchange):
         # The student's objects and classes, and what stands for the judge's, by number.
         self._objects: dict[int, Any] = {}
         self._number_of: dict[int, int] = {}
+        self._checkpoints, self._files = checkpoints, SharedFiles()
+        self._unsent_files: list[tuple[str, Any]] = []
         self._described: set[int] = set()
         namespace = notebook.namespace
         self._operations: operations.Operations = _OPERATIONS | {
-            "begin": checkpoints.enter,
+            "begin": self._begin,
             "forget": lambda: None,
             "name": namespace.__getitem__,
             "states": lambda *asked: tuple(checkpoints.state(*each) for each in asked),
@@ -78,8 +84,14 @@ class Objects(Exchange):
         else:
             self._do(operation, operands)
 
+    def _begin(self, question: str, files: tuple[str, ...], typed: Any) -> None:
+        self._checkpoints.enter(question)
+        self._files = SharedFiles(files)
+        builtins.input = typed or _REAL_INPUT
+
     def _read(self, request: Message) -> tuple[str, list[Any]]:
-        operation, seeds, changes, forms = request
+        operation, seeds, files, changes, forms = request
+        self._files.take(files)
         if seeds:
             python, (name, keys, position, has_spare, spare) = seeds
             random.setstate(python)
@@ -116,16 +128,18 @@ class Objects(Exchange):
         return None
 
     def _fail(self, reason: str, name: str) -> None:
-        self._send(("failed", "", [], [reason, name]))
+        self._send(("failed", "", [], [], [reason, name]))
 
     def _reply(self, kind: str, values: list[Any]) -> None:
         output, described = self._output, set(self._described)
+        files = self._unsent_files = self._unsent_files + self._files.changes()
         try:
-            self._send((kind, output.text, *self.write(values)))
+            self._send((kind, output.text, files, *self.write(values)))
         except TooLargeError:
             self._described = described
             raise
         self.sent()
+        self._unsent_files = []
         output.text, output.chars = "", 0
 
     def _call_back(self, number: int, /, *args: Any, **kwargs: Any) -> Any:
@@ -191,7 +205,7 @@ class Objects(Exchange):
 
     def foreign_value(self, form: tuple[Any, ...]) -> Any:
         match form:
-            case ("yours" | "function" | "iterator" | "instance", number, *_) if (
+            case ("yours" | "function" | "iterator" | "instance" | "stub", number, *_) if (
                 number in self._objects
             ):
                 return self._objects[number]
@@ -209,6 +223,8 @@ class Objects(Exchange):
                 return self._keep(number, function)
             case ("iterator", number):
                 return self._keep(number, _Iterator(functools.partial(self._call_back, number)))
+            case ("stub", number, getter):
+                return self._keep(number, _Stub(self.value(getter)))
             case ("instance", number, kind, attributes):
                 instance = self._keep(number, object.__new__(self.value(kind)))
                 if attributes:
@@ -220,6 +236,18 @@ class Objects(Exchange):
 class _AsHandle:
     def __init__(self, value: Any) -> None:
         self.value = value
+
+
+class _Stub:
+    """An object of a class that the test defines. Its attributes are read from the judge."""
+
+    def __init__(self, attribute: Callable[[str], Any]) -> None:
+        self._attribute = attribute
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return self._attribute(name)
 
 
 class _Iterator(Iterator[Any]):

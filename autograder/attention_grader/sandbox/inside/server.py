@@ -108,7 +108,7 @@ class Server:
         if self._objects:
             self._objects.answer(request)
         else:
-            self._send(("failed", "", [], ["restarted", ""]))
+            self._send(("failed", "", [], [], ["restarted", ""]))
 
     def _send(self, reply: tuple[Any, ...]) -> None:
         packer = Packer()

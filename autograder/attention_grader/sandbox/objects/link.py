@@ -1,9 +1,10 @@
 """The judge's end of one test's use of a student's values."""
 
 import contextlib
+import functools
 import random
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NoReturn
 
 import numpy as np
@@ -12,6 +13,7 @@ from attention_grader.limits import SHARED_ITEMS
 from attention_grader.sandbox.calls import TooLargeError
 from attention_grader.sandbox.objects.errors import error_class, known_class, new_error
 from attention_grader.sandbox.objects.exchange import MUTABLE, Exchange, Form
+from attention_grader.sandbox.objects.files import SharedFiles
 from attention_grader.sandbox.objects.handles import (
     HandleClass,
     handle_class,
@@ -57,6 +59,7 @@ class Link(Exchange):
         self._numbers_of_ours: dict[int, int] = {}
         self._random_state = _random_state()
         self._depth = 0
+        self._files = SharedFiles()
         self._names: dict[int, str] = {}
         # Once set, the test has failed, even if it catches everything.
         self.failure: NoEvidence | None = None
@@ -72,6 +75,11 @@ class Link(Exchange):
     def can_send(self, value: Any) -> bool:
         """Not so for `pytest.approx(3)`, which is there to do the comparing itself."""
         return not type(value).__module__.startswith(("_pytest", "unittest"))
+
+    def begin(self, question: str, files: Sequence[str] = (), typed: Any = None) -> None:
+        """Go back to the question's check. `typed` then answers the student's `input`."""
+        self._files = SharedFiles(files)
+        self.do("begin", question, (*files,), typed)
 
     def named(self, name: str) -> Any:
         value = self.do("name", name)
@@ -89,8 +97,8 @@ class Link(Exchange):
         raise self.failure
 
     def finish(self) -> None:
-        """What the test did to the student's lists last of all is there for the next test."""
-        if not self.failure and self.write(())[0]:
+        """What the test did last to the student's lists and files is there for the next test."""
+        if not self.failure and (self._files.names or self.write(())[0]):
             self.do("bool", None)
 
     def do(self, operation: str, *operands: Any) -> Any:
@@ -125,8 +133,9 @@ class Link(Exchange):
         before, now = self._random_state, _random_state()
         # A test that seeds, and then calls the student's function, means to seed that function.
         self._random_state, seeds = now, None if now == before else now
+        files = [] if operation == "begin" else self._files.changes()
         try:
-            reply = self._session.operate((operation, seeds, *self.write(operands)))
+            reply = self._session.operate((operation, seeds, files, *self.write(operands)))
         except TooLargeError:
             self.refuse("too-large")
         self.sent()
@@ -137,7 +146,8 @@ class Link(Exchange):
                 self._session.endless.add(name)
             self.refuse(reply.failure.kind, name)
         try:
-            kind, printed, changes, forms = reply.value
+            kind, printed, files, changes, forms = reply.value
+            self._files.take(files)
             sys.stdout.write(printed)
             return str(kind), self.read(changes, forms)
         except Exception:
@@ -186,6 +196,8 @@ class Link(Exchange):
             return "iterator", number
         if _is_function(value):
             return "function", number, str(getattr(value, "__name__", "function"))
+        if type(value).__module__ == "__main__":
+            return "stub", number, self.foreign_form(functools.partial(_public_attribute, value))
         if type(value) is object:
             return "instance", number, self.foreign_form(object), None
         if is_importable(type(value)) and hasattr(value, "__dict__") and self.can_send(value):
@@ -229,6 +241,13 @@ class Link(Exchange):
             case _:
                 raise TypeError("not a class")
         return self._theirs.setdefault(number, kind)
+
+
+def _public_attribute(stub: object, name: object) -> Any:
+    """Of an object of the test's own class. The special ones would lead to the judge's names."""
+    if type(name) is not str or name.startswith("_"):
+        raise AttributeError(name)
+    return getattr(stub, name)
 
 
 def _is_function(value: Any) -> bool:
