@@ -275,6 +275,11 @@ TOPICS = {
         "steps = [float(n) for n in range(500_000)]\npairs = [(n, n) for n in range(90_000)]",
         ["assert sum(steps) == 124999750000 and len(pairs) == 90_000 and pairs[-1][0] == 89_999"],
     ),
+    "column": Topic(
+        "ramp = np.arange(40_000)",
+        ["assert np.allclose(ramp, np.arange(40_000))"],
+        wrong=("ramp = np.arange(40_000).reshape(-1, 1)",),
+    ),
     "seeded": Topic(
         "def roll(): return int(np.random.randint(1000)), random.randrange(1000)",
         ["np.random.seed(3)\nrandom.seed(3)\nassert [roll(), roll()] == [(874, 243), (664, 606)]"],

@@ -175,7 +175,7 @@ def test_a_module_that_students_hand_in_is_imported_in_the_sandbox(master, tmp_p
     (own.parent / "shapes.py").write_text("SIDES = 4\narea = lambda n: n * n", encoding="utf-8")
     course = Course(own)
     assert not (course.dist / "student/shapes.py").exists()
-    answering(course.student, tmp_path / "ada/hw.ipynb", q1="done = 1")
+    answering(course.student, tmp_path / "ada/hw.ipynb")
     (tmp_path / "ada/shapes.py").write_text("SIDES = 3\narea = lambda n: 4", encoding="utf-8")
     run(*grade_command(course.dist, [tmp_path / "ada/hw.ipynb"], tmp_path / "out"))
     assert read_results(tmp_path / "out/hw")["score"] == 0.5

@@ -50,7 +50,8 @@ class OtterCourse(Struct, frozen=True, omit_defaults=True):
         """No cell of an untouched handout runs, so that it earns nothing even by a lax test."""
         code = {n: source for n, source in notebook.code.items() if source not in self.ignored}
         blank = {"", *map(str.strip, handout.code)}
-        return {} if all(source.strip() in blank for source in code.values()) else code
+        is_edited = any(source.strip() not in blank for source in code.values())
+        return code if is_edited or notebook.helpers.keys() & handout.handed_in else {}
 
     def plan_for(self, notebook: Notebook, handout: Handout) -> OtterPlan:
         [blank] = handout.cells.values()

@@ -33,13 +33,15 @@ def files_beside(notebook: File, files: Sequence[File]) -> list[File]:
     ]
 
 
-def imported(files: Sequence[File], cells: Sequence[Cell]) -> list[File]:
-    """The scripts that the notebook imports by name."""
+def imported(files: Sequence[File], cells: Sequence[Cell], asked_for: Sequence[str]) -> list[File]:
+    """The scripts that the notebook imports by name, and the files that were `asked_for`."""
     if not files:
         return []
     code = "\n".join(cell.source for cell in cells if cell.kind == "code")
     words = set(re.findall(r"\w+", " ".join(_IMPORT_LINE.findall(code))))
-    return [file for file in files if file.name.removesuffix(".py") in words]
+    return [
+        file for file in files if file.name.removesuffix(".py") in words or file.name in asked_for
+    ]
 
 
 def read_helpers(files: Sequence[File]) -> Helpers:

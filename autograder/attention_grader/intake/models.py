@@ -87,6 +87,8 @@ class Handout(Struct, frozen=True):
     question_cells: dict[str, QuestionCells] = {}
     # If stock Otter can hand the assignment out too, with no stamp: the cells that ask a question.
     prompts: tuple[int, ...] = ()
+    # The files that students write themselves, and hand in beside the notebook.
+    handed_in: tuple[str, ...] = ()
 
     @property
     def paper(self) -> Paper:

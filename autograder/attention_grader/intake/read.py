@@ -19,7 +19,9 @@ def read(submission: Submission, handed_out: Handout | Papers) -> Notebook:
     file, cells, (handout, language, doubt) = choice.notebook
 
     beside = files_beside(file, contents.files)
-    helpers = read_helpers(beside if submission.own_folder else imported(beside, cells))
+    own = beside if submission.own_folder else imported(beside, cells, handout.handed_in)
+    helpers = read_helpers(own)
+    has_work = count_coded(cells, handout) or helpers.contents.keys() & handout.handed_in
     notes = [note for note in (choice.note, doubt) if note]
     if helpers.left_out:
         notes.append(say("helpers_left_out", files=filenames.listing(helpers.left_out)))
@@ -35,7 +37,7 @@ def read(submission: Submission, handed_out: Handout | Papers) -> Notebook:
         written=answers.texts,
         notes=(*notes, *warnings),
         needs_a_look=choice.debatable or bool(doubt or answers.doubtful or warnings),
-        untouched=not (answers.texts.keys() - answers.doubtful or count_coded(cells, handout)),
+        untouched=not (answers.texts.keys() - answers.doubtful or has_work),
         variant=handout.variant,
         draw=handout.draw,
         figures=answers.figures,

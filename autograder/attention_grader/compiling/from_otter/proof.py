@@ -31,11 +31,8 @@ def prove_otter_course(build: OtterBuild) -> tuple[HandedOver, list[str], bool]:
     solution, learned = edition.numbered(edition.solution), HandedOver()
     with _engine(compiled, compiled.bundle) as engine:
         solved = _graded(engine, solution, learned)
-        # With a cell of its own, since an untouched handout is not even run.
-        blank = _graded(engine, (*edition.numbered(edition.student), Cell("code", "pass")))
-    failing = [
-        test for test in solved.tests if test.outcome.credit < 1 and _is_a_case(test, solved)
-    ]
+        blank = _graded(engine, edition.numbered(edition.student))
+    failing = [test for test in solved.tests if test.outcome.credit < 1 and _is_a_case(test)]
     outdated = _passing_with_numpy_1(compiled, solution, failing, learned)
     broken = [test for test in failing if test not in outdated]
     if build.must_pass:
@@ -61,14 +58,14 @@ def _engine(compiled: Compiled, bundle: Bundle) -> Iterator[Engine]:
 def _graded(engine: Engine, cells: tuple[Cell, ...], learned: HandedOver | None = None) -> Findings:
     [language] = engine.bundle.handout.cells
     helpers = {} if learned is None else engine.workplace.handed_in
-    # With a cell of its own, since a master's solution may be all in its `student_files`.
+    # With a cell of its own, since an untouched handout is not even run.
     findings = engine.grade(Notebook("", language, (*cells, Cell("code", "0")), helpers), learned)
     if findings.status != "graded":
         raise UserError(f"The master's tests broke: {findings.fault or findings.status}.")
     return findings
 
 
-def _is_a_case(test: TestResult, findings: Findings) -> bool:
+def _is_a_case(test: TestResult) -> bool:
     """And not the sum of an `all_or_nothing` question."""
     return bool(test.outcome.mistakes or test.outcome.form_problem)
 

@@ -20,10 +20,11 @@ from attention_grader.grading.notes import say
 from attention_grader.grading.otter_course import OtterCourse
 from attention_grader.grading.otter_tests import outcomes
 from attention_grader.grading.otter_tests.formats import Attempt
+from attention_grader.grading.otter_tests.limiting import memory_limit, time_limit
 from attention_grader.grading.otter_tests.scope import COMMON, Scope, compiled
 from attention_grader.grading.otter_tests.surroundings import files_named_in, input_for
-from attention_grader.grading.otter_tests.time_limit import time_limit
 from attention_grader.judging.wording import Wording
+from attention_grader.limits import MB
 from attention_grader.sandbox.launch import SandboxError
 from attention_grader.sandbox.objects.link import Link, NoEvidence
 from attention_grader.sandbox.session import Session
@@ -132,7 +133,10 @@ class OtterTests:
             scope = Scope(link, source, course, answers)
             attempt, error = Attempt(scope), None
             try:
-                with time_limit(self._session.time_a_test(), lambda: link.refuse("timeout")):
+                with (
+                    time_limit(self._session.time_a_test(), lambda: link.refuse("timeout")),
+                    memory_limit(course.memory_mb * MB),
+                ):
                     link.begin(question.name, self._shared_files(source), input_for(source))
                     try:
                         for statement in course.display.get(question.name, ()):
@@ -149,6 +153,9 @@ class OtterTests:
                 error = raised
         if learned is not None and link.handed_over:
             learned[key] = tuple(sorted({*learned.get(key, ()), *link.handed_over}))
+        # Handles and their link refer to each other, and would keep large tables until collected.
+        link.forget()
+        scope.clear()
         return link.failure or error, attempt.line
 
     def _shared_files(self, source: str) -> list[str]:
