@@ -11,11 +11,11 @@ from pathlib import Path
 from attention_grader.compiling.course import read_text
 from attention_grader.errors import Problems, UserError
 from attention_grader.judging.loading import course_line
+from attention_grader.selfcheck.unpacking import OLDEST_PYTHON
 from attention_grader.templates import files_under
 
 # Most else that is installed beside the build, such as pandas, is not on Gradescope.
 _IMPORTABLE = sys.stdlib_module_names | {"numpy", "msgspec", "attention_grader", "solutions"}
-_GRADESCOPE_PYTHON = 3, 10
 _DATA_RULE = "Only .py files and messages go into the zip, so put the data into a .py file"
 IMPORT_RULE = "Only NumPy and the standard library can be imported during grading"
 
@@ -34,7 +34,7 @@ def read_sources(course: Path, folder: str) -> dict[str, str]:
 
 def parse(path: str, source: str) -> ast.Module:
     try:
-        return ast.parse(source, path, feature_version=_GRADESCOPE_PYTHON)
+        return ast.parse(source, path, feature_version=OLDEST_PYTHON)
     except (SyntaxError, ValueError) as error:
         line, reason = getattr(error, "lineno", 1), getattr(error, "msg", error)
         raise UserError(f"{path}, line {line}: {reason}. Mend that line.") from None

@@ -1,30 +1,21 @@
 """`make dist`: compile the course, prove the result, and only then write it."""
 
-import contextlib
-import os
-import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
 
 from msgspec.structs import replace
-from nbformat import NotebookNode
 
 from attention_grader.compiling.archive import ZIP_FILE, autograder_zip, grader_files
 from attention_grader.compiling.changes import replaced, say_drawn
-from attention_grader.compiling.compiler import Compiled, compile_course
+from attention_grader.compiling.compiler import Compiled
 from attention_grader.compiling.course import (
     BUILDS,
-    FROM_OTTER,
     check_is_course,
     find_master,
 )
-from attention_grader.compiling.from_otter.compiler import compile_otter_course
-from attention_grader.compiling.from_otter.proof import prove_otter_course
 from attention_grader.compiling.instructions import Built
-from attention_grader.compiling.leaks import check_papers
 from attention_grader.compiling.materials import in_dist_of
 from attention_grader.compiling.memory import (
     History,
@@ -35,9 +26,7 @@ from attention_grader.compiling.memory import (
 )
 from attention_grader.compiling.migration import migrate
 from attention_grader.compiling.output import as_bytes, notebook_files, remove_outdated
-from attention_grader.compiling.practice import practice_notebooks
-from attention_grader.compiling.proof import prove_scores, try_solutions
-from attention_grader.compiling.public_checks import PublicChecks
+from attention_grader.compiling.proved import compile_and_prove
 from attention_grader.compiling.roster import PAPERS_FILE, papers_csv, share_out
 from attention_grader.compiling.secret import secret_for
 from attention_grader.compiling.sittings import (
@@ -48,12 +37,10 @@ from attention_grader.compiling.sittings import (
     with_lineage,
 )
 from attention_grader.compiling.variants import Remembered
-from attention_grader.errors import Problems, UserError
+from attention_grader.errors import UserError
 from attention_grader.files import keep_dated_copy, write_together
 from attention_grader.grading.bundle import Bundle
-from attention_grader.grading.otter_tests.running import HandedOver
 from attention_grader.intake.models import Person
-from attention_grader.sandbox.launch import ZygoteProcess
 from attention_grader.text import counted, numbered
 
 
@@ -86,23 +73,20 @@ def build(
     place = place_build(history, numbers)
 
     kept = _kept(place, numbers, redraw=options.redraw)
-    compiled, checks, practice, handed_over, said, is_solved = (
-        _proved_from_otter(course, numbers, kept, tell)
-        if (course / FROM_OTTER).exists()
-        else _proved(course, numbers, kept, secret)
-    )
+    proved = compile_and_prove(course, numbers, kept, secret, tell)
+    compiled = proved.compiled
     late, late_remark = own_late_rule(place, compiled.bundle.rubric.late)
 
     remarks = [say_which(place, numbers), late_remark, *_remember(place, compiled, options, secret)]
-    remarks += said
+    remarks += proved.remarks
     sitting, main, code = place.sitting, compiled.main_edition, grader_files()
     rubric = replace(compiled.bundle.rubric, late=late)
     bundle = replace(
-        compiled.bundle, rubric=rubric, assigned=sitting.assigned, handed_over=handed_over
+        compiled.bundle, rubric=rubric, assigned=sitting.assigned, handed_over=proved.handed_over
     )
     bundle = with_lineage(place, bundle, code)
 
-    files = {out / path: as_bytes(notebook) for path, notebook in practice.items()}
+    files = {out / path: as_bytes(notebook) for path, notebook in proved.practice.items()}
     if sitting.roster:
         files[out / PAPERS_FILE] = papers_csv(sitting)
     # Before the zip, so that after a kill a bare `dist` finishes this build.
@@ -113,12 +97,12 @@ def build(
     )
     earlier_data = in_dist_of(out / ZIP_FILE)
     remarks += _replace_last(last, bundle, out) if last else []
-    notebooks = ((out / path, content) for path, content in notebook_files(compiled, checks))
+    notebooks = ((out / path, content) for path, content in notebook_files(compiled, proved.checks))
     written = write_together(chain(notebooks, files.items()), private=[course / BUILDS])
     # A roster that only the zip told of cannot be listed again, so its list stays.
     listed = [out / PAPERS_FILE] if sitting.assigned else []
     remove_outdated(out, {name, (last or bundle).handout.name}, earlier_data, {*written, *listed})
-    return Built(bundle, [*filter(None, remarks)], is_solved)
+    return Built(bundle, [*filter(None, remarks)], proved.is_solved)
 
 
 def _recall(
@@ -158,46 +142,6 @@ def _kept(place: Place, numbers: Sequence[int], *, redraw: bool) -> Remembered:
     return Remembered(sitting.seed, sitting.papers, unknown, place.is_past, asked)
 
 
-class _Proved(NamedTuple):
-    compiled: Compiled
-    checks: PublicChecks
-    # By their paths in `dist/`.
-    practice: dict[str, NotebookNode]
-    handed_over: HandedOver
-    remarks: Sequence[str] = ()
-    # Whether the solution earns every automatic point.
-    is_solved: bool = True
-
-
-def _proved(course: Path, numbers: Sequence[int], kept: Remembered, secret: bytes) -> _Proved:
-    # Both sandboxes start now, so that their imports run beside the compiling.
-    with _early_zygote() as for_trial, _early_zygote() as for_proof, _in_an_empty_folder():
-        compiled = compile_course(course, numbers, kept)
-        checks, problems, practice = PublicChecks(compiled), Problems(), {}
-        with problems.noting():
-            for language, notebook in practice_notebooks(compiled).items():
-                practice[f"student/practice-{language}.ipynb"] = notebook
-        with problems.noting():
-            check_papers(compiled, checks, practice, secret)
-        with problems.noting():
-            public_faults = try_solutions(compiled, checks, for_trial)
-            handed_over = prove_scores(compiled, for_proof)
-            # Last, since the grader says more of a solution that is wrong.
-            problems.add(*public_faults)
-    problems.stop_if_any()
-    return _Proved(compiled, checks, practice, handed_over)
-
-
-def _proved_from_otter(
-    course: Path, numbers: Sequence[int], kept: Remembered, tell: Callable[[str], None]
-) -> _Proved:
-    with _in_an_empty_folder():
-        build = compile_otter_course(course, numbers, kept, tell)
-        handed_over, remarks, is_solved = prove_otter_course(build)
-    checks = PublicChecks(build.compiled)
-    return _Proved(build.compiled, checks, {}, handed_over, [*build.remarks, *remarks], is_solved)
-
-
 def _remember(place: Place, compiled: Compiled, options: Options, secret: bytes) -> list[str]:
     """Enter the build's papers and roster in its sitting. Returns what to tell the instructor."""
     sitting, before = place.sitting, dict(place.sitting.papers)
@@ -229,25 +173,3 @@ def _replace_last(last: Bundle, new: Bundle, out: Path) -> list[str]:
     if any(draws.get(variant, draw) != draw for variant, draw in last.draws.items()):
         said.append(f"The zip from before is kept as {keep_dated_copy(out / ZIP_FILE).name}.")
     return said
-
-
-@contextlib.contextmanager
-def _early_zygote() -> Iterator[ZygoteProcess]:
-    zygote = ZygoteProcess()
-    try:
-        yield zygote
-    finally:
-        # A sandbox closes its own. This ends one that a failed build never came to use.
-        zygote.abandon()
-
-
-@contextlib.contextmanager
-def _in_an_empty_folder() -> Iterator[None]:
-    """Course code that reads a file beside it must fail now, as it would on Gradescope."""
-    before = Path.cwd()
-    with tempfile.TemporaryDirectory() as empty:
-        os.chdir(empty)
-        try:
-            yield
-        finally:
-            os.chdir(before)

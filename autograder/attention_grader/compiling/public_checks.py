@@ -16,6 +16,7 @@ from otter.test_files import ExceptionTestFile
 from attention_grader.compiling.assign import Edition, plain_cells
 from attention_grader.compiling.compiler import Compiled
 from attention_grader.compiling.fields import PUBLIC_CHECKS
+from attention_grader.compiling.master import MasterQuestion
 from attention_grader.compiling.public_functions import check_spec, function_spec, public_source
 from attention_grader.compiling.shipping import Shipment
 from attention_grader.intake.landmarks import Landmarks, heading
@@ -93,60 +94,78 @@ class PublicChecks:
         return {key: text[language] for key, text in (_MESSAGES.entries | shared).items()}
 
     def _paper(self, edition: Edition, variant: int, language: Language) -> dict[str, Any]:
-        chapter, drawn, names = (
-            self._chapter,
-            self._compiled.variants[variant],
-            edition.answer_names,
-        )
+        chapter, drawn = self._chapter, self._compiled.variants[variant]
         given = as_given(drawn.given)
         forms = {name: {"letters": list(item.lettered)} for name, item in drawn.items.items()}
         forms |= _forms(chapter, given)
         tests: dict[str, Any] = {}
-        kept, questions = {}, {}
-        for piece in chapter.pieces.values():
-            if each := piece.kept:
-                call = each.input(given)
-                kept[", ".join(each.names)] = {
-                    "of": each.of.name,
-                    "names": list(each.names),
-                    "input": as_source((call.args, call.kwargs)),
-                    "tolerance": each.tolerance,
-                }
-        files = edition.student.metadata.get("otter", {}).get("tests", {})
+        questions = {}
         for name, question in edition.master.questions.items():
-            public = self._public_tests(files[name]) if name in files else {}
-            own = {
-                f"{name}: {test}": {
-                    "source": question.tests[test],
-                    "function": test,
-                    "message": says,
-                }
-                for test, says in public.items()
-            }
+            own = self._tests_of(edition, question)
             tests |= own
-            asked = _ASKS.findall("\n".join(question.tests.values()))
-            parts = [part for pair in asked for part in _parts(chapter, *pair)]
-            parts += [("function", name)] * (name in chapter.functions)
-            parts += [("probe", name)] * (name in chapter.probes)
-            questions[name] = [*parts, *(("test", test) for test in own)]
-        # Code leads, in the order in which the notebook asks for it.
-        final = [part for piece in chapter.pieces for part in _parts(chapter, "evidence", piece)]
-        final = [part for part in final if part[1].partition(", ")[0] in names]
-        final.sort(key=lambda part: names.index(part[1].partition(", ")[0]))
-        final += (part for parts in questions.values() for part in parts)
-        final += (("form", name) for name in names if name in forms)
-        covered = {name for _, listed in final for name in listed.split(", ")}
-        final += (("answer", name) for name in names if name not in covered)
+            questions[name] = [*_question_parts(chapter, question), *(("test", t) for t in own)]
         return {
             "public": f"{self._shipment(language).root}.{_COURSE_MODULE}",
-            "answer_names": names,
+            "answer_names": edition.answer_names,
             "forms": forms,
-            "kept": kept,
+            "kept": _kept(chapter, given),
             "tests": tests,
             "questions": questions,
-            "final": list(dict.fromkeys(final)),
+            "final": _final_parts(chapter, edition.answer_names, questions, forms),
             "written": _written(edition),
         }
+
+    def _tests_of(self, edition: Edition, question: MasterQuestion) -> dict[str, Any]:
+        """The instructor's own public Otter tests."""
+        file = edition.student.metadata.get("otter", {}).get("tests", {}).get(question.name)
+        return {
+            f"{question.name}: {test}": {
+                "source": question.tests[test],
+                "function": test,
+                "message": message,
+            }
+            for test, message in (self._public_tests(file) if file else {}).items()
+        }
+
+
+def _kept(chapter: Chapter, given: Any) -> dict[str, Any]:
+    """The results that students keep from a call of their own function."""
+    kept = {}
+    for each in filter(None, (piece.kept for piece in chapter.pieces.values())):
+        call = each.input(given)
+        kept[", ".join(each.names)] = {
+            "of": each.of.name,
+            "names": list(each.names),
+            "input": as_source((call.args, call.kwargs)),
+            "tolerance": each.tolerance,
+        }
+    return kept
+
+
+def _question_parts(chapter: Chapter, question: MasterQuestion) -> Iterator[Part]:
+    for kind, name in _ASKS.findall("\n".join(question.tests.values())):
+        yield from _parts(chapter, kind, name)
+    if question.name in chapter.functions:
+        yield "function", question.name
+    if question.name in chapter.probes:
+        yield "probe", question.name
+
+
+def _final_parts(
+    chapter: Chapter,
+    names: tuple[str, ...],
+    questions: Mapping[str, list[Part]],
+    forms: Mapping[str, Any],
+) -> list[Part]:
+    """Code leads, in the order in which the notebook asks for it."""
+    final = [part for piece in chapter.pieces for part in _parts(chapter, "evidence", piece)]
+    final = [part for part in final if part[1].partition(", ")[0] in names]
+    final.sort(key=lambda part: names.index(part[1].partition(", ")[0]))
+    final += (part for parts in questions.values() for part in parts)
+    final += (("form", name) for name in names if name in forms)
+    covered = {name for _, listed in final for name in listed.split(", ")}
+    final += (("answer", name) for name in names if name not in covered)
+    return list(dict.fromkeys(final))
 
 
 def _with_checks(notebook: NotebookNode, packed: str) -> NotebookNode:

@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
+# Gradescope's.
 OLDEST_PYTHON = 3, 10
 
 

@@ -24,7 +24,7 @@ class _Printed(io.StringIO):
         return super().write(text) if self.tell() < _PRINTED_CHARS else len(text)
 
 
-class Attempt:
+class TestRun:
     """One run of a test. `line` is the example that is running, for a doctest."""
 
     def __init__(self, scope: Scope) -> None:

@@ -19,7 +19,7 @@ from attention_grader.grading.bundle import Bundle, ScoredCase, ScoredQuestion
 from attention_grader.grading.notes import say
 from attention_grader.grading.otter_course import OtterCourse
 from attention_grader.grading.otter_tests import outcomes
-from attention_grader.grading.otter_tests.formats import Attempt
+from attention_grader.grading.otter_tests.formats import TestRun
 from attention_grader.grading.otter_tests.limiting import memory_limit, time_limit
 from attention_grader.grading.otter_tests.scope import COMMON, Scope, compiled
 from attention_grader.grading.otter_tests.surroundings import files_named_in, input_for
@@ -131,7 +131,7 @@ class OtterTests:
             answers = course.tested.get(question.name, test.needs)
             source = case.doctest or question.source
             scope = Scope(link, source, course, answers)
-            attempt, error = Attempt(scope), None
+            run, error = TestRun(scope), None
             try:
                 with (
                     time_limit(self._session.time_a_test(), lambda: link.refuse("timeout")),
@@ -142,9 +142,9 @@ class OtterTests:
                         for statement in course.display.get(question.name, ()):
                             exec(compiled(statement, "exec"), scope)
                         if case.doctest:
-                            attempt.replay(case.doctest)
+                            run.replay(case.doctest)
                         else:
-                            attempt.call(question.source, case.function)
+                            run.call(question.source, case.function)
                     finally:
                         link.finish()
             except (SandboxError, KeyboardInterrupt):
@@ -156,7 +156,7 @@ class OtterTests:
         # Handles and their link refer to each other, and would keep large tables until collected.
         link.forget()
         scope.clear()
-        return link.failure or error, attempt.line
+        return link.failure or error, run.line
 
     def _shared_files(self, source: str) -> list[str]:
         """Never a file of the course, from which a test may work out what it expects."""

@@ -20,7 +20,7 @@ from attention_grader.sandbox.inside.stand_ins import Imports
 from attention_grader.sandbox.progress import Step
 
 # Kept here because `np.random.seed = 42`, a common slip, replaces the function itself.
-_SEEDERS, _Random = (random.seed, np.random.seed), random.Random
+SEEDERS, _Random = (random.seed, np.random.seed), random.Random
 _set_float_errors, _reset_warnings = np.seterr, warnings.resetwarnings
 _get_recursion_limit, _set_recursion_limit = sys.getrecursionlimit, sys.setrecursionlimit
 
@@ -122,7 +122,7 @@ class Interpreter:
 
     def reseed(self) -> None:
         self._entropy = None
-        for seed in _SEEDERS:
+        for seed in SEEDERS:
             seed(0)
 
     def _random_bits(self, count: int) -> int:

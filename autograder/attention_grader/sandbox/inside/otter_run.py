@@ -1,21 +1,16 @@
 """Running the notebook of an Otter course as Otter does, so that it gets the same scores."""
 
-import random
 from collections.abc import Mapping, Sequence
 from types import CodeType
 from typing import Any
 
-import numpy as np
-
 from attention_grader.sandbox import wire
 from attention_grader.sandbox.calls import Failure
 from attention_grader.sandbox.inside.checkpoints import Checkpoints
-from attention_grader.sandbox.inside.interpreter import Interpreter
+from attention_grader.sandbox.inside.interpreter import SEEDERS, Interpreter
 from attention_grader.sandbox.inside.notebook import NotebookRun
 from attention_grader.sandbox.inside.statements import Statement
 
-# Kept here because `np.random.seed = 42`, a common slip, replaces the function itself.
-_SEEDERS = (random.seed, np.random.seed)
 # These may come from the sandbox, and not from the student's code.
 _NOT_THEIR_FAULT = frozenset({"ImportError", "PermissionError"})
 
@@ -52,7 +47,7 @@ class OtterRun(NotebookRun):
         if seed is not None and variable:
             self.namespace[variable] = seed
         elif seed is not None:
-            for seeder in _SEEDERS:
+            for seeder in SEEDERS:
                 seeder(seed)
 
     def _is_essential(self, statement: Statement) -> bool:
