@@ -139,3 +139,11 @@ def test_a_workers_death_costs_only_its_task():
 
     results = dict(run_tasks(lambda: contextlib.nullcontext(square), 6, jobs=2))
     assert results == {0: 0, 1: 1, 2: 4, 3: None, 4: 16, 5: 25}
+
+
+def test_tasks_that_waited_at_a_dead_worker_are_done_by_another():
+    def square(number):
+        return os._exit(1) if number % 20 == 3 else number * number
+
+    results = sorted(run_tasks(lambda: contextlib.nullcontext(square), 100, jobs=2))
+    assert results == [(n, None if n % 20 == 3 else n * n) for n in range(100)]

@@ -1,4 +1,4 @@
-"""Forked workers that take one task at a time, so that a death is traced to its task."""
+"""Forked workers that do one task at a time, so that a death is traced to its task."""
 
 import contextlib
 import multiprocessing
@@ -12,6 +12,9 @@ from contextlib import AbstractContextManager
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
+
+# So that no worker waits while the results of others are being written.
+_TASKS_AHEAD = 8
 
 _Result = TypeVar("_Result")
 # Entered once in each worker. It gives the function that does the task of a given number.
@@ -42,36 +45,46 @@ def _in_workers(
 ) -> Iterator[tuple[int, _Result | None]]:
     waiting = deque(range(count))
     processes: list[BaseProcess] = []
-    busy: dict[Any, int] = {}
+    # Each worker's tasks, of which it is doing the first.
+    busy: dict[Any, deque[int]] = {}
+    cores = _own_cores(jobs)
+    core_of: dict[Any, int | None] = {}
 
-    def hand_out(connection: Connection) -> None:
-        busy[connection] = waiting.popleft()
-        with contextlib.suppress(ConnectionError):
-            connection.send(busy[connection])
+    def hand_out(connection: Connection, tasks: deque[int]) -> None:
+        # Near the end, no task waits behind a slow one while another worker is idle.
+        while waiting and len(tasks) < (_TASKS_AHEAD if len(waiting) > jobs * _TASKS_AHEAD else 1):
+            tasks.append(waiting.popleft())
+            with contextlib.suppress(ConnectionError):
+                connection.send(tasks[-1])
+        if tasks:
+            busy[connection] = tasks
 
     try:
         while waiting or busy:
             while waiting and len(busy) < jobs:
                 ours, theirs = multiprocessing.Pipe()
+                taken = {core_of[each] for each in busy}
+                core_of[ours] = next((core for core in cores if core not in taken), None)
                 process = multiprocessing.get_context("fork").Process(
-                    target=_work, args=(setup, theirs)
+                    target=_work, args=(setup, theirs, core_of[ours])
                 )
                 process.start()
                 processes.append(process)
                 theirs.close()
-                hand_out(ours)
+                hand_out(ours, deque())
             for connection in wait(list(busy)):
                 assert isinstance(connection, Connection)
-                task = busy.pop(connection)
+                tasks = busy.pop(connection)
+                task = tasks.popleft()
                 try:
                     result = connection.recv()
                 except (EOFError, ConnectionError):
+                    waiting.extendleft(reversed(tasks))
                     yield task, None
                     continue
                 if isinstance(result, Exception):
                     raise result
-                if waiting:
-                    hand_out(connection)
+                hand_out(connection, tasks)
                 yield task, result
     finally:
         for worker in processes:
@@ -80,7 +93,19 @@ def _in_workers(
             worker.join()
 
 
-def _work(setup: WorkerSetup[_Result], connection: Connection) -> None:
+def _own_cores(jobs: int) -> list[int]:
+    """One for each worker, if they fill the machine.
+
+    A worker and its sandbox take turns hundreds of times a notebook, which is cheapest on one core.
+    """
+    cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+    return cores if len(cores) == jobs else []
+
+
+def _work(setup: WorkerSetup[_Result], connection: Connection, core: int | None) -> None:
+    if core is not None:
+        with contextlib.suppress(OSError):
+            os.sched_setaffinity(0, {core})
     # The parent alone hears Ctrl-C. SIGTERM unwinds, so that nothing is left half done.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())

@@ -17,6 +17,8 @@ from attention_grader.sandbox.confinement.syscalls import LIBC, compile_filter, 
 from attention_grader.sandbox.extras import Extras
 
 NOBODY = 65534
+# A rule cannot be taken out of a ruleset, and each fork pays for all that it holds.
+_SCRATCHES_PER_RULESET = 100
 
 _PR_SET_PDEATHSIG, _PR_SET_KEEPCAPS = 1, 8
 _CAPABILITY_VERSION, _CAP_DAC_OVERRIDE = 0x20080522, 1
@@ -44,10 +46,12 @@ class Walls:
         self._ruleset = self._jail = None
         self._needs_to_pass_modes = False
         self._home = home
+        self._scratches = 0
         python = readable.python_files(hidden, extras.readable + extras.metadata)
         if _has_landlock():
             listed = [*readable.standard_paths(), *readable.site_paths(), *extras.sites]
-            self._ruleset = _ruleset([*python, *readable.system_libraries(hidden)], listed)
+            self._rules = [*python, *readable.system_libraries(hidden)], listed
+            self._ruleset = _ruleset(*self._rules)
             needed = (*listed, str(home.parent))
             self._needs_to_pass_modes = not all(_open_to_all(Path(path)) for path in needed)
         elif self._is_root and jail.can_enter():
@@ -61,7 +65,11 @@ class Walls:
         scratch = Path(tempfile.mkdtemp(prefix="scratch-", dir=self._jail or self._home))
         if self._is_root:
             os.chown(scratch, NOBODY, NOBODY)
+        self._scratches += 1
         if self._ruleset:
+            if self._scratches % _SCRATCHES_PER_RULESET == 0:
+                old, self._ruleset = self._ruleset, _ruleset(*self._rules)
+                os.close(old._fd)
             # Not its parent, where one submission could leave a file for the next.
             self._ruleset.allow(scratch)
         return scratch

@@ -22,6 +22,7 @@ from attention_grader.sandbox.extras import Extras
 from attention_grader.sandbox.inside.magics import transformer
 from attention_grader.sandbox.inside.server import Server
 from attention_grader.sandbox.inside.statements import statements
+from attention_grader.sandbox.inside.warm_up import warm_up
 from attention_grader.sandbox.working_copy import WorkingCopy, remove_folder
 
 # What notebooks commonly import, paid for once and not by each fork.
@@ -146,6 +147,7 @@ def main(control_descriptor: int, temporary_folder: str) -> None:
     for name in _PRELOADED:
         importlib.import_module(name)
     transformer()
+    warm_up()
     control = socket.socket(fileno=control_descriptor)
     with contextlib.suppress(ConnectionError), control.makefile("rb") as lines:
         if not (settings := lines.readline()):
