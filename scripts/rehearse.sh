@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Rehearse Gradescope in a fresh Debian root file system. docs/gradescope.md says what this covers.
+# Rehearse Gradescope in a fresh Debian root file system. docs/architecture.md says what it covers.
 set -euo pipefail
 bin=$(cd "$1" && pwd)
 

@@ -22,7 +22,8 @@ from attention_grader.intake.collect import single
 from attention_grader.intake.packed_checks import NO_CHECKS
 from attention_grader.scoring.marks import Marks
 from attention_grader.scoring.score import score
-from tests.compiling.courses import MASTER, ROOT, case, code, markdown, question, raw
+from tests.compiling.courses import MASTER, case, code, markdown, question, raw
+from tests.engine.test_courses import blocks
 
 
 def contents(folder):
@@ -164,13 +165,13 @@ def test_a_disk_that_fills_up_leaves_the_old_build_whole(course):
 
 
 def follow_the_worked_example(course):
-    page = (ROOT / "docs/customising.md").read_text(encoding="utf-8")
-    kinds = {"Raw": raw, "Markdown": markdown, "Code": code}
-    cells = re.findall(r"^(\w+) cell:\n\n```\w+\n(.*?)\n```", page, re.MULTILINE | re.DOTALL)
-    course.insert([kinds[kind](source) for kind, source in cells])
-    for diff in re.findall(r"```diff\n(.*?)```", page, re.DOTALL):
-        old, new = ("".join(re.findall(rf"^\{sign}(.*\n)", diff, re.MULTILINE)) for sign in "-+")
-        course.edit(POINTS, old, new)
+    table, diff = blocks("The master")
+    kinds = {"raw": raw, "markdown": markdown, "code": code}
+    cells = re.findall(r"^(\w+) +(.*(?:\n {10}.*)*)", table, re.MULTILINE)
+    course.insert([kinds[kind](source.replace("\n" + " " * 10, "\n")) for kind, source in cells])
+    old, new = ("".join(re.findall(rf"^\{sign}(.*\n)", diff, re.MULTILINE)) for sign in "-+")
+    course.edit(POINTS, old, new)
+    course.edit(POINTS, "\npoints: 10\n", "\npoints: 10.5\n")
 
 
 def test_the_worked_example_of_the_docs_is_graded_in_its_section(course, tmp_path):

@@ -1,4 +1,4 @@
-"""The final check's figures in docs/accuracy.md: `python -m tests.selfcheck.measure`."""
+"""The final check's figures in solutions/README.md: `python -m tests.selfcheck.measure`."""
 
 import tempfile
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Whether a plain folder or zip holds a class or one student's work. docs/lms.md has the rule."""
+"""Whether a plain folder or zip holds a class or one student's work. See docs/reference.md."""
 
 from collections import defaultdict
 from collections.abc import Sequence

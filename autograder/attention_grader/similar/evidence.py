@@ -11,7 +11,7 @@ from attention_grader.similar.chance import Chance, Couple, weight_at
 from attention_grader.similar.matching import FEW, Index, Keys, Rule, Weights
 from attention_grader.similar.passages import Kind, Passage, keys_of
 
-# Code is weighed in operations, and wording in words. docs/similar.md says how to measure them.
+# Code is weighed in operations, and wording in words. benchmarks/copying/ measures the rules.
 RULES: dict[Kind, Rule] = {
     "code": Rule(enough=11, least=1, part=0.3, rare_anyway=0.3, most=20, enough_parts=1.4),
     "wording": Rule(enough=18, least=3, part=0.1, rare_anyway=0.4, most=20, enough_parts=5),

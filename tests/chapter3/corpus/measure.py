@@ -1,4 +1,4 @@
-"""The figures of docs/accuracy.md: `python -m tests.chapter3.corpus.measure [BATCH ...]`."""
+"""The figures of solutions/README.md: `python -m tests.chapter3.corpus.measure [BATCH ...]`."""
 
 import sys
 from collections import Counter
