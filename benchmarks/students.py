@@ -53,7 +53,8 @@ _ATTENTION_IN_LOOPS = (
 
 
 def read_notebook(dist: Path, kind: str = "solution", language: str = "en") -> Notebook:
-    [path] = (dist / kind).glob(f"*-{language}.ipynb")
+    [solved] = (dist / "solution").glob(f"*-{language}.ipynb")
+    path = dist / kind / solved.name
     notebook: Notebook = json.loads(path.read_bytes())
     for cell in notebook["cells"]:
         cell["source"] = "".join(cell["source"])
