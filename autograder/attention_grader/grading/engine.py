@@ -22,7 +22,7 @@ from attention_grader.judging.judge import Exam, Judge
 from attention_grader.judging.loading import CourseModules, course_line
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox.clock import Clock
-from attention_grader.sandbox.host import Sandbox, readable_bytes
+from attention_grader.sandbox.host import Sandbox, readable_bytes, require_system
 from attention_grader.sandbox.launch import ZygoteProcess
 from attention_grader.sandbox.session import Session
 from attention_grader.scoring.findings import Findings, Outcome, TestResult
@@ -51,6 +51,8 @@ class Engine:
         self._clock = clock
         # These three are of the paper that is being graded.
         self.bundle = bundle
+        # Before any library is installed for nothing.
+        require_system(confined=confined)
         with contextlib.ExitStack() as resources:
             self.workplace = resources.enter_context(Workplace(bundle.needs, origin))
             with self.workplace.judging():

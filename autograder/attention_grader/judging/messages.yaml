@@ -29,6 +29,9 @@ slip.wide:
 slip.import:
   en: "{place}: `{module}` is not there during grading, which offers only the standard library, NumPy, matplotlib and pytest."
   zh: "{place}：评分环境中没有 `{module}`，只有标准库、NumPy、matplotlib 和 pytest。"
+slip.not_required:
+  en: "{place}: `{module}` is not there during grading, which offers only the standard library, this assignment's libraries and the files that you hand in."
+  zh: "{place}：评分环境中没有 `{module}`，只有标准库、本次作业用到的库和你一并提交的文件。"
 slip.not_installed:
   en: "{place}: the grader has `{module}`, but this Python does not. Run `%pip install {module}` to try your code here."
   zh: "{place}：评分环境中有 `{module}`，但你的 Python 还没有安装。请先运行 `%pip install {module}`。"

@@ -21,7 +21,7 @@ _NO_SUCH_KEYWORD = re.compile(r"([\w.<>]+)\(\) got an unexpected keyword argumen
 _BARE_LETTER = re.compile(r"\w+ *= *\w *(#.*)?")
 # By the name under which students use them without importing them.
 _LIBRARY_OF = {"torch": "torch", "F": "torch", "nn": "torch", "scipy": "scipy", "pd": "pandas"}
-_NEEDS_IMPORT = {"math", "pytest", "numpy", "warnings", "itertools", "inspect", "plt"}
+_NEEDS_IMPORT = {"math", "pytest", "numpy", "warnings", "itertools", "inspect", "plt", "pd"}
 _WELL_KNOWN = {"torch", "tensorflow", "jax", "scipy", "sklearn", "pandas", "einops", "google"}
 # PyTorch's ways, by NumPy's error and the failing line, with the key of NumPy's own way.
 _HABITS = {
@@ -148,7 +148,7 @@ class Slips:
         may_follow = name not in via and len(via) < _LONGEST_CHAIN and not is_local
         if may_follow and self._student.why_missing(name):
             return self.of_name(name, via)
-        if library := _LIBRARY_OF.get(name):
+        if not failure.has_libraries and (library := _LIBRARY_OF.get(name)):
             return self._first.setdefault(f"import {library}", _import(library, failure, where))
         if name in _NEEDS_IMPORT:
             advice = Phrase("advice.import")
@@ -182,6 +182,8 @@ def _syntax(failure: Failure, where: Phrase) -> Phrase:
 
 
 def _import(module: str, failure: Failure, where: Phrase) -> Phrase:
+    if failure.has_libraries:
+        return Phrase("slip.not_required", place=where, module=module[:_CHARS])
     if module in ("pytest", "matplotlib"):
         # Only on a student's own computer.
         return Phrase("slip.not_installed", place=where, module=module)

@@ -131,6 +131,8 @@ class Failure:
     uses: tuple[str, ...] = ()
     # The numbers in the variables of that line, as text.
     values: str = ""
+    # The course has libraries of its own, so advice cannot say which there are.
+    has_libraries: bool = False
 
 
 @dataclass(frozen=True)

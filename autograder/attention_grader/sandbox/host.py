@@ -23,6 +23,7 @@ from attention_grader.sandbox.watchdog import Allowance, StoppedError
 
 _PACKAGE = Path(attention_grader.__file__).parent
 _SHARED_FOLDERS = ("/tmp", "/var/tmp", "/dev/shm")
+_UNCONFINED = "Student code cannot be confined on this machine: {}."
 
 _Result = TypeVar("_Result")
 
@@ -137,20 +138,14 @@ class Sandbox:
             session.close()
 
     def _prepare(self) -> None:
-        if self._confined:
-            if reason := self._confine():
-                raise ConfinementError(
-                    f"Student code cannot be confined on this machine: {reason}."
-                )
-        elif hasattr(os, "fork"):
+        require_system(confined=self._confined)
+        if not self._confined:
             self._zygote.configure(self._settings)
-        else:
-            raise UserError("Notebooks cannot be run on Windows itself. Run this in WSL 2.")
+        elif reason := self._confine():
+            raise ConfinementError(_UNCONFINED.format(reason))
 
     def _confine(self) -> str | None:
         """What stands in the way, if anything."""
-        if sys.platform != "linux":
-            return "this is not Linux"
         try:
             self._zygote.configure(self._settings)
             breaches = self._probe()
@@ -170,6 +165,14 @@ class Sandbox:
             breaches = child.ask(lambda _: request, lambda message, _: message, allowance)
         assert isinstance(breaches, wire.Breaches)
         return breaches.found
+
+
+def require_system(*, confined: bool) -> None:
+    """The refusals that need no trial."""
+    if confined and sys.platform != "linux":
+        raise ConfinementError(_UNCONFINED.format("this is not Linux"))
+    if not hasattr(os, "fork"):
+        raise UserError("Notebooks cannot be run on Windows itself. Run this in WSL 2.")
 
 
 def readable_bytes(cells: Mapping[int, str], helpers: Mapping[str, bytes]) -> bytes:

@@ -104,6 +104,7 @@ class NotebookRun:
         before = last_failure(self.failures, failure.missing_name) if failure.missing_name else None
         uses = dict.fromkeys((*self._uses(code), *(before.uses if before else ())))
         called_from = cell if cell != failure.cell else None
+        failure = replace(failure, has_libraries=self.interpreter.imports.has_libraries)
         return self._with_lookalike(replace(failure, uses=tuple(uses), called_from=called_from))
 
     def _uses(self, code: object) -> tuple[str, ...]:

@@ -119,7 +119,7 @@ class Imports:
         self, site_paths: list[str], *, real_plots: bool, real: Collection[str] = ()
     ) -> None:
         self._site_paths = site_paths
-        self._real = real
+        self.has_libraries = bool(real)
         self._standing_in = DISPLAY if real_plots else DISPLAY | _PLOTTING
         # Set when code relies on a value that only the real matplotlib could give.
         self.plot_was_read = False
@@ -128,13 +128,13 @@ class Imports:
 
     def end_cell(self, namespace: dict[str, Any]) -> None:
         """Jupyter closes a cell's figures when it ends."""
-        if self._real:
+        if self.has_libraries:
             figures.close_all()
             # The real IPython's finds no shell, and the next magic would fail on that.
             namespace.pop("get_ipython", None)
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        if self._real and name.partition(".")[0] != "otter":
+        if self.has_libraries and name.partition(".")[0] != "otter":
             return None
         if name.partition(".")[0] in self._standing_in:
             return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
