@@ -143,7 +143,7 @@ def test_the_answer_counts_despite(sandbox, cells):
 
 
 def test_each_sandbox_has_the_confinement_of_its_name(sandboxes):
-    source = "import os\nexists = os.path.exists('/proc')\nlisted = bool(os.listdir('/proc'))"
+    source = "import os\nexists = os.path.exists('/proc/1')\nlisted = bool(os.listdir('/proc/1'))"
     expected = {"Landlock": (True, None), "chroot": (False, None), "file modes": (True, True)}
     for name, sandbox in sandboxes.items():
         with sandbox.run({1: source}) as student:

@@ -3,6 +3,7 @@
 `--self-test` grades the solution. `--for-otter` grades for `otter run`, outside any image.
 """
 
+import gc
 import json
 import sys
 from pathlib import Path
@@ -15,8 +16,12 @@ from attention_grader.sandbox.launch import ZygoteProcess
 def main(root: Path, *, self_test: bool, for_otter: bool) -> None:
     # Started before the slow imports, so that its own run beside them.
     zygote = ZygoteProcess()
+    # The collector would find no garbage among the modules, now or at exit.
+    gc.disable()
     from attention_grader.grading.gradescope_layout import check_solution, grade_unpacked
 
+    gc.freeze()
+    gc.enable()
     jail = Path(sys.prefix, "jail")
     if self_test:
         check_solution(root, zygote, jail)

@@ -8,14 +8,10 @@ student's code printed is indented below its key, so it is never taken for a key
 import re
 from collections.abc import Iterable, Iterator
 
-import yaml
-
 # Ruby writes a symbol as `:name`.
 _KEY = re.compile(r"""["']?:?([\w-]+)["']?:(?=\s|$)""")
 # A collection starts on the line after its key, which may have a tag or an anchor.
 _COLLECTION = re.compile(r"(?: +[!&]\S*)*[ \r]*\n(?:[ \r]*\n)*( +)(?=\S)")
-# The base loaders keep every value as text, so an unquoted 00012345 is not read as octal.
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 # Deeper than any key that is looked for.
 _DEEP = " " * 40
 
@@ -54,8 +50,12 @@ def items(value: str) -> list[str]:
 
 def parsed(value: str) -> object:
     """A small value as text, lists and dicts. None if it is not valid YAML."""
+    import yaml  # Slow to import, and only an export needs it.
+
+    # The base loaders keep every value as text, so an unquoted 00012345 is not read as octal.
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
-        return yaml.load(f"value:{value}", _LOADER)["value"]
+        return yaml.load(f"value:{value}", loader)["value"]
     except (yaml.YAMLError, RecursionError):
         return None
 

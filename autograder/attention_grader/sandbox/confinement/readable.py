@@ -1,6 +1,7 @@
 """What student code may read: Python, NumPy, matplotlib, pytest and a course's libraries."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -17,6 +18,7 @@ LOADER_CACHE = "/etc/ld.so.cache"
 OWN_MAPS = "/proc/self/maps"
 
 _STANDARD_LIBRARY = Path(os.__file__).parent
+_C_LIBRARY = re.compile(r"/libc\.[^/]*$")
 
 
 def standard_paths() -> list[str]:
@@ -52,7 +54,7 @@ def python_files(hidden: Iterable[Path], of_course: Iterable[str] = ()) -> list[
 def system_libraries(hidden: Iterable[Path]) -> list[Path]:
     """What Python's extension modules link to, such as libz."""
     mapped = Path(OWN_MAPS).read_text(encoding="utf-8", errors="replace").split()
-    folders = {Path(name).parent for name in mapped if Path(name).name.startswith("libc.")}
+    folders = {Path(name).parent for name in mapped if _C_LIBRARY.search(name)}
     # A Python from conda or pyenv keeps some beside itself.
     beside = [] if sys.base_prefix == "/usr" else Path(sys.base_prefix, "lib").glob("*.so*")
     roots = [*folders, *beside, Path(LOADER_CACHE)]

@@ -148,6 +148,9 @@ def main(control_descriptor: int, temporary_folder: str) -> None:
         importlib.import_module(name)
     transformer()
     warm_up()
+    # While the judge is still starting. A failure shows later, if the walls are needed.
+    with contextlib.suppress(Exception):
+        importlib.import_module("attention_grader.sandbox.confinement.walls")
     control = socket.socket(fileno=control_descriptor)
     with contextlib.suppress(ConnectionError), control.makefile("rb") as lines:
         if not (settings := lines.readline()):
