@@ -1,6 +1,5 @@
 """The proof that an Otter course can be graded here: its solution passes its tests."""
 
-import contextlib
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -8,10 +7,10 @@ from msgspec.structs import replace
 from attention_grader.compiling.compiler import Compiled
 from attention_grader.compiling.from_otter.compiler import OtterBuild
 from attention_grader.compiling.proof import failure_text
-from attention_grader.errors import ConfinementError, UserError, refuse
+from attention_grader.errors import UserError, refuse
 from attention_grader.grading.bundle import Bundle
-from attention_grader.grading.engine import Engine
 from attention_grader.grading.otter_tests.running import HandedOver
+from attention_grader.grading.trial import try_notebooks
 from attention_grader.intake.models import Cell, Notebook
 from attention_grader.scoring.findings import Findings, TestResult
 
@@ -29,9 +28,8 @@ def prove_otter_course(build: OtterBuild) -> tuple[HandedOver, list[str], bool]:
     """What the solution's objects were handed, what to tell, and whether it earns everything."""
     compiled, edition = build.compiled, build.compiled.main_edition
     solution, learned = edition.numbered(edition.solution), HandedOver()
-    with _engine(compiled, compiled.bundle) as engine:
-        solved = _graded(engine, solution, learned)
-        blank = _graded(engine, edition.numbered(edition.student))
+    handout = edition.numbered(edition.student)
+    solved, blank = _graded(compiled, compiled.bundle, learned, solution, handout)
     failing = [test for test in solved.tests if test.outcome.credit < 1 and _is_a_case(test)]
     outdated = _passing_with_numpy_1(compiled, solution, failing, learned)
     broken = [test for test in failing if test not in outdated]
@@ -44,25 +42,18 @@ def prove_otter_course(build: OtterBuild) -> tuple[HandedOver, list[str], bool]:
     return learned, remarks, not failing
 
 
-@contextlib.contextmanager
-def _engine(compiled: Compiled, bundle: Bundle) -> Iterator[Engine]:
-    """Confined where that can be done, since a solution that needs the network must fail now."""
-    try:
-        engine = Engine(bundle, compiled.materials.in_zip)
-    except ConfinementError:
-        engine = Engine(bundle, compiled.materials.in_zip, confined=False)
-    with engine:
-        yield engine
-
-
-def _graded(engine: Engine, cells: tuple[Cell, ...], learned: HandedOver | None = None) -> Findings:
-    [language] = engine.bundle.handout.cells
-    helpers = {} if learned is None else engine.workplace.handed_in
+def _graded(
+    compiled: Compiled, bundle: Bundle, learned: HandedOver, *notebooks: tuple[Cell, ...]
+) -> list[Findings]:
+    """The first notebook is the solution."""
+    [language] = bundle.handout.cells
     # With a cell of its own, since an untouched handout is not even run.
-    findings = engine.grade(Notebook("", language, (*cells, Cell("code", "0")), helpers), learned)
-    if findings.status != "graded":
-        raise UserError(f"The master's tests broke: {findings.fault or findings.status}.")
-    return findings
+    solution, *others = (Notebook("", language, (*cells, Cell("code", "0"))) for cells in notebooks)
+    graded = try_notebooks(bundle, compiled.materials.in_zip, solution, others, learned)
+    for findings in graded:
+        if findings.status != "graded":
+            raise UserError(f"The master's tests broke: {findings.fault or findings.status}.")
+    return graded
 
 
 def _is_a_case(test: TestResult) -> bool:
@@ -76,11 +67,9 @@ def _passing_with_numpy_1(
     if not (failing and (otter := compiled.bundle.otter)):
         return []
     display = {name: (_AS_NUMPY_1, *otter.display.get(name, ())) for name in otter.tested}
-    with _engine(
-        compiled, replace(compiled.bundle, otter=replace(otter, display=display))
-    ) as engine:
-        tests = _graded(engine, solution, learned).tests
-    passing = {(test.question, test.name) for test in tests if test.outcome.credit}
+    bundle = replace(compiled.bundle, otter=replace(otter, display=display))
+    [findings] = _graded(compiled, bundle, learned, solution)
+    passing = {(test.question, test.name) for test in findings.tests if test.outcome.credit}
     return [test for test in failing if (test.question, test.name) in passing]
 
 
