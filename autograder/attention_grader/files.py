@@ -6,6 +6,7 @@
 import contextlib
 import io
 import os
+import sys
 import time
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
@@ -23,10 +24,13 @@ def named_in(folder: Path, name: str) -> Path:
     return folder / name
 
 
-def write_atomically(path: Path | str, content: bytes) -> None:
-    """Replace `path` in one step, creating its folder if needed."""
+def write_atomically(path: Path | str, content: bytes, *, is_derived: bool = False) -> None:
+    """Replace `path` in one step, creating its folder if needed.
+
+    A file that `is_derived` need not survive a power cut, since it is checked and made again.
+    """
     while True:
-        partial = _written_beside(path, content)
+        partial = _written_beside(path, content, reserved=is_derived)
         try:
             return os.replace(partial, path)
         except FileNotFoundError:
@@ -37,11 +41,13 @@ def write_atomically(path: Path | str, content: bytes) -> None:
             raise
 
 
-def write_if_changed(path: Path | str, content: bytes) -> None:
-    with contextlib.suppress(FileNotFoundError):
-        if os.stat(path).st_size == len(content) and content_of(path) == content:
-            return
-    write_atomically(path, content)
+def write_if_changed(path: Path | str, content: bytes, *, is_derived: bool = False) -> None:
+    try:
+        size = os.stat(path).st_size
+    except FileNotFoundError:
+        return write_atomically(path, content)
+    if size != len(content) or content_of(path) != content:
+        write_atomically(path, content, is_derived=is_derived)
 
 
 def content_of(path: Path | str) -> bytes | None:
@@ -89,7 +95,9 @@ def remove_partial_files(folder: Path | str) -> None:
                 _remove(os.path.join(folder, name))
 
 
-def _written_beside(path: Path | str, content: bytes, mode: int = 0o666) -> str:
+def _written_beside(
+    path: Path | str, content: bytes, mode: int = 0o666, *, reserved: bool = False
+) -> str:
     """A hidden file with the content, in the folder of `path`."""
     folder = os.path.dirname(path) or os.curdir
     partial = os.path.join(folder, f".{os.urandom(6).hex()}{PARTIAL_SUFFIX}")
@@ -100,6 +108,10 @@ def _written_beside(path: Path | str, content: bytes, mode: int = 0o666) -> str:
         descriptor = os.open(partial, _NEW_FILE, mode)
     try:
         with io.BufferedWriter(io.FileIO(descriptor, "w")) as file:
+            if reserved and sys.platform == "linux":
+                # Otherwise ext4 waits for the disk whenever a new file replaces an old one.
+                with contextlib.suppress(OSError):
+                    os.posix_fallocate(descriptor, 0, len(content))
             file.write(content)
     except BaseException:
         _remove(partial)

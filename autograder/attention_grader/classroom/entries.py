@@ -120,6 +120,10 @@ class Entries:
             if any(each.origin == submission.origin for each in entry.submissions)
         ]
 
+    def sittings_of(self, student: str) -> set[int]:
+        """Those that they handed something in for."""
+        return {each.sitting for part in self.parts_of(student) for each in part.submissions}
+
     def has_submitted(self, student: str) -> bool:
         return any(part.submissions for part in self.parts_of(student))
 

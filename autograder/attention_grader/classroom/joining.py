@@ -50,7 +50,7 @@ def join_by_roster(record: ClassRecord, roster: Sequence[Person]) -> Iterator[st
     entries = record.entries
     students = {student: _own_aliases(record, student) for student in entries.students()}
     matches = match(
-        students, Directory(enumerate(roster)), {s: _sittings(record, s) for s in students}
+        students, Directory(enumerate(roster)), {s: record.entries.sittings_of(s) for s in students}
     )
     by_line, sharing = defaultdict(list), Counter(matches.sure.values())
     for student, line in matches.sure.items():
@@ -103,12 +103,8 @@ def _are_apart(record: ClassRecord, entry: str, other: str, found: Found[str]) -
         return True
     if found.evidence == "key":
         return any(are_two_people(first, second) for first in ours for second in theirs)
-    one_sitting = bool(_sittings(record, entry) & _sittings(record, other))
+    one_sitting = bool(record.entries.sittings_of(entry) & record.entries.sittings_of(other))
     return disagree(ours, theirs, one_sitting=one_sitting)
-
-
-def _sittings(record: ClassRecord, student: str) -> set[int]:
-    return {each.sitting for part in record.entries.parts_of(student) for each in part.submissions}
 
 
 def _is_proven(record: ClassRecord, entry: str, other: str, found: Found[str]) -> bool:

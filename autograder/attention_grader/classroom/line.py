@@ -41,6 +41,8 @@ class AttemptLine(Struct, frozen=True, array_like=True):
     verdict: Verdict
     first_mistake: str
     variant: int | None
+    # As in `Attempt`.
+    answers: dict[str, str]
     # The work that stands, then any late resubmission that did not beat it.
     works: tuple[WorkLine, ...]
     # Sentences on what the instructor should know, such as lateness.
@@ -56,6 +58,7 @@ class AttemptLine(Struct, frozen=True, array_like=True):
             score.verdict,
             score.mistakes[0].mistake.family if score.mistakes else "",
             attempt.variant,
+            attempt.answers,
             tuple(WorkLine.of(each.work) for each in shown if each and each.work),
             tuple(_circumstances(attempt)),
         )

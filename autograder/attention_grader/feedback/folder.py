@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from attention_grader.classroom.entries import Entry
 from attention_grader.classroom.facts import Announced
+from attention_grader.classroom.line import Line
 from attention_grader.classroom.record import ClassRecord
 from attention_grader.classroom.store import STORE_FILE, STORE_FORMAT, Store
 from attention_grader.errors import UserError
@@ -61,15 +62,18 @@ class ResultsFolder:
         news = []
         for key, entry in sorted(self.record.entries.by_id.items()):
             last = self._announced.get(key)
-            if last is None or last.as_of < entry.revision:
-                student = self.record.entries.student_of(key)
+            is_news = last is None or last.as_of < entry.revision
+            if not is_news and self._written.get(key) == entry.revision:
+                continue
+            line = self._line(entry)
+            if is_news:
                 grade = (
-                    self.record.line(key).in_words if student == key else f"joined with {student}"
+                    line.in_words if line else f"joined with {self.record.entries.student_of(key)}"
                 )
                 if last and last.grade != grade:
                     _tell(f"Changed: {self._label(key)}: from {last.grade} to {grade}.")
                 news.append(Announced(key, grade, entry.revision))
-            self._write(entry)
+            self._write(entry, line)
         if news:
             with self.record.writing():
                 self.record.add(*filter(self._is_unrecorded, news))
@@ -79,20 +83,23 @@ class ResultsFolder:
     def write_files(self, entries: Iterable[str]) -> None:
         """For a long command, so that results appear as it goes."""
         self._write_rubric()
-        for entry in entries:
-            self._write(self.record.entries.by_id[self.record.entries.student_of(entry)])
+        for key in entries:
+            entry = self.record.entries.by_id[self.record.entries.student_of(key)]
+            self._write(entry, self._line(entry))
 
-    def _write(self, entry: Entry) -> None:
+    def _line(self, entry: Entry) -> Line | None:
+        """None for an entry that was joined into another. Asking brings the cache up to date."""
+        is_student = self.record.entries.student_of(entry.id) == entry.id
+        return self.record.line(entry.id) if is_student else None
+
+    def _write(self, entry: Entry, line: Line | None) -> None:
         if self._written.get(entry.id) == entry.revision:
             return
         files = StudentFiles(self.path, entry.id)
-        if self.record.entries.student_of(entry.id) != entry.id:
+        if line is None:
             files.remove()
-        else:
-            # Asking for the line brings the cache up to date too.
-            person = self.record.line(entry.id).person
-            if files.are_behind(entry, self._stamps.pop(entry.id, None) or files.stamp()):
-                files.write(entry, person, self.record.standing(entry.id))
+        elif files.are_behind(entry, self._stamps.pop(entry.id, None) or files.stamp()):
+            files.write(entry, line.person, self.record.standing(entry.id))
         self._written[entry.id] = entry.revision
 
     def _write_rubric(self) -> None:

@@ -11,13 +11,13 @@ from markupsafe import Markup
 from attention_grader.feedback.content import (
     REMEMBERED,
     Feedback,
+    ManualQuestion,
     probe_output,
     probe_run,
     words_in,
 )
 from attention_grader.feedback.html import TEMPLATES, page_environment
 from attention_grader.intake.models import Person
-from attention_grader.scoring.findings import Probe
 from attention_grader.scoring.score import RoutedMistake
 from attention_grader.text import Language, figure
 
@@ -44,6 +44,9 @@ class _Layout:
         self._feedback, self._parts = feedback, parts
         self._rubric, self._score = feedback.rubric, feedback.score
 
+    def notice(self, heading: str, lines: list[str], tag: str = "ul") -> Markup:
+        return self._parts["notice"](heading, tuple(lines), tag)
+
     def score_rows(self) -> Markup:
         standing, score = self._feedback.section_standing, self._score
         row, sections = self._parts["score_row"], self._rubric.sections
@@ -63,8 +66,8 @@ class _Layout:
         is_open = not part.tests or part.score != part.max_score
         return self._parts["section_start"](key, section, self._score.earned(key), is_open)
 
-    def probe_runs(self, probe: Probe) -> Markup:
-        return _joined(map(self._parts["probe_run"], probe.runs))
+    def manual_questions(self, key: str) -> Markup:
+        return _joined(map(self._manual_question, self._feedback.manual_questions[key]))
 
     def tested_questions(self, key: str) -> Markup:
         return _joined(self._tested_questions(key))
@@ -72,6 +75,20 @@ class _Layout:
     def what_next(self) -> Markup:
         routes = tuple(self._rubric.routes[key] for key in self._score.routes)
         return self._parts["what_next"](routes, self._rubric.review_plan)
+
+    def _manual_question(self, question: ManualQuestion) -> str:
+        parts, probe = self._parts, question.probe
+        pieces = [
+            parts["mark"](
+                question.title, question.score, question.max_score, question.stale, question.carried
+            ),
+            parts["comment"](question.comment) if question.comment else "",
+            parts["answer"](question.answer) if question.answer else "",
+        ]
+        if probe:
+            runs = map(parts["probe_run"], probe.runs)
+            pieces += (parts["probe_start"](probe.name, probe.summary), *runs, "</details>\n")
+        return f'<div class="question">\n{"".join(pieces)}</div>\n'
 
     def _tested_questions(self, key: str) -> Iterator[Markup]:
         feedback, tests = self._feedback, self._score.sections[key].tests
@@ -112,7 +129,7 @@ def _template(language: Language) -> jinja2.Template:
     return environment.get_template(path.name)
 
 
-def _joined(parts: Iterable[Markup]) -> Markup:
+def _joined(parts: Iterable[str]) -> Markup:
     return Markup("".join(parts))
 
 

@@ -81,8 +81,12 @@ class _ResultsFile:
 
     def _awarded(self, key: str) -> Fraction | None:
         """A section's known points before adjustments, but for those that Gradescope adds."""
-        questions = self.score.sections[key].unadjusted.items()
-        own = [p for name, p in questions if p is not None and name not in self.outlined]
+        part = self.score.sections[key]
+        if not (self.outlined or self.feedback.attempt.terms.adjusted):
+            return part.score
+        own = [
+            p for name, p in part.unadjusted.items() if p is not None and name not in self.outlined
+        ]
         return known_sum(own) if own else None
 
     def _changes_to_total(self) -> str:
@@ -120,7 +124,7 @@ class _ResultsFile:
             "\n".join([self.feedback.verdict, *self.feedback.verdict_reasons]),
             _bullets(total, sections),
             _bullets(self.say("attempts"), self.feedback.attempts()),
-            self._comment(self.feedback.comment()),
+            _comment(self.feedback.comment(), self.language),
             self._routes(score.routes),
         )
         entry = _entry(self.say("summary"), output, "after_published", "summary")
@@ -227,7 +231,7 @@ class _ResultsFile:
         if not any(q.score is not None or q.stale or q.comment for q in questions):
             yield _entry(title, worth, "visible", key)
             return
-        output = _bullets(worth, [self._mark(question) for question in questions])
+        output = _bullets(worth, [*map(self._mark, questions)])
         entry = _entry(title, output, "after_published", key)
         if (awarded := self._awarded(key)) is not None:
             points = self.rubric.sections[key].questions
@@ -238,17 +242,12 @@ class _ResultsFile:
         yield entry
 
     def _mark(self, question: ManualQuestion) -> str:
-        if question.score is None:
-            mark = self.say("mark_stale" if question.stale else "mark_missing")
-        else:
-            mark = f"{figure(question.score)} / {figure(question.max_score)}"
-        line = self.say("labelled", label=question.title, value=mark)
+        line = _mark(
+            question.title, question.score, question.max_score, question.stale, self.language
+        )
         if question.carried:
             line += f"\n{self.say('mark_carried')}"
-        return f"{line}\n{self._comment(question.comment)}".rstrip()
-
-    def _comment(self, comment: str) -> str:
-        return _quoted(self.say("comment"), comment) if comment else ""
+        return f"{line}\n{_comment(question.comment, self.language)}".rstrip()
 
     def _probe(self, probe: Probe) -> str:
         runs = [_probe_run(run, self.language) for run in probe.runs]
@@ -301,6 +300,19 @@ def _test_name(section: Section, test: ScoredTest, language: Language) -> str:
 
 def _visibility(section: Section, test: ScoredTest) -> Visibility:
     return "after_published" if test.result.withheld else section.visibility
+
+
+@lru_cache(REMEMBERED)
+def _mark(title: str, earned: float | None, worth: float, stale: bool, language: Language) -> str:
+    if earned is None:
+        mark = said(language, "mark_stale" if stale else "mark_missing")
+    else:
+        mark = f"{figure(earned)} / {figure(worth)}"
+    return said(language, "labelled", label=title, value=mark)
+
+
+def _comment(comment: str, language: Language) -> str:
+    return _quoted(said(language, "comment"), comment) if comment else ""
 
 
 @lru_cache(REMEMBERED)

@@ -77,9 +77,9 @@ class StudentFiles:
             work.origin if work else "",
         )
         remove_partial_files(self._folder)
-        write_if_changed(f"{self._folder}/{PAGE_FILE}", page)
-        write_if_changed(f"{self._folder}/{RESULTS_FILE}", results)
-        write_if_changed(f"{self._folder}/{FINDINGS_FILE}", encode_stored(stamped))
+        files = {PAGE_FILE: page, RESULTS_FILE: results, FINDINGS_FILE: encode_stored(stamped)}
+        for name, content in files.items():
+            write_if_changed(f"{self._folder}/{name}", content, is_derived=True)
 
     def remove(self) -> None:
         """Files that a person put there stay."""

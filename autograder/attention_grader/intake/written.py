@@ -75,6 +75,8 @@ def written_answers(cells: Sequence["Cell"], handout: "Handout") -> Written:
 
 def replace_pictures(answer: str, replacement: Callable[[str], str]) -> str:
     """`replacement` is given the Markdown or HTML of each picture."""
+    if "![" not in answer and "<" not in answer:
+        return answer
     return _CODE_OR_PICTURE.sub(
         lambda found: replacement(found[0]) if found["picture"] else found[0], answer
     )

@@ -11,6 +11,7 @@ from attention_grader.intake.models import Person
 from attention_grader.marking.merge import Merge
 from attention_grader.marking.rows import Reading, Row
 from attention_grader.marking.snapshot import FIRST_SITTING
+from attention_grader.scoring.facts import Change
 from attention_grader.scoring.history import History
 from attention_grader.scoring.marks import answer_fingerprints
 from attention_grader.tables.cells import quoted
@@ -53,16 +54,7 @@ class ImportPlan:
             for student, person in self.newcomers.items()
         ]
         for (student, sitting), rows in self.rows.items():
-            if student in self.newcomers:
-                history = History()
-                answers, is_new = answer_fingerprints(self.record.rubric(sitting), None), True
-            else:
-                attempt = self.record.standing(student, including=sitting).in_sitting(sitting)
-                assert attempt
-                history, answers = attempt.history, attempt.answers
-                is_new = bool(self.sitting) and not self.record.standing(student).in_sitting(
-                    sitting
-                )
+            history, answers, is_new = self._so_far(student, sitting)
             named = next(iter(rows.values())).names[0]
             entry = (
                 student if student in self.newcomers else self.record.entries.named(student, named)
@@ -75,6 +67,20 @@ class ImportPlan:
                 facts.append(Added(student, sitting, bool(self.sitting), by=marker))
             facts += merge.changes
         return facts
+
+    def _so_far(self, student: str, sitting: int) -> tuple[History, dict[str, str], bool]:
+        """Their marks and answers in the sitting, and whether --sitting is what puts them in it."""
+        record = self.record
+        if student in self.newcomers:
+            return History(), answer_fingerprints(record.rubric(sitting), None), True
+        attempts = record.line(student).attempts
+        if len(record.entries.builds) == 1 and sitting in attempts:
+            # All their marks are in this sitting, so their findings need not be read.
+            marks = (fact for fact in record.entries.facts_of(student) if isinstance(fact, Change))
+            return History(marks), attempts[sitting].answers, False
+        attempt = record.standing(student, including=sitting).in_sitting(sitting)
+        assert attempt
+        return attempt.history, attempt.answers, bool(self.sitting) and sitting not in attempts
 
     def _students_in(self, row: Row) -> list[str]:
         """One student, or the members of the group whose Gradescope submission the row names."""
@@ -161,10 +167,10 @@ class ImportPlan:
             return sitting
         if student in self.newcomers or len(self.record.entries.builds) == 1:
             return self.record.last_sitting
-        latest = self.record.standing(student).latest.sitting
-        later = [
-            f.sitting for f in self.record.sittings(student) if f.sitting > latest and f.has_upload
-        ]
+        latest = max(self.record.line(student).attempts)
+        tried = self.record.entries.sittings_of(student)
+        sittings = self.record.sittings(student) if max(tried, default=0) > latest else []
+        later = [each.sitting for each in sittings if each.sitting > latest and each.has_upload]
         if later and (row.credits or row.comments):
             raise UserError(
                 f"{student}'s upload for sitting {later[-1]} could not be graded, so these marks "

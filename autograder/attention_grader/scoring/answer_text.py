@@ -37,6 +37,8 @@ def code_cells(answer: str) -> list[str]:
 
 def replace_outside_code(answer: str, change: Callable[[str], str]) -> str:
     """The answer with its prose changed, and its code cells without their fences."""
+    if "~~~~" not in answer:
+        return change(answer)
     parts = _CODE_CELL.split(answer)
     prose, code = map(change, parts[::3]), [*parts[2::3], ""]
     return "".join(text + source for text, source in zip(prose, code, strict=True))
