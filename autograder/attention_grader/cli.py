@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NoReturn
 
+from attention_grader.cores import core_count
 from attention_grader.errors import ConfinementError, UserError
 from attention_grader.templates import TEMPLATES
 
@@ -222,10 +223,6 @@ def _encoding(name: str) -> str:
     return name
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="attention-grader", description="Build and grade a notebook assignment.")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
@@ -285,7 +282,7 @@ def _parser() -> argparse.ArgumentParser:
     option(
         "--jobs",
         type=lambda text: _whole_number(text, 1, 256),
-        default=_cores(),
+        default=core_count(),
         metavar="N",
         help="submissions at a time (one for each core)",
     )

@@ -30,6 +30,12 @@ def join(*parts: Text) -> Text:
     return Text(en=" ".join(part.en for part in parts), zh="".join(part.zh for part in parts))
 
 
+def listed(parts: Iterable[Text | str], between: str = ", ") -> Text:
+    """A list in each language. A string is the same in both, and `between` is for English."""
+    texts = [Text(part, part) if isinstance(part, str) else part for part in parts]
+    return Text(between.join(text.en for text in texts), "、".join(text.zh for text in texts))
+
+
 def as_lines(parts: Iterable[Text]) -> Text | None:
     """Each distinct line of the parts once. None if there are no parts."""
     lines = dict.fromkeys(line for part in parts for line in lines_of(part))

@@ -1,6 +1,7 @@
 """A results folder's derived files, and what it says when its record is not what it was."""
 
 import shutil
+import sys
 
 import pytest
 
@@ -11,6 +12,14 @@ from attention_grader.scoring.facts import Change
 from tests.marking.classes import ALL_RIGHT
 from tests.records import findings, record, results_folder
 from tests.submitting import PROGRAM, run, snapshot
+
+PUBLISH_WITH_WORKERS = """
+import sys
+from pathlib import Path
+from attention_grader.feedback import folder
+folder._MANY, folder._SHARE, folder.core_count = int(sys.argv[2]), 1, lambda: 2
+folder.ResultsFolder(Path(sys.argv[1])).publish()
+"""
 
 
 def publish(course):
@@ -88,6 +97,23 @@ def test_an_older_copy_of_the_record_says_whose_grades_it_takes_back(course, cap
     publish(course)
     printed = capsys.readouterr().out
     assert "from 10 pass to 6 pending" in printed and "the class record lacks dee" in printed
+
+
+@pytest.mark.parametrize("has_cache", [True, False])
+def test_workers_write_and_print_what_one_process_does(course, tmp_path, has_cache):
+    publish(course)
+    course.folder.add(*(Change(who, 1, q, 1.0) for who in ("ann", "bo") for q in ALL_RIGHT))
+    alone, in_workers = (shutil.copytree(course.results, tmp_path / n) for n in ("one", "many"))
+    if not has_cache:
+        (in_workers / ".cache.sqlite").unlink()
+        (in_workers / ".cache.sqlite").mkdir()
+    printed = [
+        run(sys.executable, "-c", PUBLISH_WITH_WORKERS, results, many).stdout
+        for results, many in ((alone, 99), (in_workers, 1))
+    ]
+    assert printed[0] == printed[1] and "from 6 pending to 10 pass" in printed[0]
+    for file in alone.glob("*/*"):
+        assert file.read_bytes() == (in_workers / file.relative_to(alone)).read_bytes()
 
 
 def test_a_folder_of_a_later_release_is_refused(tmp_path):

@@ -10,8 +10,8 @@ import time
 import psutil
 import pytest
 
-from attention_grader.grading.workers import run_tasks
 from attention_grader.intake.collect import single
+from attention_grader.workers import run_tasks
 from benchmarks.students import made_up_class, read_notebook, save, with_cells
 from tests.records import Folder
 from tests.submitting import PROGRAM, grade_command, read_results, run, summary

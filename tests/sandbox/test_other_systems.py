@@ -48,7 +48,7 @@ import contextlib, pathlib
 from attention_grader.errors import ConfinementError
 from attention_grader.grading.bundle import read_bundle
 from attention_grader.grading.engine import Engine
-from attention_grader.grading.workers import run_tasks
+from attention_grader.workers import run_tasks
 from attention_grader.sandbox.launch import ZygoteProcess
 
 ZygoteProcess().abandon()

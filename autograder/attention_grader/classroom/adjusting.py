@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from msgspec import Struct
 
 from attention_grader import limits
-from attention_grader.classroom.facts import Added, Decision, Identified, Joined
+from attention_grader.classroom.facts import Decision, Joined
 from attention_grader.classroom.keys import new_person
 from attention_grader.classroom.record import ClassRecord
 from attention_grader.errors import UserError
@@ -101,12 +101,8 @@ def _add_for_extension(record: ClassRecord, request: Request) -> list[str]:
     is_an_id = re.search(r"[\d@]", request.student)
     if not (is_only_extension and is_an_id) or record.directory().find_typed(request.student).who:
         return []
-    person, sitting = new_person([request.student]), request.sitting or record.last_sitting
-    record.build(sitting)
-    record.add(
-        Identified(person.id, person, "typed", by=request.by),
-        Added(person.id, sitting, request.sitting is not None, by=request.by),
-    )
+    person = new_person([request.student])
+    sitting = record.add_student(person, request.sitting, request.by)
     return [f"Added {person.id}, who has no submission, to sitting {sitting}."]
 
 

@@ -68,6 +68,11 @@ class Cache:
         if rows and self._run(lambda database: _write(database, rows)) is None:
             self._run(lambda database: _write(database, rows))
 
+    def reload(self) -> None:
+        """Take in what other processes have saved."""
+        self.save()
+        vars(self).pop("_rows", None)
+
     @cached_property
     def _rows(self) -> dict[str, tuple[str, bytes]]:
         select = "SELECT name, seal, CAST(value AS BLOB) FROM cached WHERE value NOT NULL"

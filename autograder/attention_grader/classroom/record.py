@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from attention_grader.classroom.assigned import Assigned, assigned_to_group, assigned_variant
 from attention_grader.classroom.cache import Cache
 from attention_grader.classroom.entries import Entries
-from attention_grader.classroom.facts import Added, AnyFact, Build, Graded, Submitted
+from attention_grader.classroom.facts import Added, AnyFact, Build, Graded, Identified, Submitted
 from attention_grader.classroom.line import Line
 from attention_grader.classroom.matching import Directory
 from attention_grader.classroom.order import oldest_first
@@ -76,6 +76,15 @@ class ClassRecord:
         for fact in timed:
             self._take(fact)
 
+    def add_student(self, person: Person, sitting: int | None, by: str) -> int:
+        """Inside `writing`, add one who has submitted nothing. Returns their sitting."""
+        number = self.build(sitting or self.last_sitting).sitting
+        self.add(
+            Identified(person.id, person, "typed", by=by),
+            Added(person.id, number, named=bool(sitting), by=by),
+        )
+        return number
+
     def build(self, sitting: int) -> Build:
         """The sitting's present one."""
         if sitting not in self.entries.builds:
@@ -92,11 +101,10 @@ class ClassRecord:
     def rubric(self, sitting: int | None = None) -> Rubric:
         return self.rubrics[self.build(sitting or self.last_sitting).rubric]
 
-    def directory(self) -> Directory[str]:
+    def directory(self, apart_from: str = "") -> Directory[str]:
         entries = self.entries
-        return Directory(
-            (one, alias) for one in entries.students() for alias in entries.aliases(one)
-        )
+        students = (student for student in entries.students() if student != apart_from)
+        return Directory((one, alias) for one in students for alias in entries.aliases(one))
 
     def standing(self, student: str, *, including: int | None = None) -> Standing:
         return self._standing(student, including, self.version_of(student))

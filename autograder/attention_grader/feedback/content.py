@@ -15,7 +15,7 @@ from attention_grader.scoring.findings import Mistake, Probe, ProbeRun
 from attention_grader.scoring.marks import WHOLE_SUBMISSION
 from attention_grader.scoring.score import RoutedMistake, ScoredTest, exact
 from attention_grader.scoring.standing import Standing
-from attention_grader.text import Catalogue, Language, Text, figure, lines_of, moment
+from attention_grader.text import Catalogue, Language, Text, figure, lines_of, listed, moment
 
 MESSAGES = Catalogue(Path(__file__).with_name("messages.yaml"))
 # Most of one student's feedback is another's too. So many wordings of each kind are kept.
@@ -59,7 +59,7 @@ class Feedback:
         return said(self.language, key, **values) if values else self.words[key]
 
     def listed(self, names: list[str]) -> str:
-        return self.say("list_separator").join(names)
+        return listed(names)[self.language]
 
     def byline(self, person: Person) -> str:
         notebook = self.findings.notebook if self.findings else None

@@ -1,6 +1,8 @@
 """A results folder: its class record, and keeping what is derived from that up to date."""
 
+import threading
 from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
 
 import msgspec
@@ -11,14 +13,23 @@ from attention_grader.classroom.facts import Announced
 from attention_grader.classroom.line import Line
 from attention_grader.classroom.record import ClassRecord
 from attention_grader.classroom.store import STORE_FILE, STORE_FORMAT, Store
+from attention_grader.cores import core_count
 from attention_grader.errors import UserError
-from attention_grader.feedback.student_files import FOLDER_FORMAT, Stamp, StudentFiles, stamps_in
+from attention_grader.feedback.student_files import (
+    FOLDER_FORMAT,
+    Stamp,
+    StudentFiles,
+    is_stamped_for,
+    stamps_in,
+)
 from attention_grader.files import write_if_changed
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.stored import encode_stored, stored_format
 from attention_grader.text import for_terminal
 
 RUBRIC_FILE = "rubric.json"
+# So many students' files are worth starting workers for, and so many go to a worker at a time.
+_MANY, _SHARE = 500, 100
 
 
 class _RubricFile(Struct):
@@ -43,6 +54,7 @@ class ResultsFolder:
         self._rubric_written = ""
         # As they were on opening. Each is used once.
         self._stamps: dict[str, Stamp] = stamps_in(path) if self.record.entries.builds else {}
+        self._is_ahead = False
         if self._stamps:
             self._warn_of_lost_facts()
 
@@ -59,6 +71,7 @@ class ResultsFolder:
         """
         self.record.refresh()
         self._write_rubric()
+        self._write_many_at_once()
         news = []
         for key, entry in sorted(self.record.entries.by_id.items()):
             last = self._announced.get(key)
@@ -86,6 +99,37 @@ class ResultsFolder:
         for key in entries:
             entry = self.record.entries.by_id[self.record.entries.student_of(key)]
             self._write(entry, self._line(entry))
+
+    def _write_many_at_once(self) -> None:
+        """On every core. Whatever this leaves undone, `publish` does by itself."""
+        behind = [
+            entry
+            for entry in self.record.entries.by_id.values()
+            if self._written.get(entry.id) != entry.revision
+            if not is_stamped_for(entry, self._stamps.get(entry.id))
+        ]
+        # A fork is not safe beside the marking page's threads.
+        can_fork = core_count() > 1 and threading.active_count() == 1
+        # Files that are ahead of the record alone show a lost grade, so it is printed first.
+        if len(behind) < _MANY or not can_fork or self._is_ahead:
+            return
+        from attention_grader.workers import run_tasks
+
+        shares = [behind[at : at + _SHARE] for at in range(0, len(behind), _SHARE)]
+
+        def write(share: int) -> bool:
+            for entry in shares[share]:
+                self._write(entry, self._line(entry))
+            self.record.cache.save()
+            return True
+
+        # Each worker opens the record anew, since a connection must not cross a fork.
+        self.record.store.close()
+        self.record.cache.save()
+        for share, is_done in run_tasks(lambda: nullcontext(write), len(shares), core_count()):
+            if is_done:
+                self._written |= {entry.id: entry.revision for entry in shares[share]}
+        self.record.cache.reload()
 
     def _line(self, entry: Entry) -> Line | None:
         """None for an entry that was joined into another. Asking brings the cache up to date."""
@@ -152,6 +196,7 @@ class ResultsFolder:
             known, grade = self.record.entries.by_id.get(student), stamp.grade
             if stamp.revision > self.record.entries.revision and known:
                 self._announced[student] = Announced(student, grade, 0)
+                self._is_ahead = True
             elif known is None:
                 _tell(f"{self.path / student} shows {grade}, but the class record lacks {student}.")
 

@@ -1,6 +1,5 @@
 # What results.json and feedback.html say around the findings.
 
-list_separator: {en: ", ", zh: 、}
 labelled: {en: "{label}: {value}", zh: "{label}：{value}"}
 
 # The submission as a whole

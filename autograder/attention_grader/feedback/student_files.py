@@ -56,7 +56,7 @@ class StudentFiles:
             return None
 
     def are_behind(self, entry: Entry, stamp: Stamp | None) -> bool:
-        if not stamp or (stamp.format, stamp.revision, stamp.revised_at) != _made_from(entry):
+        if not (stamp and is_stamped_for(entry, stamp)):
             return True
         return stamp.checksum != _checksum(self._content(RESULTS_FILE), self._content(PAGE_FILE))
 
@@ -100,6 +100,10 @@ def stamps_in(results: Path) -> dict[str, Stamp]:
             if stamp := StudentFiles(results, name).stamp():
                 stamps[name if name.isascii() else shown(name)] = stamp
     return stamps
+
+
+def is_stamped_for(entry: Entry, stamp: Stamp | None) -> bool:
+    return bool(stamp and (stamp.format, stamp.revision, stamp.revised_at) == _made_from(entry))
 
 
 def _made_from(entry: Entry) -> tuple[int, int, str]:

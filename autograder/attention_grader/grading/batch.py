@@ -189,7 +189,7 @@ class Batch:
             return ()
         # The engine takes longer to import than an unchanged class takes to go through.
         from attention_grader.grading.grader import Grader
-        from attention_grader.grading.workers import in_this_process, run_tasks
+        from attention_grader.workers import in_this_process, run_tasks
 
         is_alone = min(self._options.jobs, count) <= 1
 

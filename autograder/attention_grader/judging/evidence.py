@@ -10,11 +10,11 @@ from attention_grader.judging.declaring import declared_at
 from attention_grader.judging.functions import GradedFunction, Input
 from attention_grader.judging.kept import read_kept, reassigned
 from attention_grader.judging.observing import HiddenInput
-from attention_grader.judging.wording import Cause, listed, or_else
+from attention_grader.judging.wording import Cause, or_else
 from attention_grader.judging.work import StudentWork
 from attention_grader.sandbox.calls import Student
 from attention_grader.scoring.findings import Heatmap, Mistake, Outcome
-from attention_grader.text import as_lines
+from attention_grader.text import as_lines, listed
 
 T = TypeVar("T")
 

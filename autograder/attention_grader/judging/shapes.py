@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from attention_grader.judging.answers import Answers
 from attention_grader.judging.declaring import declared_at
 from attention_grader.judging.forms import axis_name, read_count, read_sizes
-from attention_grader.judging.wording import Cause, Wording, listed
+from attention_grader.judging.wording import Cause, Wording
 from attention_grader.scoring.findings import Outcome
+from attention_grader.text import listed
 
 SIZES_ONLY_CREDIT = 0.5
 UNEXPLAINED_SHAPE = Cause("shape-axis.wrong", certain=False)

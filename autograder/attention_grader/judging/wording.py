@@ -10,7 +10,7 @@ from attention_grader.phrases import Phrase
 from attention_grader.sandbox.calls import Failure, Student
 from attention_grader.sandbox.launch import SandboxError
 from attention_grader.scoring.findings import UNKNOWN_FAMILY, Exhibit, Mistake, Rank
-from attention_grader.text import LANGUAGES, Catalogue, Text, as_lines, fill_in
+from attention_grader.text import LANGUAGES, Catalogue, Text, as_lines, fill_in, listed
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -103,8 +103,3 @@ def or_else(hook: Callable[[], T], otherwise: U) -> T | U:
 def error_text(failure: Failure) -> str:
     """The exception, after the line that raised it."""
     return f"{failure.line.strip()[:_MESSAGE_CHARS]}\n{error_line(failure)}".lstrip()
-
-
-def listed(words: Iterable[str]) -> Text:
-    words = list(words)
-    return Text(en=", ".join(words), zh="、".join(words))

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from attention_grader.classroom.record import ClassRecord
-from attention_grader.intake.answers import has_unseen_picture
 from attention_grader.intake.models import Person
+from attention_grader.marking.likeness import likeness
 from attention_grader.marking.snapshot import snapshot_cell
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.findings import Probe
@@ -89,11 +89,10 @@ def _add(
     found, name = attempt.findings, question.name
     probe, problem = (found.probes.get(name), found.problem) if found else (None, None)
     comment = attempt.marks.comments.get(name, "")
-    # The same probe can behave in two ways, through what it uses from other cells.
-    rows = alike.setdefault((attempt.answers[name], probe and probe.runs, problem, comment), [])
+    # An answer that is like no other is its student's alone.
+    rows = alike.setdefault((likeness(attempt, name) or person.id, comment), [])
     text, language = (found.written.get(name, ""), found.language) if found else ("", "en")
-    # Different pictures that the record does not hold may have the same words.
-    if not rows or len(rows[-1].people) == _MOST_IN_A_ROW or has_unseen_picture(text):
+    if not rows or len(rows[-1].people) == _MOST_IN_A_ROW:
         rows.append(Answer(question, text, probe, problem, language, comment))
     rows[-1].people.append((person, snapshot_cell(person, attempt, only=name)))
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from attention_grader.report.concerns import why_ungraded
-from attention_grader.report.wording import MESSAGES, listed
+from attention_grader.report.wording import MESSAGES
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.rubric import Rubric, Section
 from attention_grader.scoring.score import exact
-from attention_grader.text import Text, figure, join
+from attention_grader.text import Text, figure, join, listed
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,17 @@
-"""The report's catalogue, and lists in words."""
+"""The report's catalogue, and numbers in words."""
 
 from collections.abc import Collection
 from pathlib import Path
 
-from attention_grader.text import Catalogue, Text, spans
+from attention_grader.text import Catalogue, Text, listed, spans
 
 MESSAGES = Catalogue(Path(__file__).with_name("messages.yaml"))
 _MOST_SPANS = 8
 
 
-def listed(parts: Collection[Text]) -> Text:
-    return Text(en=", ".join(part.en for part in parts), zh="、".join(part.zh for part in parts))
-
-
 def numbered(noun: str, numbers: Collection[int]) -> Text:
     """`Variant 3`, `Variants 1–4, 9`, or `60 variants`. `noun` is a key of the catalogue."""
-    parts = [Text(span, span) for span in spans(numbers, "–")]
+    parts = spans(numbers, "–")
     if len(parts) > _MOST_SPANS:
         return MESSAGES(f"{noun}_count", count=len(numbers))
     return MESSAGES(noun if len(numbers) == 1 else f"{noun}s", numbers=listed(parts))

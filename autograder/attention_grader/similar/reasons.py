@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from attention_grader.similar.pairs import Match, Pair
 from attention_grader.similar.passages import Kind, titled
 from attention_grader.similar.wording import MESSAGES
-from attention_grader.text import Text
+from attention_grader.text import Text, listed
 
 _NAMED = 4
 
@@ -13,7 +13,7 @@ _NAMED = 4
 def reasons(pair: Pair) -> list[Text]:
     """A sentence for each kind of evidence."""
     return pair.papers + [
-        MESSAGES("reason", kind=heading(pair, kind), where=_listed(list(_places(kind, matches))))
+        MESSAGES("reason", kind=heading(pair, kind), where=_first_few(list(_places(kind, matches))))
         for kind, matches in pair.matches.items()
     ]
 
@@ -37,9 +37,7 @@ def _places(kind: Kind, matches: Sequence[Match]) -> Iterator[Text]:
             yield place(match)
 
 
-def _listed(places: Sequence[Text]) -> Text:
+def _first_few(places: Sequence[Text]) -> Text:
     places = list(dict.fromkeys(places))
-    named = places[:_NAMED]
-    listed = Text(en="; ".join(each.en for each in named), zh="、".join(each.zh for each in named))
-    more = len(places) - len(named)
-    return MESSAGES("and_more", listed=listed, count=more) if more else listed
+    named, more = listed(places[:_NAMED], "; "), len(places[_NAMED:])
+    return MESSAGES("and_more", listed=named, count=more) if more else named

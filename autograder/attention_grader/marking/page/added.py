@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from attention_grader.classroom.facts import Added, Identified, Removed
 from attention_grader.classroom.keys import new_person
-from attention_grader.classroom.matching import Directory
 from attention_grader.classroom.record import ClassRecord
 from attention_grader.errors import UserError
 from attention_grader.intake.models import Person
@@ -21,10 +20,7 @@ _Place = tuple[str, str]
 
 def known_as(record: ClassRecord, identifier: str, apart_from: str = "") -> str | None:
     """The student whose id or email this is. A name is too weak to go by."""
-    entries = record.entries
-    others = (student for student in entries.students() if student != apart_from)
-    directory = Directory((one, alias) for one in others for alias in entries.aliases(one))
-    found = directory.find_typed(identifier)
+    found = record.directory(apart_from).find_typed(identifier)
     if not found.who or found.evidence == "name":
         return None
     if len(found.who) > 1:
@@ -34,10 +30,7 @@ def known_as(record: ClassRecord, identifier: str, apart_from: str = "") -> str 
 
 def add(record: ClassRecord, identifier: str, name: str, sitting: int | None, by: str) -> str:
     person = _person(identifier, name)
-    record.add(
-        Identified(person.id, person, "typed", by=by),
-        Added(person.id, sitting or record.last_sitting, bool(sitting), by=by),
-    )
+    record.add_student(person, sitting, by)
     return person.id
 
 

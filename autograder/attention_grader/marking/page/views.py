@@ -4,11 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-import msgspec
-
 from attention_grader.classroom.facts import Decision
-from attention_grader.intake.answers import has_unseen_picture
 from attention_grader.intake.models import Person
+from attention_grader.marking.likeness import likeness
 from attention_grader.marking.page.edits import replacements
 from attention_grader.marking.page.markup import Markup
 from attention_grader.scoring.attempt import Attempt
@@ -17,7 +15,6 @@ from attention_grader.scoring.marks import fingerprint
 from attention_grader.scoring.rubric import ManualItem, Rubric
 from attention_grader.scoring.score import exact
 from attention_grader.scoring.standing import Standing
-from attention_grader.scoring.stored import digest
 from attention_grader.text import Text, moment
 
 Json = dict[str, Any]
@@ -154,18 +151,11 @@ def given_view(mark: Change) -> Json:
 
 
 def _likeness(attempt: Attempt, question: str) -> str:
-    """Equal where all that a marker judges is: the question, the words, the probe and its runs.
-
-    Stricter than a fingerprint, which outlives a regrade. Empty if there is no answer to compare,
-    or if it has a picture that the record does not hold, which may be another for each student.
-    """
-    findings = attempt.findings
-    if not findings or findings.status != "graded" or fingerprint(findings, question) == _NO_ANSWER:
+    """Empty where there is no answer to compare."""
+    is_graded = attempt.findings and attempt.findings.status == "graded"
+    if not is_graded or attempt.answers.get(question, "") in ("", _NO_ANSWER):
         return ""
-    item, words = attempt.manual.get(question), findings.written.get(question, "").strip()
-    if has_unseen_picture(words):
-        return ""
-    return digest(msgspec.json.encode([item, words, findings.probes.get(question)]))
+    return likeness(attempt, question) or ""
 
 
 def answer_view(attempt: Attempt, question: str, markup: Markup) -> Json:
