@@ -60,8 +60,7 @@ def _score_with(item: TestResult | str, attempt: Attempt) -> Score:
     if isinstance(item, str):
         marks = replace(marks, credits=marks.credits | {item: 1.0})
     elif findings:
-        mended = replace(item, outcome=replace(item.outcome, credit=1.0))
-        findings = replace(
-            findings, tests=tuple(mended if t is item else t for t in findings.tests)
-        )
+        tests = list(findings.tests)
+        tests[tests.index(item)] = replace(item, outcome=replace(item.outcome, credit=1.0))
+        findings = replace(findings, tests=tuple(tests))
     return score(attempt.rubric, findings, marks, attempt.terms)
