@@ -18,9 +18,7 @@ def run_notes(
 ) -> Iterator[Text]:
     """`problems` are the form problems of the tests and probes."""
     told = {line for problem in filter(None, problems) for line in lines_of(problem)}
-    # A statement that fails through a faulty answer is no cause of its own.
-    own = (each for each in session.failures if judge.at_fault.isdisjoint(each.uses))
-    slips = map(judge.say.phrase, dict.fromkeys(map(judge.slips.of_statement, own)))
+    slips = map(judge.say.phrase, judge.slips.of_statements(session.failures, judge.at_fault))
     failures = [slip for slip in slips if slip not in told]
     went_on = say("next-cell" if bundle.otter else "went-on")
     yield from (join(failure, went_on) for failure in failures[:_SHOWN])

@@ -18,7 +18,7 @@ from attention_grader.judging.versions import (
 )
 from attention_grader.judging.wording import or_else
 from attention_grader.judging.work import StudentWork
-from attention_grader.sandbox.calls import Call
+from attention_grader.sandbox.calls import Call, CallOptions
 from attention_grader.scoring.findings import Mistake, Rank
 from attention_grader.text import Text
 
@@ -83,7 +83,7 @@ class Check:
         """Whether the check fails only through the student's functions or what they computed."""
         if was_stopped(trials):
             return work.stopped
-        repaired = run.trials(work.repairs, replaced=work.signatures(work.faulty))
+        repaired = run.trials(CallOptions(replaced=work.signatures(work.faulty)), work.repairs)
         if convincing(repaired):
             return True
         kept_wrong_results = self.kept_wrong_results or self._rests_on_a_faulty_function

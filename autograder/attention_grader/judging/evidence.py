@@ -8,7 +8,7 @@ from attention_grader.judging.checks import Check, Shortfall
 from attention_grader.judging.comparing import TOLERANCE, Array, all_close
 from attention_grader.judging.declaring import declared_at
 from attention_grader.judging.functions import GradedFunction, Input
-from attention_grader.judging.kept import read_kept, reassigned
+from attention_grader.judging.kept import read_kept
 from attention_grader.judging.observing import HiddenInput
 from attention_grader.judging.wording import Cause, or_else
 from attention_grader.judging.work import StudentWork
@@ -42,7 +42,7 @@ class Kept:
         is_blank = any(_was_left_blank(student, name) for name in self.names)
         if self.of.name in work.faulty and not is_blank and self._is_functions_fault(work, case):
             return Shortfall(remark=say("kept.own_function"))
-        if problems := problems or list(filter(None, [reassigned(student, self.names)])):
+        if problems := problems or list(filter(None, [work.slips.reassigned(self.names)])):
             return Shortfall(form_problem=say.lines(problems))
         cause = say.from_hook(self.explain, found, work)
         names = listed(f"`{name}`" for name in self.names)

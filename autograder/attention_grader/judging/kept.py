@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from attention_grader.judging.comparing import Array, as_array
-from attention_grader.judging.slips import Slips, rebinding
+from attention_grader.judging.slips import Slips
 from attention_grader.phrases import Phrase
-from attention_grader.sandbox.calls import Rebinding, Student
+from attention_grader.sandbox.calls import Student
 
 
 def read_kept(
@@ -20,12 +20,5 @@ def read_kept(
         elif binding is None or binding.value is ...:
             problems.append(slips.of_name(name))
         else:
-            problems.append(reassigned(student, [name]) or Phrase("kept.not_numbers", name=name))
+            problems.append(slips.reassigned([name]) or Phrase("kept.not_numbers", name=name))
     return found, problems
-
-
-def reassigned(student: Student, names: Sequence[str]) -> Phrase | None:
-    """For values that are wrong: the later cell that replaced them, if one did."""
-    origins = {name: binding.origin for name in names if (binding := student.binding(name))}
-    later = [Rebinding(n, o.cells[-1], o.source) for n, o in origins.items() if len(o.cells) > 1]
-    return rebinding(later) if later else None

@@ -5,11 +5,11 @@ later statement that rebinds a name.
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence, Set
 from dataclasses import replace
 
 from attention_grader.phrases import Phrase, sentences
-from attention_grader.sandbox.calls import Binding, Failure, Rebinding, Student
+from attention_grader.sandbox.calls import Binding, CallOptions, Failure, Rebinding, Student
 
 _CHARS = 300
 # Of statements that each fail for want of the one before.
@@ -74,7 +74,7 @@ def _raised(failure: Failure) -> Phrase:
     )
 
 
-def rebinding(rebound: Sequence[Rebinding]) -> Phrase:
+def _rebinding(rebound: Sequence[Rebinding]) -> Phrase:
     first = rebound[0]
     names = tuple(f"`{each.name}`" for each in rebound if each.cell == first.cell)
     return Phrase("slip.rebound", place=place(first.cell, first.line), names=names)
@@ -104,11 +104,29 @@ class Slips:
             return Phrase(
                 "slip.unwritten" if binding.origin.is_blank else "slip.no_return", name=named
             )
-        if len(binding.origin.cells) > 1:
-            return rebinding([Rebinding(name, binding.origin.cells[-1], binding.origin.source)])
+        if replaced := self.reassigned([name]):
+            return replaced
         if binding.value is ... or binding.value is None:
             return Phrase("slip.blank", name=named)
         return Phrase("slip.no_function", name=named)
+
+    def reassigned(self, names: Sequence[str]) -> Phrase | None:
+        """For values that are wrong: the later cell that replaced them, if one did."""
+        origins = {name: found.origin for name in names if (found := self._student.binding(name))}
+        later = [Rebinding(n, o.cells[-1], o.source) for n, o in origins.items() if o.cells[1:]]
+        return _rebinding(later) if later else None
+
+    def rebound(self, name: str, is_right_with: Callable[[CallOptions], bool]) -> Phrase | None:
+        """For a function that is right until a later statement rebinds a name that it reads."""
+        binding = self._student.binding(name)
+        if binding and binding.origin.rebound and is_right_with(CallOptions(earlier_values=True)):
+            return _rebinding(binding.origin.rebound)
+        return None
+
+    def of_statements(self, failures: Iterable[Failure], at_fault: Set[str]) -> list[Phrase]:
+        """Each once. A statement that fails through an answer `at_fault` is no cause of its own."""
+        own = (failure for failure in failures if at_fault.isdisjoint(failure.uses))
+        return list(dict.fromkeys(map(self.of_statement, own)))
 
     def of_statement(self, failure: Failure, _via: Collection[str] = ()) -> Phrase:
         if failure.kind != "raised":

@@ -14,7 +14,7 @@ import numpy as np
 
 from attention_grader.judging.declaring import declared_at
 from attention_grader.judging.observing import STOPS, Function
-from attention_grader.judging.slips import Slips, failed, rebinding
+from attention_grader.judging.slips import Slips, failed
 from attention_grader.phrases import Phrase, sentences
 from attention_grader.sandbox.calls import USUAL, Call, CallOptions, Failure, Reply, Student
 from attention_grader.sandbox.handing import Repeatable
@@ -183,24 +183,25 @@ class CheckRun:
     seed: bytes
 
     def trials(
-        self, replacing: Mapping[str, Function] | None = None, **options: Any
+        self, options: CallOptions = USUAL, replacing: Mapping[str, Function] | None = None
     ) -> list[Trial]:
         versions = unguessable_versions(self.suite, self.seed + self.name.encode())
-        all_options = replace(USUAL, handed=self.signature, **options)
+        options = replace(options, handed=self.signature)
         return try_versions(
-            self.student, self.name, self.suite, versions, self.seed, replacing, all_options
+            self.student, self.name, self.suite, versions, self.seed, replacing, options
         )
 
     def deciding_trials(self, own_is_right: bool) -> list[Trial]:
         """A check that rejects a right version is tried again, with its own function's digits."""
         # What it raises is only ever shown for a right version, and so comes from the next try.
-        trials = self.trials(brief=True)
+        trials = self.trials(CallOptions(brief=True))
         if not (failure := rejection(trials)) or failure.kind != "raised" or was_stopped(trials):
             return trials
         own = self.signature.partition("(")[0] if own_is_right else ""
+        options = CallOptions(digits_of=own, with_values=True)
         # Twice, in other orders, so that a check which guesses gains next to nothing by it.
         for turn in b"2", b"3":
-            trials = replace(self, seed=self.seed + turn).trials(digits_of=own, with_values=True)
+            trials = replace(self, seed=self.seed + turn).trials(options)
             if not convincing(trials):
                 break
         return trials
@@ -212,8 +213,8 @@ class CheckRun:
             return slips.of_name(self.name)
         if not from_calls or was_stopped(trials):
             return None
-        if binding.origin.rebound and convincing(self.trials(earlier_values=True, brief=True)):
-            return rebinding(binding.origin.rebound)
+        if slip := slips.rebound(self.name, lambda options: convincing(self.trials(options))):
+            return slip
         failure = rejection(trials)
         if failure and any(trial.was_miscalled for trial in trials):
             stated = Phrase("check.signature", signature=self.signature)

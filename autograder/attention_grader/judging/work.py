@@ -9,7 +9,7 @@ from attention_grader.judging.diagnosis import Explanation, Isolation, alike
 from attention_grader.judging.examples import as_mistake
 from attention_grader.judging.functions import GradedFunction
 from attention_grader.judging.observing import Function, Observation, StudentFunction
-from attention_grader.judging.slips import Slips, rebinding
+from attention_grader.judging.slips import Slips
 from attention_grader.judging.wording import Cause, Wording, or_else
 from attention_grader.phrases import Phrase
 from attention_grader.sandbox.calls import CallOptions, Student
@@ -126,13 +126,12 @@ class StudentWork:
         return _Diagnosis(causes, tuple(told), tuple(slips), seen)
 
     def _rebinding(self, name: str) -> Phrase | None:
-        """For a function that is right until a later statement rebinds a name that it reads."""
-        binding, function = self.student.binding(name), self.functions[name]
-        if not (self.shows_calls and binding and binding.origin.rebound):
-            return None
-        before = replace(function, options=CallOptions(earlier_values=True))
-        was_right = _flawless(before.observe(function.declared.hidden))
-        return rebinding(binding.origin.rebound) if was_right else None
+        function = self.functions[name]
+
+        def is_right_with(options: CallOptions) -> bool:
+            return _flawless(replace(function, options=options).observe(function.declared.hidden))
+
+        return self.slips.rebound(name, is_right_with) if self.shows_calls else None
 
     def _explain(self, name: str) -> Explanation:
         function, seen, helpers = self.functions[name], self.seen[name], self.faulty_helpers(name)

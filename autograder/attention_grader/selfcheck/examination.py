@@ -12,7 +12,7 @@ import numpy as np
 from attention_grader.judging import forms
 from attention_grader.judging.arguments import ArgumentReader
 from attention_grader.judging.comparing import all_close
-from attention_grader.judging.kept import read_kept, reassigned
+from attention_grader.judging.kept import read_kept
 from attention_grader.judging.observing import Function
 from attention_grader.judging.slips import Slips, located
 from attention_grader.judging.versions import CheckRun, Suite, built_on, convincing
@@ -115,7 +115,7 @@ class Examination:
             return []
         listed = tuple(f"`{name}`" for name in spec["names"])
         wrong = Phrase("unknown.kept", names=listed, name=spec["of"])
-        return [Fault(reassigned(self._student, spec["names"]) or wrong)]
+        return [Fault(self.slips.reassigned(spec["names"]) or wrong)]
 
     def _form(self, name: str) -> list[Fault]:
         spec = self._paper["forms"][name]

@@ -9,7 +9,7 @@ import numpy as np
 
 from attention_grader.judging.observing import HiddenInput, Observation, takes_and_gives_arrays
 from attention_grader.judging.printing import as_source
-from attention_grader.judging.slips import Slips, failed, habit, rebinding
+from attention_grader.judging.slips import Slips, failed, habit
 from attention_grader.phrases import Phrase, sentences
 from attention_grader.sandbox.calls import USUAL, Call, CallOptions, Student
 from attention_grader.sandbox.handing import declared
@@ -57,14 +57,11 @@ class PublicFunction:
         flaw = next(self._flaws(seen), None)
         if flaw is None:
             return None
-        binding = student.binding(self.name)
-        if binding is None or all(one.is_blank for one in seen):
+        if student.binding(self.name) is None or all(one.is_blank for one in seen):
             return Fault(slips.of_name(self.name), self.name)
-        if rebound := binding.origin.rebound:
-            before = self._observe(student, CallOptions(earlier_values=True))
-            if not any(self._flaws(before)):
-                return Fault(rebinding(rebound), self.name)
-        slip = next(filter(None, (slips.behind(one.failure) for one in seen)), None)
+        slip = slips.rebound(
+            self.name, lambda options: not any(self._flaws(self._observe(student, options)))
+        ) or next(filter(None, (slips.behind(one.failure) for one in seen)), None)
         if slip:
             return Fault(slip, self.name)
         # A PyTorch habit that gives wrong numbers on one input is named by its error on another.

@@ -124,9 +124,8 @@ class Grader:
         faults, remarks = self._worded(problems)
         told = {problem.fault.phrase for problem in problems}
         at_fault = {name for problem in problems for name in problem.affects}
-        own = (failure for failure in failures if at_fault.isdisjoint(failure.uses))
-        others = [slip for slip in map(examination.slips.of_statement, own) if slip not in told]
-        return faults, [*remarks, *map(self._say, [*dict.fromkeys(others)][:_SHOWN_REMARKS])]
+        others = [s for s in examination.slips.of_statements(failures, at_fault) if s not in told]
+        return faults, [*remarks, *map(self._say, others[:_SHOWN_REMARKS])]
 
     def _in_the_kernel(self, parts: Sequence[Part]) -> list[Problem]:
         student = KernelStudent(self._namespace, self._paper["answer_names"])

@@ -74,8 +74,8 @@ def _call(
     options: CallOptions,
 ) -> tuple[Reply, Any, Any]:
     """The reply; and with `arrays`, what was returned and its contents at that time."""
-    arguments: dict[Any, Any] = {**dict(enumerate(call.args)), **call.kwargs}
-    before = {key: _contents(argument) for key, argument in arguments.items()}
+    arguments = (*call.args, *call.kwargs.values())
+    before = [*map(_contents, arguments)]
     kept = value = snapshot = failure = None
     after = {}
     output = notebook.interpreter.begin((CALLING, index))
@@ -84,9 +84,9 @@ def _call(
         converted = _as_arrays(value) if arrays else value
         kept = keep(converted)
         snapshot = _contents(converted) if arrays else None
-        after = {
-            k: keep(arguments[k]) for k, was in before.items() if _contents(arguments[k]) != was
-        }
+        if (now := [*map(_contents, arguments)]) != before:
+            keys: list[int | str] = [*range(len(call.args)), *call.kwargs]
+            after = {k: keep(arguments[at]) for at, k in enumerate(keys) if now[at] != before[at]}
     except TooLargeError:
         failure = Failure("too-large")
     except BaseException as error:
@@ -95,7 +95,7 @@ def _call(
         else:
             failure = notebook.describe(error, function, with_values=options.with_values)
     notebook.interpreter.require_no_plot_values()
-    return Reply(kept, failure, encodable(output.text), arguments_after=after), value, snapshot
+    return Reply(kept, failure, encodable(output.text), False, after), value, snapshot
 
 
 def _fitted(right: Function, model: Function, own: Any) -> Function:
@@ -148,7 +148,7 @@ def _as_arrays(result: Any) -> Any:
 def _as_array(value: Any) -> Any:
     try:
         array = np.asarray(value)
-        if array.dtype == object and array.ndim and not np.equal(array, np.array(None)).any():
+        if array.dtype.kind == "O" and array.ndim and not np.equal(array, np.array(None)).any():
             # Fractions, Decimals and Python's own numbers.
             array = np.asarray(array.tolist())
             array = array.astype(float) if array.dtype == object else array
