@@ -67,6 +67,7 @@ def _grade(arguments: argparse.Namespace) -> Iterable[str]:
     zygote = ZygoteProcess() if alone else None
     from attention_grader.grading.command import GradeRequest, grade
 
+    gc.freeze()
     request = GradeRequest(
         arguments.paths,
         arguments.out,

@@ -1,10 +1,12 @@
 """Text in both languages, its catalogues, and numbers and times as text."""
 
+import contextlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
+from importlib.util import cache_from_source, source_hash
 from itertools import groupby
 from pathlib import Path
 from typing import Literal
@@ -103,7 +105,16 @@ class Catalogue:
 
     @cached_property
     def entries(self) -> dict[str, Text]:
-        return msgspec.yaml.decode(self.path.read_bytes(), type=dict[str, Text])
+        """YAML is slow to import and parse, so a copy in JSON is kept beside Python's bytecode."""
+        source = self.path.read_bytes()
+        copy = Path(cache_from_source(self.path)).with_suffix(f".{source_hash(source).hex()}.json")
+        with contextlib.suppress(OSError, ValueError, msgspec.DecodeError):
+            return msgspec.json.decode(copy.read_bytes(), type=dict[str, Text])
+        entries = msgspec.yaml.decode(source, type=dict[str, Text])
+        with contextlib.suppress(OSError):
+            # A copy that is cut short is no JSON, and is written again.
+            copy.write_bytes(msgspec.json.encode(entries))
+        return entries
 
     def __call__(self, key: str, /, **values: object) -> Text:
         return fill_in(self.entries[key], values)

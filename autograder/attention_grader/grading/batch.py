@@ -198,9 +198,10 @@ class Batch:
             with Grader(self._setting, zygote if is_alone else None) as grader:
                 yield lambda task: do(grader, task)
 
+        # The collector would find no garbage among the modules, and make each worker copy them.
+        gc.freeze()
         if is_alone:
             return track(in_this_process(worker, count), title, count)
-        gc.freeze()
         return track(run_tasks(worker, count, self._options.jobs), title, count)
 
     def _take(self, results: Iterable[tuple[Upload | None, TaskResult]]) -> None:
