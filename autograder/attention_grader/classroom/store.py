@@ -1,13 +1,15 @@
 """`DIR/marks.sqlite`: numbered facts, and the content that they refer to. Both only ever grow."""
 
 import sqlite3
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
+
+# zlib's format, packed seven times as fast.
+from isal import isal_zlib as zlib
 
 from attention_grader.classroom.facts import AnyFact
 from attention_grader.errors import UserError
@@ -48,7 +50,7 @@ class Packed(NamedTuple):
 
 def pack(content: object) -> Packed:
     encoded = encode_stored(content)
-    return Packed(digest(encoded), zlib.compress(encoded, 3))
+    return Packed(digest(encoded), zlib.compress(encoded, 2))
 
 
 class Store:
@@ -144,7 +146,7 @@ class Store:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.Error, zlib.error, msgspec.DecodeError) as error:
+        except (sqlite3.Error, zlib.error, msgspec.DecodeError) as error:  # type: ignore[misc]
             raise StoreError(
                 f"Cannot use the class record {self.path}: {error}. Check that the folder is "
                 "writable and the disk not full; if the file is damaged, restore it from a backup."

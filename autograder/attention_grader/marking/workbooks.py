@@ -5,6 +5,7 @@ Below its heading, each worksheet is an ordinary marks sheet, and is imported as
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -120,7 +121,7 @@ def _write_answers(sheet: Any, question: AskedQuestion, answers: Sequence[Answer
         row += [None, answer.comment, as_text(answer.text, picture_notice) or f"({absent})"]
         row += [answer.probe.code if answer.probe else None, *_evidence(answer)]
         page.add([*row, "\n".join(cell for _, cell in answer.people)], clipped=(0, 1, 7, 8))
-        sheet.cell(page.row, 6).font = _CODE
+        page.restyle(sheet.cell(page.row, 6), font=_CODE)
     page.finish({3: question}, comments=[4], frozen="E3")
 
 
@@ -148,6 +149,7 @@ class _Page:
     def __init__(self, sheet: Any, widths: Sequence[int]) -> None:
         self.row = 0
         self._sheet, self._widths = sheet, widths
+        self._styles: dict[object, object] = {}
         for column, width in enumerate(widths, start=1):
             sheet.column_dimensions[get_column_letter(column)].width = width
 
@@ -164,9 +166,7 @@ class _Page:
         lines = 1
         for at, value in enumerate(values):
             cell = self._sheet.cell(self.row, at + 1)
-            cell.alignment, cell.border = _WRAPPED, _RULED
-            if bold:
-                cell.font = _BOLD
+            self.restyle(cell, alignment=_WRAPPED, border=_RULED, **{"font": _BOLD} if bold else {})
             if isinstance(value, str):
                 value = value if len(value) <= _CELL_CHARS else f"{value[:_CELL_CHARS]} […]"
                 own = value.split("\n")
@@ -178,12 +178,22 @@ class _Page:
             self._sheet.merge_cells(None, self.row, at + 1, self.row, at + count)
         self._sheet.row_dimensions[self.row].height = min(_ROW_POINTS, lines * _LINE_POINTS + 4)
 
+    def restyle(self, cell: Any, **parts: object) -> None:
+        """openpyxl takes longer to look a style up than to write a cell, so each is copied."""
+        key = (*(cell._style or ()), *map(id, parts.values()))
+        if key in self._styles:
+            cell._style = copy(self._styles[key])
+            return
+        for name, part in parts.items():
+            setattr(cell, name, part)
+        self._styles[key] = copy(cell._style)
+
     def finish(self, marks: dict[int, AskedQuestion], comments: Iterable[int], frozen: str) -> None:
         """Show which columns are to be filled in, and put the fingerprints out of the way."""
         sheet, rows = self._sheet, range(3, self.row + 1)
         for column in (*marks, *comments):
             for row in rows:
-                sheet.cell(row, column).fill = _TO_FILL
+                self.restyle(sheet.cell(row, column), fill=_TO_FILL)
                 if column not in marks:
                     # Or a comment that starts with a dash is taken for a formula.
                     sheet.cell(row, column).number_format = "@"
