@@ -62,7 +62,7 @@ def _dist(arguments: argparse.Namespace) -> Iterable[str]:
 def _grade(arguments: argparse.Namespace) -> Iterable[str]:
     from attention_grader.sandbox.launch import ZygoteProcess
 
-    # For one notebook it is started before the slow imports, so that its own run beside them.
+    # For one notebook the zygote is started first, so that its imports run beside ours.
     alone = [path.suffix for path in arguments.paths] == [".ipynb"]
     zygote = ZygoteProcess() if alone else None
     from attention_grader.grading.command import GradeRequest, grade

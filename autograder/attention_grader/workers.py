@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 
 # So that no worker waits while the results of others are being written.
 _TASKS_AHEAD = 8
+_IDLE_S = 0.25
 
 _Result = TypeVar("_Result")
 # Entered once in each worker. It gives the function that does the task of a given number.
@@ -22,14 +23,15 @@ WorkerSetup = Callable[[], AbstractContextManager[Callable[[int], _Result]]]
 
 
 def run_tasks(
-    setup: WorkerSetup[_Result], count: int, jobs: int
+    setup: WorkerSetup[_Result], count: int, jobs: int, when_idle: Callable[[], None] = lambda: None
 ) -> Iterator[tuple[int, _Result | None]]:
     """Each task's number and result as it ends; None if its worker died. Errors are re-raised.
 
-    A system without `fork` does the tasks in this process, one after another.
+    `when_idle` is called again and again while no task ends. A system without `fork` does the tasks
+    in this process, one after another.
     """
     if hasattr(os, "fork"):
-        yield from _in_workers(setup, count, jobs)
+        yield from _in_workers(setup, count, jobs, when_idle)
     else:
         yield from in_this_process(setup, count)
 
@@ -41,7 +43,7 @@ def in_this_process(setup: WorkerSetup[_Result], count: int) -> Iterator[tuple[i
 
 
 def _in_workers(
-    setup: WorkerSetup[_Result], count: int, jobs: int
+    setup: WorkerSetup[_Result], count: int, jobs: int, when_idle: Callable[[], None]
 ) -> Iterator[tuple[int, _Result | None]]:
     waiting = deque(range(count))
     processes: list[BaseProcess] = []
@@ -72,7 +74,9 @@ def _in_workers(
                 processes.append(process)
                 theirs.close()
                 hand_out(ours, deque())
-            for connection in wait(list(busy)):
+            while not (ready := wait(list(busy), _IDLE_S)):
+                when_idle()
+            for connection in ready:
                 assert isinstance(connection, Connection)
                 tasks = busy.pop(connection)
                 task = tasks.popleft()

@@ -133,6 +133,16 @@ def test_a_resubmission_brings_the_new_result_and_keeps_the_marks(dist, rubric, 
     assert (out / "ada/my-notes.txt").read_text() == "kept"
 
 
+def test_results_are_recorded_while_the_last_notebook_hangs(dist, tmp_path):
+    folder, out = hand_in(dist, tmp_path / "class", 4), tmp_path / "out"
+    save(with_cells(read_notebook(dist), *["while True: pass"] * 5), folder / "z.ipynb")
+    command = [*map(str, grade_command(dist, [folder], out)), "--jobs", "2"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as batch:
+        wait_until(lambda: len([*out.glob("s*/findings.json")]) == 4)
+        assert not (out / "z").exists()
+        batch.send_signal(signal.SIGINT)
+
+
 def test_a_workers_death_costs_only_its_task():
     def square(number):
         return os._exit(1) if number == 3 else number * number

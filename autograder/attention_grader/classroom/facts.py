@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Literal
 
 from attention_grader.intake.models import HandedIn, Person
-from attention_grader.scoring.facts import Adjustment, Change, Extension, Fact
+from attention_grader.scoring.facts import Adjustment, Change, Extension, Fact, WorkKey
 
 
 class Build(Fact, frozen=True, tag="build"):
@@ -88,6 +88,10 @@ class Submitted(Fact, frozen=True, tag="submission"):
     given_at: datetime | None = None
     # The `content` of the result without a notebook that this very upload was known by until now.
     replaces: str = ""
+
+    @property
+    def work_key(self) -> WorkKey:
+        return self.digest, self.code or self.content, self.origin, self.handed_in.time
 
 
 class Graded(Fact, frozen=True, tag="findings"):

@@ -1,7 +1,6 @@
 """The gist of a student's standing: what a gradebook and the summary of `grade` show of it."""
 
 from collections.abc import Iterator
-from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
 
@@ -9,9 +8,9 @@ from msgspec import Struct
 
 from attention_grader.intake.models import Person
 from attention_grader.scoring.attempt import Attempt
-from attention_grader.scoring.facts import Work
+from attention_grader.scoring.facts import Work, WorkKey
 from attention_grader.scoring.findings import Status
-from attention_grader.scoring.score import Verdict
+from attention_grader.scoring.score import Verdict, unmet_requirements
 from attention_grader.scoring.standing import Standing
 from attention_grader.text import counted, figure, moment
 
@@ -19,9 +18,8 @@ from attention_grader.text import counted, figure, moment
 class WorkLine(Struct, frozen=True, array_like=True):
     """The gist of a `Work`."""
 
+    key: WorkKey
     digest: str
-    origin: str
-    time: datetime | None
     is_gradable: bool
     variant: int
     # For the instructor: why it has no points, if it could not be graded.
@@ -31,7 +29,7 @@ class WorkLine(Struct, frozen=True, array_like=True):
     def of(cls, work: Work) -> "WorkLine":
         found = work.findings
         problem = found.fault or (found.problem.en if found.problem else "")
-        return cls(work.digest, work.origin, work.time, work.is_gradable, found.variant, problem)
+        return cls(work.key, work.digest, work.is_gradable, found.variant, problem)
 
 
 class AttemptLine(Struct, frozen=True, array_like=True):
@@ -124,8 +122,8 @@ def _despite_total(attempt: Attempt) -> str:
     if rubric.pass_mark is None:
         return ""
     if score.verdict == "fail" and score.total >= rubric.pass_mark:
-        sections = rubric.sections.items()
-        unmet = (s.title.en for key, s in sections if s.required and not score.sections[key].met)
+        keys = unmet_requirements(rubric, score.sections)
+        unmet = (rubric.sections[key].title.en for key in keys)
         return f"missed the minimum in {', '.join(unmet)}"
     return "capped" if score.verdict == "pass" and score.total < rubric.pass_mark else ""
 

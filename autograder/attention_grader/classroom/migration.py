@@ -38,7 +38,7 @@ from attention_grader.scoring.standing import grade_in_words
 BACKUP_FOLDER = "backup-format-1"
 
 _Stored = TypeVar("_Stored")
-# Format 1 graded no other.
+# The only assignment that release 1.0.0 could grade.
 _ASSIGNMENT = "chapter3"
 _CHANGES = "SELECT student, question, credit, comment, answer, source, marker, time FROM changes"
 

@@ -21,7 +21,14 @@ from attention_grader.classroom.store import Store
 from attention_grader.errors import UserError
 from attention_grader.intake.models import Person
 from attention_grader.scoring.attempt import Attempt
-from attention_grader.scoring.facts import Adjustment, Change, Extension, SittingFacts, Work
+from attention_grader.scoring.facts import (
+    Adjustment,
+    Change,
+    Extension,
+    SittingFacts,
+    Work,
+    WorkKey,
+)
 from attention_grader.scoring.findings import Findings
 from attention_grader.scoring.marks import answer_fingerprints
 from attention_grader.scoring.rubric import Rubric
@@ -177,6 +184,9 @@ class ClassRecord:
         """Oldest first."""
         own = _only(Submitted, self.entries.facts_of(student))
         return oldest_first(each for each in own if each.sitting == sitting)
+
+    def submission_of(self, student: str, sitting: int, work: WorkKey) -> Submitted:
+        return next(s for s in reversed(self.submissions(student, sitting)) if s.work_key == work)
 
     def graded(self, submission: Submitted) -> tuple[Build, Graded]:
         graded = self.entries.result(submission.content, submission.sitting)

@@ -1,5 +1,6 @@
 """A results folder: its class record, and keeping what is derived from that up to date."""
 
+import gc
 import threading
 from collections.abc import Iterable
 from contextlib import nullcontext
@@ -126,6 +127,7 @@ class ResultsFolder:
         # Each worker opens the record anew, since a connection must not cross a fork.
         self.record.store.close()
         self.record.cache.save()
+        gc.freeze()
         for share, is_done in run_tasks(lambda: nullcontext(write), len(shares), core_count()):
             if is_done:
                 self._written |= {entry.id: entry.revision for entry in shares[share]}

@@ -34,7 +34,7 @@ Track = Callable[[_Done, str, int], _Done]
 
 # A commit waits for the disk. After one, results are gathered for so many times as long as it took.
 _GATHERING = 4
-# And for no less than this, since several notebooks cost less in one commit than in one each.
+# From workers, for no less than this: several notebooks cost less in one commit than in one each.
 _LEAST_GATHERING_S = 0.25
 
 
@@ -108,7 +108,7 @@ class Batch:
             placement.sitting, present.build.id, present.draws, remarks=remarks
         )
         self._waiting: list[tuple[Upload | None, TaskResult]] = []
-        self._next_commit = 0.0
+        self._next_commit = self._least_gathering_s = 0.0
         # Until a notebook has a result, nothing is written: a refusal leaves the folder as it was.
         self._is_under_way = False
 
@@ -200,9 +200,12 @@ class Batch:
 
         # The collector would find no garbage among the modules, and make each worker copy them.
         gc.freeze()
+        # Alone, nothing could be committed while a slow notebook holds this process up.
+        self._least_gathering_s = 0 if is_alone else _LEAST_GATHERING_S
         if is_alone:
             return track(in_this_process(worker, count), title, count)
-        return track(run_tasks(worker, count, self._options.jobs), title, count)
+        done = run_tasks(worker, count, self._options.jobs, when_idle=self._commit_if_due)
+        return track(done, title, count)
 
     def _take(self, results: Iterable[tuple[Upload | None, TaskResult]]) -> None:
         for upload, result in results:
@@ -215,7 +218,10 @@ class Batch:
                 self.outcome.uploads.append((upload, result.content))
             elif result.graded and not result.graded.is_fault:
                 self.outcome.regraded += 1
-        if self._is_under_way and time.monotonic() >= self._next_commit:
+        self._commit_if_due()
+
+    def _commit_if_due(self) -> None:
+        if self._waiting and self._is_under_way and time.monotonic() >= self._next_commit:
             self._commit()
 
     def _commit(self) -> None:
@@ -233,6 +239,6 @@ class Batch:
                 else:
                     record_findings(self._record, sitting, result)
         now_s = time.monotonic()
-        self._next_commit = now_s + max(_GATHERING * (now_s - started_s), _LEAST_GATHERING_S)
+        self._next_commit = now_s + max(_GATHERING * (now_s - started_s), self._least_gathering_s)
         self._folder.write_files(e for upload, _ in self._waiting if upload for e in upload.people)
         self._waiting.clear()

@@ -68,7 +68,7 @@ def grade(request: GradeRequest, zygote: ZygoteProcess | None = None) -> None:
 def roster_in(path: Path | None, encoding: str | None) -> list[Person]:
     if path is None:
         return []
-    # Spreadsheet libraries take longer to import than a notebook to grade.
+    # Most runs have no roster, and its readers are slow to import.
     from attention_grader.lms.exports import read_roster
 
     people, notes = read_roster(path, encoding)

@@ -14,7 +14,7 @@ from attention_grader.sandbox.launch import ZygoteProcess
 
 
 def main(root: Path, *, self_test: bool, for_otter: bool) -> None:
-    # Started before the slow imports, so that its own run beside them.
+    # Started first, so that its imports run beside ours.
     zygote = ZygoteProcess()
     # The collector would find no garbage among the modules, now or at exit.
     gc.disable()

@@ -40,9 +40,10 @@ def summarise(record: ClassRecord, outcome: BatchOutcome) -> Summary:
             continue
         attempt = record.line(student).attempts.get(outcome.sitting)
         works = attempt.works if attempt else ()
-        notes = [*_not_standing(record, own, arrived.get(student, {}), works)]
+        shown = [(record.submission_of(student, outcome.sitting, w.key), w) for w in works]
+        notes = [*_not_standing(record, own, arrived.get(student, {}), shown)]
         if attempt and works:
-            standing = _submission_of(works[0], own)
+            standing = shown[0][0]
             has_failed = record.entries.results(standing.content, outcome.sitting)[-1].is_fault
             summary.has_faults |= has_failed
             if works[0].is_gradable and record.graded(standing)[0].id != outcome.build:
@@ -86,11 +87,14 @@ def _why_not_regraded(submission: Submitted, *, has_failed: bool) -> str:
 
 
 def _not_standing(
-    record: ClassRecord, own: list[Submitted], arrived: dict[str, str], shown: Sequence[WorkLine]
+    record: ClassRecord,
+    own: list[Submitted],
+    arrived: dict[str, str],
+    shown: Sequence[tuple[Submitted, WorkLine]],
 ) -> Iterator[str]:
     """Why each of this run's uploads that is not the student's graded work is not."""
     by_content = {each.content: each for each in own}
-    standing = {_submission_of(work, own).content: work for work in shown}
+    standing = {each.content: work for each, work in shown}
     for content, origin in arrived.items():
         if content not in by_content:
             continue
@@ -98,16 +102,11 @@ def _not_standing(
         name, problem = origin.rpartition("/")[2], work.problem
         if content in standing:
             yield from filter(None, [problem])
-        elif work.digest and work.digest in {each.digest for each in shown}:
+        elif work.digest and work.digest in {each.digest for each, _ in shown}:
             continue
         elif not work.is_gradable:
             yield f"{name} replaces nothing. {problem or 'It is the untouched handout.'}"
-        elif shown and _submission_of(shown[0], own).given_at:
+        elif shown and shown[0][0].given_at:
             yield f"{name} is no later than the file that was given with --as, which stands."
         else:
             yield f"{name} is earlier than the submission that stands. --as would put it first."
-
-
-def _submission_of(work: WorkLine, own: list[Submitted]) -> Submitted:
-    key = (work.digest, work.origin, work.time)
-    return next(s for s in reversed(own) if (s.digest, s.origin, s.handed_in.time) == key)

@@ -106,7 +106,7 @@ def bundle_record(record: ClassRecord, sitting: int) -> tuple[BundledMarks, list
 
 
 def _without_names(facts: SittingFacts) -> SittingFacts:
-    """Nor the markers' names, nor comments that were later changed or withdrawn."""
+    """Without the student's and the markers' names, and without comments that were replaced."""
     comments = {each.question: each for each in facts.changes if each.comment is not None}
     marks = [each for each in facts.changes if each.comment is None]
     return replace(

@@ -15,7 +15,7 @@ from attention_grader.scoring.marks import Marks
 from attention_grader.scoring.rubric import ManualItem
 from attention_grader.text import Language, Text
 
-# So that their fingerprints fit into one cell of a spreadsheet.
+# Students with one answer share a row, and their fingerprints must fit into one cell.
 _MOST_IN_A_ROW = 50
 _Item = TypeVar("_Item")
 

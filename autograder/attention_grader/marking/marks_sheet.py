@@ -98,7 +98,7 @@ class MarksSheet:
     def _find_columns(self, header: int) -> None:
         questions = [column_key(question) for question in self.rubric.manual]
         ignored = []
-        # Such a worksheet is written without a column for the overall comment.
+        # A split workbook's worksheet for one question has no column for the overall comment.
         is_one_question = {ANSWER, EVIDENCE} <= {*map(column_key, self.table.rows[header])}
         for column, heading in enumerate(self.table.rows[header]):
             key = column_key(heading)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.findings import TestResult
 from attention_grader.scoring.rubric import Rubric
-from attention_grader.scoring.score import Score, score
+from attention_grader.scoring.score import Score, score, unmet_requirements
 from attention_grader.text import Text
 
 
@@ -34,7 +34,7 @@ def deciding_items(attempt: Attempt) -> dict[str, list[Text]]:
     if now.verdict != "fail" or rubric.pass_mark is None:
         return {}
     gap = Fraction(rubric.pass_mark) - now.uncapped
-    unmet = {key for key, s in rubric.sections.items() if s.required and not now.sections[key].met}
+    unmet = set(unmet_requirements(rubric, now.sections))
     titles: dict[str, list[Text]] = {}
     for gain in _gains(rubric, now):
         # Scoring is the slow part, so items that plainly cannot decide are passed over.

@@ -7,7 +7,7 @@ from attention_grader.report.concerns import why_ungraded
 from attention_grader.report.wording import MESSAGES
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.rubric import Rubric, Section
-from attention_grader.scoring.score import exact
+from attention_grader.scoring.score import exact, unmet_requirements
 from attention_grader.text import Text, figure, join, listed
 
 
@@ -28,11 +28,8 @@ class FailReason:
 
 def fail_reason(attempt: Attempt) -> FailReason:
     score, pass_mark = attempt.score, exact(attempt.rubric.pass_mark or 0)
-    missed = tuple(
-        section.title
-        for key, section in attempt.rubric.sections.items()
-        if section.required and not score.sections[key].met
-    )
+    unmet = unmet_requirements(attempt.rubric, score.sections)
+    missed = tuple(attempt.rubric.sections[key].title for key in unmet)
     if score.uncapped >= pass_mark:
         return FailReason("enough", missed)
     if score.uncapped + score.penalty >= pass_mark:

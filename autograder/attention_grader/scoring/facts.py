@@ -9,6 +9,8 @@ from msgspec import Struct
 from attention_grader.scoring.findings import Findings
 
 MarkSource = Literal["page", "sheet", "gradescope"]
+# What tells one student's submissions in a sitting apart.
+WorkKey = tuple[str, str, str, datetime | None]
 
 
 class Fact(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="kind", gc=False):
@@ -79,6 +81,10 @@ class Work(Struct, frozen=True, omit_defaults=True):
     origin: str = ""
     # The `code` that it had while only its findings were known.
     former_code: str = ""
+
+    @property
+    def key(self) -> WorkKey:
+        return self.digest, self.code, self.origin, self.time
 
     @property
     def variant(self) -> int | None:

@@ -170,6 +170,11 @@ def score(
     )
 
 
+def unmet_requirements(rubric: Rubric, sections: dict[str, SectionScore]) -> list[str]:
+    """The required sections whose minimum is not met, or not yet."""
+    return [key for key, each in rubric.sections.items() if each.required and not sections[key].met]
+
+
 def possible_verdicts(rubric: Rubric) -> tuple[Verdict, ...]:
     return ("final", "pending") if rubric.pass_mark is None else ("pass", "fail", "pending")
 
@@ -179,8 +184,7 @@ def _verdict(rubric: Rubric, sections: dict[str, SectionScore], total: Fraction)
         return "pending"
     if rubric.pass_mark is None:
         return "final"
-    required = (sections[key] for key, section in rubric.sections.items() if section.required)
-    passed = total >= exact(rubric.pass_mark) and all(part.met for part in required)
+    passed = total >= exact(rubric.pass_mark) and not unmet_requirements(rubric, sections)
     return "pass" if passed else "fail"
 
 

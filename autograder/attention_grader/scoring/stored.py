@@ -2,14 +2,11 @@
 
 import hashlib
 import json
-from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
 
 from attention_grader.errors import UserError
-
-_Record = TypeVar("_Record")
 
 
 class _Versioned(Struct):
@@ -31,11 +28,6 @@ def stored_format(content: bytes, *, newest: int, name: object) -> int:
     if number > newest:
         raise UserError(f"{name} was written by a newer attention-grader. Upgrade to read it.")
     return number
-
-
-def decode_stored(content: bytes, kind: type[_Record], *, newest: int, name: object) -> _Record:
-    stored_format(content, newest=newest, name=name)
-    return msgspec.json.decode(content, type=kind)
 
 
 def digest(content: bytes) -> str:

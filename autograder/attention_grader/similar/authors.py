@@ -57,10 +57,10 @@ def read_authors(record: ClassRecord, course: Course) -> list[Author]:
     scripts: dict[object, Script] = {}
     for student in record.entries.students():
         for attempt in record.standing(student).attempts:
-            submissions = record.submissions(student, attempt.sitting)
-            for each in submissions:
+            for each in record.submissions(student, attempt.sitting):
                 students.merge(student, uploaders.setdefault(_upload(each), student))
-            if standing := _standing(record, submissions, attempt):
+            if attempt.work and attempt.work.is_gradable:
+                standing = record.submission_of(student, attempt.sitting, attempt.work.key)
                 if _upload(standing) not in scripts:
                     scripts[_upload(standing)] = reader.script(standing, attempt)
                 script = scripts[_upload(standing)]
@@ -94,12 +94,6 @@ def _upload(submission: Submitted) -> object:
     """The same for a group's members, but not for two students who hand in one file."""
     given_for = submission.student if submission.given_at else None
     return submission.sitting, submission.origin, submission.content, given_for
-
-
-def _standing(record: ClassRecord, own: list[Submitted], attempt: Attempt) -> Submitted | None:
-    if not (attempt.work and attempt.work.is_gradable):
-        return None
-    return next(each for each in reversed(own) if record.work(each) == attempt.work)
 
 
 class _Reader:

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 
 # Two authors by their numbers, the lower first.
 Couple = tuple[int, int]
-# It has at most one pair without either of two authors, so any other pair must serve.
+# A class this small has too few pairs that leave out both of a couple, so one of the two may stay.
 _TINY_CLASS = 4
 
 

@@ -22,7 +22,7 @@ RULES: dict[Kind, Rule] = {
 # A passage that more than a few have gives only this part of what is enough. A larger ring is found
 # by sharing several.
 _FROM_ONE_SOURCE = 0.3
-# Where many passages are shared by up to so many, some are shared by just two.
+# Parts that up to so many authors have show how often two would share a part by chance.
 _SEVERAL = 7
 # In a smaller class, most parts of anybody's work are rare.
 _CLASS_FOR_PARTS = 30

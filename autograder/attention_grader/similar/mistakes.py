@@ -17,8 +17,8 @@ from attention_grader.similar.matching import FEW
 from attention_grader.similar.passages import Passage, packed
 from attention_grader.text import Language, Text
 
-# One that the course has a name for, or whose numbers anybody might get. A function can go wrong
-# in more such ways than an answer on paper.
+# The weight of a usual mistake: one that the course names, or whose numbers anybody might get.
+# It is higher in code, which can go wrong in more such ways than an answer on paper.
 _USUAL, _USUAL_IN_CODE = 0.25, 2.25
 # Any other weighs its digits, up to a limit: two people who misunderstand one thing get the same
 # wrong numbers to any number of places.

@@ -10,7 +10,8 @@ from attention_grader.similar.flow import Numbers
 from attention_grader.similar.wording import MESSAGES
 from attention_grader.text import Text
 
-# So many different answers are not right for another paper by one slip.
+# How many answers must be right for another paper, and the fewest where a paper has less than that.
+# One slip can explain fewer.
 _ANSWERS, _FEWEST_ANSWERS = 5, 3
 
 
