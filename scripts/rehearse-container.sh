@@ -37,3 +37,15 @@ for source in "$PWD/autograder" "$work/installed"; do
   eval "$(grep '^docker ' <<< "$advice")" > "$work/container.log"
   "$bin/python" -c "$check" "$out"
 done
+
+echo "An Otter course with data files and libraries, in that image"
+autograder=$work/otter/course/dist/autograder.zip
+advice=$("$bin/python" -c '
+import sys
+from pathlib import Path
+from attention_grader.sandbox.container import container_advice
+print(container_advice(sys.argv[1:], [*map(Path, sys.argv[2::2])], Path(sys.argv[-1])))' \
+  grade "$work/otter/notebooks" --out "$work/otter/results" --autograder "$autograder")
+eval "$(grep '^docker ' <<< "$advice")" > "$work/container.log"
+grep -q '"score": *4' "$work/otter/results/right/results.json"
+grep -q '"score": *3' "$work/otter/results/wrong/results.json"

@@ -52,15 +52,20 @@ CELLS = {
 for name, cells in CELLS.items():
     save(with_cells(read_notebook(Path("dist")), *cells), Path(sys.argv[1], f"{name}.ipynb"))
 PYTHON
+"$bin/python" -m scripts.rehearsed_course "$work/otter"
 unshare --mount bash scripts/rehearse-container.sh "$bin" "$root" "$work"
 
-mkdir -p "$root/autograder/source"
-"$bin/python" -m zipfile -e dist/autograder.zip "$root/autograder/source"
-install -m 755 "$root/autograder/source/run_autograder" "$root/autograder/"
-before=$(megabytes "$root")
-SECONDS=0
-inside bash /autograder/source/setup.sh
-echo "setup.sh took $SECONDS s and installed $(($(megabytes "$root") - before)) MB"
+set_up() {
+  rm -rf "$root/autograder" "$root/opt/attention-grader"
+  mkdir -p "$root/autograder/source"
+  "$bin/python" -m zipfile -e "$1" "$root/autograder/source"
+  install -m 755 "$root/autograder/source/run_autograder" "$root/autograder/"
+  before=$(megabytes "$root")
+  SECONDS=0
+  inside bash /autograder/source/setup.sh
+  echo "setup.sh took $SECONDS s and installed $(($(megabytes "$root") - before)) MB"
+}
+set_up dist/autograder.zip
 
 cp tests/sandbox/without_landlock.py "$root/root/"
 no_landlock="/opt/attention-grader/bin/python /root/without_landlock.py"
@@ -69,7 +74,7 @@ grade() {
   local notebook=$1 expected=$2 wrapper=$3
   rm -rf "$root/autograder/submission" "$root/autograder/results"
   mkdir "$root/autograder/submission" "$root/autograder/results"
-  cp "$work/notebooks/$notebook.ipynb" "$root/autograder/submission/"
+  cp "$notebooks/$notebook.ipynb" "$root/autograder/submission/"
   echo '{"users": []}' > "$root/autograder/submission_metadata.json"
   SECONDS=0
   # shellcheck disable=SC2086
@@ -85,17 +90,29 @@ sys.exit((results["score"], status) != (float(expected), "graded"))
 PYTHON
 }
 
-rehearse() {
-  echo "$1"
-  grade right 6 "$2"
-  grade wrong 5.6 "$2"
-  grade blank 0 "$2"
-  grade plotting 6 "$2"
-  grade looping 5.8 "$2"
-  grade hungry 6 "$2"
+chapter_3() {
+  grade right 6 "$1"
+  grade wrong 5.6 "$1"
+  grade blank 0 "$1"
+  grade plotting 6 "$1"
+  grade looping 5.8 "$1"
+  grade hungry 6 "$1"
 }
-echo "On half a CPU and 768 MB:"
-outside=(bash scripts/small-container.sh)
-rehearse "With this kernel as it is" ""
-rehearse "Without Landlock" "$no_landlock"
-rehearse "Without Landlock or chroot" "setpriv --bounding-set -sys_chroot $no_landlock"
+otter_course() {
+  grade right 4 "$1"
+  grade wrong 3 "$1"
+}
+rehearse() {
+  local outside=(bash scripts/small-container.sh) notebooks=$2
+  echo "On half a CPU and 768 MB, with this kernel as it is"
+  "$1" ""
+  echo "Without Landlock"
+  "$1" "$no_landlock"
+  echo "Without Landlock or chroot"
+  "$1" "setpriv --bounding-set -sys_chroot $no_landlock"
+}
+rehearse chapter_3 "$work/notebooks"
+
+echo "An Otter course with data files and libraries"
+set_up "$work/otter/course/dist/autograder.zip"
+rehearse otter_course "$work/otter/notebooks"

@@ -85,7 +85,7 @@ def _cached(shelf: Path, needs: Needs) -> Libraries | None:
         except (OSError, msgspec.DecodeError):
             continue
         libraries = Libraries.meeting(receipt.requirements, path.parent)
-        added = {name: each.version for name, each in installed_in([path.parent]).items()}
+        added = {n: each.version for n, each in libraries.found.items() if each.site == path.parent}
         if needs.versions:
             fits = receipt.aimed_at == needs.versions or added.items() <= needs.versions.items()
         else:

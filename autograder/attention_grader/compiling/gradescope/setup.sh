@@ -25,6 +25,8 @@ python=$environment/bin/python
 # The lock lists all that is imported. Of IPython, only its translator of magics is used.
 "$python" -m pip install --quiet --no-cache-dir --no-compile --no-deps --only-binary :all: \
   --require-hashes -r "$source/requirements.txt"
+# Now, so that a library which requires it gets a copy that stays.
+"$python" -m pip uninstall --quiet --yes setuptools
 # Only a requirement such as `name @ git+https://...` needs git.
 if grep -qE '"requirements":\[[^{]*@ git\+' "$source/assignment.json" && ! hash git 2> /dev/null; then
   apt-get update
@@ -33,7 +35,7 @@ fi
 # The course's own libraries, if it has any. run_autograder names the same folder.
 export ATTENTION_GRADER_CACHE=${ATTENTION_GRADER_CACHE:-$environment/course}
 (cd "$source" && PIP_NO_CACHE_DIR=1 "$python" -m attention_grader.grading.installing .)
-"$python" -m pip uninstall --quiet --yes pip setuptools
+"$python" -m pip uninstall --quiet --yes pip
 # The libraries' own test suites are dead weight. numpy.testing imports a helper there.
 find "$environment/lib" -path '*/tests/*' -type f ! -name '_*.py' -delete
 "$python" -m compileall -q -j 0 "$environment/lib" "$source/attention_grader"
