@@ -93,3 +93,16 @@ def test_advice_on_imports_is_true_of_the_courses_libraries(course):
     notes = " ".join(note.en for note in findings.notes)
     assert "`torch` is not there" in notes and "this assignment's libraries" in notes
     assert "`pd`" in notes and "pandas" not in notes and "NumPy" not in notes
+
+
+def test_the_image_expects_of_the_solution_what_it_earned_at_the_build(folder, tmp_path):
+    write(folder, {"a.txt": "1"})
+    passing = question("passing", "text = open('a.txt').read()", "assert text == '1'")
+    failing = question("failing", "v = 1", "assert v == 2", "assert v", all_or_nothing=True)
+    master = write_master(folder / "hw.ipynb", passing, failing, files=["a.txt"], run_tests=False)
+    gradescope = Gradescope(Course(master).dist, tmp_path / "autograder")
+    run(*gradescope.command, "--self-test", env=gradescope.environment)
+
+    write(gradescope.root, {"source/materials/files/a.txt": "2"})
+    refused = run(*gradescope.command, "--self-test", env=gradescope.environment, check=False)
+    assert refused.returncode and "image: passing - 1\n" in refused.stderr

@@ -82,7 +82,11 @@ def build(
     sitting, main, code = place.sitting, compiled.main_edition, grader_files()
     rubric = replace(compiled.bundle.rubric, late=late)
     bundle = replace(
-        compiled.bundle, rubric=rubric, assigned=sitting.assigned, handed_over=proved.handed_over
+        compiled.bundle,
+        rubric=rubric,
+        assigned=sitting.assigned,
+        handed_over=proved.handed_over,
+        unsolved=proved.unsolved,
     )
     bundle = with_lineage(place, bundle, code)
 
@@ -102,7 +106,7 @@ def build(
     # A roster that only the zip told of cannot be listed again, so its list stays.
     listed = [out / PAPERS_FILE] if sitting.assigned else []
     remove_outdated(out, {name, (last or bundle).handout.name}, earlier_data, {*written, *listed})
-    return Built(bundle, [*filter(None, remarks)], proved.is_solved)
+    return Built(bundle, [*filter(None, remarks)], not proved.unsolved)
 
 
 def _recall(

@@ -32,8 +32,7 @@ class Proved(NamedTuple):
     practice: dict[str, NotebookNode]
     handed_over: HandedOver
     remarks: Sequence[str] = ()
-    # Whether the solution earns every automatic point.
-    is_solved: bool = True
+    unsolved: tuple[tuple[str, str], ...] = ()
 
 
 def compile_and_prove(
@@ -72,9 +71,9 @@ def _from_otter(
 ) -> Proved:
     with _in_an_empty_folder():
         build = compile_otter_course(course, numbers, kept, tell)
-        handed_over, remarks, is_solved = prove_otter_course(build)
+        handed_over, remarks, unsolved = prove_otter_course(build)
     checks = PublicChecks(build.compiled)
-    return Proved(build.compiled, checks, {}, handed_over, [*build.remarks, *remarks], is_solved)
+    return Proved(build.compiled, checks, {}, handed_over, [*build.remarks, *remarks], unsolved)
 
 
 @contextlib.contextmanager

@@ -108,6 +108,8 @@ class Bundle(Struct, frozen=True):
     # By `question/test`: the operators and methods of the solution's objects that were given that
     # test's values. See `sandbox.objects.handles`.
     handed_over: dict[str, tuple[str, ...]] = {}
+    # The tests that the solution failed at the build, which said so: each question and name.
+    unsolved: tuple[tuple[str, str], ...] = ()
 
     @property
     def shows_evidence(self) -> bool:

@@ -25,7 +25,7 @@ def main(root: Path, *, self_test: bool, for_otter: bool) -> None:
     jail = Path(sys.prefix, "jail")
     if self_test:
         check_solution(root, zygote, jail)
-        print("The solution earns full marks in the sandbox. This image is ready.")
+        print("The solution earns in the sandbox what it did at the build. This image is ready.")
     else:
         results = grade_unpacked(root, zygote, None if for_otter else jail, carry=not for_otter)
         write_atomically(root / "results/results.json", json.dumps(results, indent=1).encode())

@@ -34,6 +34,10 @@ from attention_grader.scoring.marks import answer_fingerprints
 _OWN_RUBRIC = "zip"
 _METADATA_FILE = "submission_metadata.json"
 _SOLUTION_FILE = "solution.ipynb"
+_OTHER_VERSIONS = (
+    "\nIf this Python has other versions than the build had, they are named above. Put them in "
+    "the course's requirements, run the master again with them, and build again."
+)
 
 
 def grade_unpacked(
@@ -117,16 +121,20 @@ def _results(
 
 
 def check_solution(root: Path, zygote: ZygoteProcess, jail: Path) -> None:
-    """Refuse an image in which the solution does not earn every automatic point."""
+    """Refuse an image in which the solution does not earn all that it did at the build."""
     bundle = read_bundle(root / "source")
     with Engine(bundle, root / "source", hidden=_hidden(root), zygote=zygote, jail=jail) as engine:
         findings = notebook_or_findings(single(root / "source" / _SOLUTION_FILE), bundle)
         if not isinstance(findings, Findings):
             findings = engine.grade(replace(findings, helpers=engine.workplace.handed_in))
-    failed = [test.name for test in findings.tests if test.outcome.credit < 1]
+    expected = (
+        test for test in findings.tests if (test.question, test.name) not in bundle.unsolved
+    )
+    failed = [test.name for test in expected if test.outcome.credit < 1]
     if findings.status != "graded" or failed:
         cause = findings.fault or ", ".join(failed) or findings.status
-        raise UserError(f"The solution does not earn full marks in this image: {cause}")
+        advice = _OTHER_VERSIONS if failed and bundle.needs.requirements else ""
+        raise UserError(f"The solution does not earn full marks in this image: {cause}{advice}")
 
 
 def _hidden(root: Path) -> list[Path]:

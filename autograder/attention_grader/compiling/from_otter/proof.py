@@ -24,8 +24,10 @@ _FAILING = "WARNING: the solution fails {tests}. The master has `run_tests: fals
 _LAX = "These tests pass with no answer, and give points to any notebook that was edited: {tests}."
 
 
-def prove_otter_course(build: OtterBuild) -> tuple[HandedOver, list[str], bool]:
-    """What the solution's objects were handed, what to tell, and whether it earns everything."""
+def prove_otter_course(
+    build: OtterBuild,
+) -> tuple[HandedOver, list[str], tuple[tuple[str, str], ...]]:
+    """What the solution's objects were handed, what to tell, and the tests that it fails."""
     compiled, edition = build.compiled, build.compiled.main_edition
     solution, learned = edition.numbered(edition.solution), HandedOver()
     handout = edition.numbered(edition.student)
@@ -39,7 +41,8 @@ def prove_otter_course(build: OtterBuild) -> tuple[HandedOver, list[str], bool]:
     listed = {_OUTDATED: outdated, _FAILING: broken, _LAX: lax}
     remarks = [said.format(tests=_names(tests)) for said, tests in listed.items() if tests]
     remarks += [f"In the solution: {_one_line(note.en)}" for note in solved.notes]
-    return learned, remarks, not failing
+    unsolved = ((test.question, test.name) for test in solved.tests if test.outcome.credit < 1)
+    return learned, remarks, (*unsolved,)
 
 
 def _graded(
