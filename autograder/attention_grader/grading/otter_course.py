@@ -2,12 +2,15 @@
 
 import dataclasses
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from attention_grader.intake.models import Cell, Handout, Notebook
 from attention_grader.limits import MB, RunLimits
-from attention_grader.sandbox.wire import OtterPlan
+
+if TYPE_CHECKING:
+    from attention_grader.sandbox.wire import OtterPlan
 
 
 class OtterCourse(Struct, frozen=True, omit_defaults=True):
@@ -53,7 +56,10 @@ class OtterCourse(Struct, frozen=True, omit_defaults=True):
         is_edited = any(source.strip() not in blank for source in code.values())
         return code if is_edited or notebook.helpers.keys() & handout.handed_in else {}
 
-    def plan_for(self, notebook: Notebook, handout: Handout) -> OtterPlan:
+    def plan_for(self, notebook: Notebook, handout: Handout) -> "OtterPlan":
+        # The wire needs NumPy, which commands that only read a build do without.
+        from attention_grader.sandbox.wire import OtterPlan
+
         [blank] = handout.cells.values()
         before = {
             question: next(

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from attention_grader.intake import stock
@@ -60,9 +61,14 @@ def count_coded(cells: Sequence[Cell], handout: Handout) -> int:
 
 def answered_names(cells: Sequence[Cell], handout: Handout) -> set[str]:
     """The answers whose definition has a line of the student's own. Nothing is run."""
-    given = {line for blank in handout.cells.values() for line, _ in _code_lines(blank)}
+    given = _given_lines(*handout.cells.values())
     own = {name for line, names in _code_lines(cells) if line not in given for name in names}
     return own.intersection(handout.answer_names)
+
+
+@lru_cache(maxsize=4)
+def _given_lines(*blanks: tuple[Cell, ...]) -> frozenset[str]:
+    return frozenset(line for blank in blanks for line, _ in _code_lines(blank))
 
 
 def _code_lines(cells: Sequence[Cell]) -> Iterator[tuple[str, list[str]]]:

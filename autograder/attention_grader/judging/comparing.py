@@ -50,7 +50,7 @@ def close(
         return False
     gaps = found - (wanted.astype(np.float64) if wanted.dtype.kind in "bu" else wanted)
     # The usual case, in one step: even all the gaps together are well within the tolerance.
-    if gaps.dtype.char == "d" and math.sqrt(np.vdot(gaps, gaps)) < tolerance / 2:
+    if gaps.dtype.char == "d" and math.sqrt((flat := gaps.ravel()).dot(flat)) < tolerance / 2:
         return True
     gaps = np.abs(gaps)
     if relative:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 import numpy as np
@@ -56,9 +57,14 @@ class HiddenInput:
             [f"result[{at}]" for at in range(len(self.expected))] if self.is_tuple else ["result"]
         )
 
-    @property
+    @cached_property
     def is_numeric(self) -> bool:
         return all(map(_is_numbers, self.expected))
+
+    @cached_property
+    def takes_and_gives_arrays(self) -> bool:
+        containers = (isinstance(each, list | dict | set) for each in self.call.args)
+        return self.is_numeric and not any(containers)
 
 
 class Observation:
@@ -125,7 +131,7 @@ def _is_numbers(value: object) -> bool:
 
 def _split(reply: Reply, case: HiddenInput) -> tuple[Any, ...]:
     parts, count = reply.value if case.is_tuple else (reply.value,), len(case.expected)
-    is_sequence = isinstance(parts, tuple | list) or (isinstance(parts, np.ndarray) and parts.ndim)
+    is_sequence = isinstance(parts, (tuple, list)) or (isinstance(parts, np.ndarray) and parts.ndim)
     if reply.failure or not is_sequence or len(parts) != count:
         return (None,) * count
     return tuple(
@@ -161,7 +167,7 @@ class StudentFunction(Generic[Seen]):
             replies = self.student.call(
                 declared.name,
                 [case.call for case in cases],
-                arrays=all(map(takes_and_gives_arrays, cases)),
+                arrays=all(case.takes_and_gives_arrays for case in cases),
                 replacing=self.replacing or None,
                 options=self.options,
             )
@@ -169,8 +175,3 @@ class StudentFunction(Generic[Seen]):
         seen = [declared.observation(*pair, declared.tolerance) for pair in pairs]
         self.stopped = self.stopped or any(one.stopped for one in seen)
         return cast(list[Seen], seen)
-
-
-def takes_and_gives_arrays(case: HiddenInput) -> bool:
-    containers = (isinstance(each, list | dict | set) for each in case.call.args)
-    return case.is_numeric and not any(containers)

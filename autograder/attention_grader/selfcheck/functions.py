@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from attention_grader.judging.observing import HiddenInput, Observation, takes_and_gives_arrays
+from attention_grader.judging.observing import HiddenInput, Observation
 from attention_grader.judging.printing import as_source
 from attention_grader.judging.slips import Slips, failed, habit
 from attention_grader.phrases import Phrase, sentences
@@ -70,7 +70,7 @@ class PublicFunction:
 
     def _observe(self, student: Student, options: CallOptions = USUAL) -> list[Observation]:
         cases = [case for case, _ in self.cases]
-        calls, arrays = [case.call for case in cases], all(map(takes_and_gives_arrays, cases))
+        calls, arrays = [c.call for c in cases], all(c.takes_and_gives_arrays for c in cases)
         replies = student.call(self.name, calls, arrays=arrays, options=options)
         return [Observation(*pair) for pair in zip(cases, replies, strict=True)]
 

@@ -6,6 +6,7 @@ import os
 import resource
 import signal
 import tempfile
+from io import FileIO
 from pathlib import Path
 
 import landlock
@@ -78,9 +79,9 @@ class Walls:
         """Confine this process for good, with `scratch` as its working folder."""
         os.chdir(scratch)
         self._limit_resources()
-        with contextlib.suppress(OSError):
+        with contextlib.suppress(OSError), FileIO("/proc/self/oom_score_adj", "w") as score:
             # If the machine runs out of memory, this process goes and the judge stays.
-            Path("/proc/self/oom_score_adj").write_bytes(b"1000")
+            score.write(b"1000")
         if self._jail:
             os.chroot(self._jail)
         if self._is_root:
@@ -95,7 +96,8 @@ class Walls:
         load_filter(self._filter)
 
     def _limit_resources(self) -> None:
-        mapped_pages = int(Path("/proc/self/statm").read_bytes().split()[0])
+        with FileIO("/proc/self/statm") as sizes:
+            mapped_pages = int(sizes.readall().split()[0])
         for kind, most in (
             (resource.RLIMIT_AS, mapped_pages * resource.getpagesize() + self._limits.memory_bytes),
             (resource.RLIMIT_FSIZE, self._limits.file_bytes),

@@ -77,6 +77,8 @@ class Zygote:
     def serve(self) -> None:
         for name in [name for name in sys.modules if name.startswith("attention_grader")]:
             del sys.modules[name]
+        os.environ.pop("PYTHONPATH", None)
+        os.environ.pop("LD_LIBRARY_PATH", None)
         # Keeps the collector from touching, and so copying, inherited pages in every fork.
         gc.freeze()
         try:
@@ -109,9 +111,7 @@ class Zygote:
             signal.signal(signal.SIGTERM, signal.SIG_DFL)
             os.dup2(1, 2)
             self._enclosure.enter(scratch)
-            here = tempfile.tempdir = str(Path.cwd())
-            os.environ.pop("PYTHONPATH", None)
-            os.environ.pop("LD_LIBRARY_PATH", None)
+            here = tempfile.tempdir = os.getcwd()  # noqa: PTH109
             os.environ.update(HOME=here, TMPDIR=here, MPLCONFIGDIR=here)
             # The scratch folder comes last, so a student's `numpy.py` shadows nothing.
             sys.path[:] = [*self._standard_paths, here]
