@@ -98,6 +98,7 @@ TOPICS = {
         (
             f"{LIAR}\npets = Liar()",
             f"{LIAR}\npets = [Liar()]",
+            "class Endless:\n    def __getitem__(self, key): return None\npets = Endless()",
             "class Full(list):\n    def __contains__(self, item): return True\npets = Full()",
         ),
     ),
@@ -315,6 +316,57 @@ TOPICS = {
         ],
         wrong=("def describe(pet): return pet.speak.__func__.__globals__ and 'Rex!!'",),
     ),
+    "temporary": Topic(
+        "def copy(source, target): Path(target).write_text(Path(source).read_text() * 2)",
+        [
+            """
+            import tempfile
+            with tempfile.TemporaryDirectory() as folder:
+                one, other = Path(folder) / 'a', folder + '/b'
+                _ = one.write_text('x')
+                copy(one, other)
+                assert Path(other).read_text() == 'xx'
+            """
+        ],
+        wrong=("def copy(source, target): pass",),
+    ),
+    "stream": Topic(
+        "def words(file): return file.readline().split() + [line for line in file]",
+        ["import io\nassert words(io.StringIO('a b\\nc')) == ['a', 'b', 'c']"],
+    ),
+    "dice": Topic(
+        "def throw(dice): return dice.random()",
+        [
+            f"a, b = {new}(1), {new}(1)\n"
+            "assert [throw(a), throw(a), a.random()] == [b.random() for _ in range(3)]"
+            for new in ("np.random.default_rng", "np.random.RandomState", "random.Random")
+        ],
+    ),
+    "pattern": Topic(
+        "import re\ndigits = re.compile(r'\\d+')",
+        ["assert re.findall(digits, 'a 12') == ['12']"],
+        wrong=("digits = re.compile('a')",),
+    ),
+    "record": Topic(
+        "@dataclasses.dataclass\nclass Row:\n    n: int\ndef twin(row): return Row(row.n)",
+        ["assert dataclasses.asdict(twin(Row(1))) == dataclasses.asdict(Row(1))"],
+        wrong=("@dataclasses.dataclass\nclass Row:\n    n: int\ndef twin(row): return Row(9)",),
+    ),
+    "sparse": Topic(
+        "links = np.eye(3)",
+        ["assert (links @ np.ones(3)).sum() == 3"],
+        ("from scipy import sparse\nlinks = sparse.eye(3).tocsr()",),
+    ),
+    "mocked": Topic(
+        "def hail(name): print('Hi', name)",
+        [
+            """
+            with patch('builtins.print') as printed:
+                hail('Bo')
+            printed.assert_called_once_with('Hi', 'Bo')
+            """
+        ],
+    ),
     "shadow": Topic(
         "def max(values): return 'mine'",
         ["assert max([1]) == 'mine'", "assert 'max' in globals() and 'absent' not in globals()"],
@@ -327,7 +379,7 @@ TOPICS = {
 }
 
 SET_UP = """
-import inspect, random
+import dataclasses, inspect, random
 import numpy as np
 import pandas as pd
 from collections import Counter

@@ -123,7 +123,12 @@ def test_an_untouched_handout_earns_nothing_even_by_a_lax_test(master):
 def test_function_tests_in_files_of_their_own(master):
     tests = (
         case("def test_shown(np, Box):\n    assert np.isclose(Box().grown(1), 3)", points=1),
-        case("def test_kept(env):\n    assert env['size'] == 86420", hidden=True, points=2),
+        case(
+            "def test_kept(env):\n    assert env['size'] == 86420\n"
+            "    env['size'] = 1\n    assert env['size'] == 1",
+            hidden=True,
+            points=2,
+        ),
     )
     box = "size = 86420\nclass Box:\n    def grown(self, by): return 2 + by"
     parts = "import numpy as np", question("q1", box, *tests), "size = 0"
@@ -179,3 +184,10 @@ def test_a_module_that_students_hand_in_is_imported_in_the_sandbox(master, tmp_p
     (tmp_path / "ada/shapes.py").write_text("SIDES = 3\narea = lambda n: 4", encoding="utf-8")
     run(*grade_command(course.dist, [tmp_path / "ada/hw.ipynb"], tmp_path / "out"))
     assert read_results(tmp_path / "out/hw")["score"] == 0.5
+
+
+def test_a_name_that_only_a_hidden_test_knows_is_not_told_at_once(master):
+    tests = "assert done", "# HIDDEN\nassert secret_helper"
+    with Course(master(question("q1", "done = secret_helper = 1", *tests))) as course:
+        public, hidden = (test.outcome for test in course.findings(q1="pass").tests)
+    assert "`done` has no value yet" in public.form_problem.en and hidden.form_problem is None

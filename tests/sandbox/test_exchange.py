@@ -163,6 +163,10 @@ def test_a_list_that_holds_itself_still_does():
     assert copy[0] is copy
 
 
+def state_form(state):
+    return Exchange(1).form(state, shares=False)
+
+
 HUGE = ("parts", "range", 0, WIRE_ITEMS + 1, 1)
 
 
@@ -182,6 +186,12 @@ HUGE = ("parts", "range", 0, WIRE_ITEMS + 1, 1)
         ("table", 0, "dtype", "datetime64[ns, dateutil//etc/passwd]"),
         ("table", 0, "series", ("table", 0, "range", ("parts", "range", 0, 1, 1), None), None, 5),
         ("table", 0, "read_pickle", "model.pkl"),
+        (
+            "generator",
+            1,
+            "RandomState",
+            state_form({"bit_generator": "MT19937", "state": {"key": [1] * 624, "pos": 10**6}}),
+        ),
         ("named", "os", "system"),
         ("yours", -1),
         ("same", 1),

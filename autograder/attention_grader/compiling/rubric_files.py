@@ -13,6 +13,7 @@ from attention_grader.compiling.course import MODEL_ANSWERS, POINTS, REMEDIATION
 from attention_grader.compiling.yaml_files import YamlFiles
 from attention_grader.errors import Problems, UserError
 from attention_grader.judging.wording import DEFAULTS
+from attention_grader.scoring.findings import UNKNOWN_FAMILY
 from attention_grader.scoring.rubric import Family, LateRule, RetakeRule, Route, Rubric, Section
 from attention_grader.text import LANGUAGES, Language, Text
 
@@ -114,6 +115,10 @@ def read_rubric_files(
         return None
 
     rubric = replace(_rubric(points, remedies), from_otter=sections is not None)
+    if sections is not None and UNKNOWN_FAMILY not in remedies.families:
+        # An Otter test says only that it failed, so every mistake is of this family.
+        failed = Family(Text("A test failed", "测试未通过"))
+        rubric = replace(rubric, families=rubric.families | {UNKNOWN_FAMILY: failed})
     faults = [(POINTS, *fault) for fault in _points_faults(points.points, rubric)]
     for key, family in remedies.families.items():
         unrouted = _no_route(f"families.{key}", family.route, remedies.routes)

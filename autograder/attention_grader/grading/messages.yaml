@@ -12,6 +12,11 @@ unfinished:
 
 went-on: {en: Everything else still ran., zh: 其余语句照常运行。}
 next-cell: {en: The cells below it still ran., zh: 后面的单元格照常运行。}
+forbidden:
+  en: >-
+    During grading, code cannot start other processes, use the network, or open files outside the
+    notebook's folder. That is what a PermissionError means here.
+  zh: 评分时，代码不能启动其他进程、访问网络，也不能打开 notebook 所在文件夹以外的文件，否则会出现 PermissionError。
 more-failures:
   en: "{count} more statements failed. Restart the kernel and run all cells to see them."
   zh: 另有 {count} 条语句出错。请重启内核并从头运行以查看。

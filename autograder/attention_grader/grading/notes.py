@@ -24,6 +24,8 @@ def run_notes(
     yield from (join(failure, went_on) for failure in failures[:_SHOWN])
     if len(failures) > _SHOWN:
         yield say("more-failures", count=len(failures) - _SHOWN)
+    if any(failure.exception == "PermissionError" for failure in session.failures):
+        yield say("forbidden")
     for cell in session.noisy_cells[:_SHOWN]:
         yield say("noisy", cell=cell)
     if not bundle.otter:

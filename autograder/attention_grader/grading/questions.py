@@ -1,6 +1,7 @@
 """A paper's tests, ready to run, and what they find in one submission."""
 
 import inspect
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -36,6 +37,9 @@ class Questions:
                     self._chapter_tests[question.name, case.function] = function
                 else:
                     needs = [name for name in names if name != "env" and name not in given]
+                    if case.hidden and bundle.otter:
+                        # Telling at once that it is missing would give away a name of the solution.
+                        needs = [name for name in needs if _is_asked_for(name, bundle)]
                     self.otter_tests.append(OtterTest(question, case, needs))
 
     def ask_chapter(self, judge: Judge) -> dict[tuple[str, str], Outcome]:
@@ -59,6 +63,11 @@ class Questions:
             yield from results
             if question.all_or_nothing:
                 yield _all_or_nothing(question, results)
+
+
+def _is_asked_for(name: str, bundle: Bundle) -> bool:
+    word = re.compile(rf"\b{re.escape(name)}\b", re.ASCII)
+    return any(word.search(c.source) for cells in bundle.handout.cells.values() for c in cells)
 
 
 def _all_or_nothing(question: ScoredQuestion, results: Sequence[TestResult]) -> TestResult:

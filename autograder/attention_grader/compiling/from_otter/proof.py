@@ -67,7 +67,8 @@ def _is_a_case(test: TestResult) -> bool:
 def _passing_with_numpy_1(
     compiled: Compiled, solution: tuple[Cell, ...], failing: list[TestResult], learned: HandedOver
 ) -> list[TestResult]:
-    if not (failing and (otter := compiled.bundle.otter)):
+    shown = (each for test in failing for m in test.outcome.mistakes for each in m.exhibits)
+    if not (any("np." in each.value for each in shown) and (otter := compiled.bundle.otter)):
         return []
     display = {name: (_AS_NUMPY_1, *otter.display.get(name, ())) for name in otter.tested}
     bundle = replace(compiled.bundle, otter=replace(otter, display=display))
@@ -77,9 +78,15 @@ def _passing_with_numpy_1(
 
 
 def _errors(compiled: Compiled, tests: list[TestResult], findings: Findings) -> Iterator[str]:
+    cases = {(q.name, case.function): case for q in compiled.bundle.questions for case in q.cases}
     for test in tests:
-        question = compiled.main_edition.master.questions[test.question]
-        yield str(question.error(f"the solution fails {test.name}. {failure_text(test, findings)}"))
+        case = cases[test.question, test.name]
+        # A student is never shown a hidden test, but its author must be.
+        text = (
+            f" It reads `{_one_line(case.doctest)[:300]}`." if case.hidden and case.doctest else ""
+        )
+        said = f"the solution fails {test.name}. {failure_text(test, findings)}{text}"
+        yield str(compiled.main_edition.master.questions[test.question].error(said))
     if tests:
         yield from (f"In the solution: {_one_line(note.en)}" for note in findings.notes)
         yield (

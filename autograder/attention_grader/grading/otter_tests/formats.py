@@ -1,14 +1,15 @@
 """Otter's two kinds of test: a function, and an OK-format case, which is a doctest."""
 
 import contextlib
+import dataclasses
 import inspect
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from attention_grader.grading.otter_tests.scope import Scope, compiled
+from attention_grader.grading.otter_tests.scope import Environment, Scope, compiled
 from attention_grader.sandbox.objects.handles import is_handle, remote
 
 _PRINTED_CHARS = 1_000_000
@@ -36,12 +37,16 @@ class TestRun:
         exec(compiled(source, "exec"), defined)
         names = inspect.signature(defined[function]).parameters
         with _as_in_a_notebook():
-            defined[function](**{n: self._scope if n == "env" else self._scope[n] for n in names})
+            defined[function](
+                **{n: Environment(self._scope) if n == "env" else self._scope[n] for n in names}
+            )
 
-    def replay(self, doctest_text: str) -> None:
+    def replay(self, doctest_text: str, needs: Sequence[str]) -> None:
         """Not with doctest's own runner, which would also catch a stop and the time limit."""
         import doctest  # Slow to import, and only OK-format tests need it.
 
+        # As in Otter, a case keeps the values that it started with.
+        self._scope.update({name: self._scope[name] for name in needs})
         for example in examples_in(doctest_text):
             self.line = example.source.rstrip()
             with _as_in_a_notebook() as printed:
@@ -61,19 +66,32 @@ def examples_in(doctest_text: str) -> list[Any]:
 
 @contextlib.contextmanager
 def _as_in_a_notebook() -> Iterator[io.StringIO]:
-    printed, before = _Printed(), (sys.displayhook, inspect.getsourcelines)
-
-    def show(value: object) -> None:
-        if value is not None:
-            print(repr(value))
-
-    def source_lines(value: Any) -> Any:
-        """Python would read whichever of the judge's files the student's function names."""
-        return remote(value)[0].do("source", value) if is_handle(value) else before[1](value)
-
-    sys.displayhook, inspect.getsourcelines = show, source_lines  # type: ignore[assignment]
+    printed, before = _Printed(), sys.displayhook
+    sys.displayhook = _show
     try:
-        with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(_Printed()):
+        with (
+            contextlib.redirect_stdout(printed),
+            contextlib.redirect_stderr(_Printed()),
+            # It would read whichever of the judge's files the student's function names.
+            _done_in_the_sandbox(inspect, "getsourcelines"),
+            # It would find none, and `asdict` would make any two objects alike.
+            _done_in_the_sandbox(dataclasses, "fields"),
+        ):
             yield printed
     finally:
-        sys.displayhook, inspect.getsourcelines = before
+        sys.displayhook = before
+
+
+def _show(value: object) -> None:
+    if value is not None:
+        sys.stdout.write(f"{value!r}\n")
+
+
+@contextlib.contextmanager
+def _done_in_the_sandbox(module: Any, name: str) -> Iterator[None]:
+    real = getattr(module, name)
+    setattr(module, name, lambda x: remote(x)[0].do(name, x) if is_handle(x) else real(x))
+    try:
+        yield
+    finally:
+        setattr(module, name, real)

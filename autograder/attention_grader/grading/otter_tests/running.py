@@ -5,6 +5,7 @@ shown at once comes first: which answers are missing, and then each question's p
 """
 
 import contextlib
+import hashlib
 import random
 import sys
 import warnings
@@ -22,7 +23,11 @@ from attention_grader.grading.otter_tests import outcomes
 from attention_grader.grading.otter_tests.formats import TestRun
 from attention_grader.grading.otter_tests.limiting import memory_limit, time_limit
 from attention_grader.grading.otter_tests.scope import COMMON, Scope, compiled
-from attention_grader.grading.otter_tests.surroundings import files_named_in, input_for
+from attention_grader.grading.otter_tests.surroundings import (
+    files_named_in,
+    replaced_builtins,
+    temporary_folder,
+)
 from attention_grader.judging.wording import Wording
 from attention_grader.limits import MB
 from attention_grader.sandbox.launch import SandboxError
@@ -100,6 +105,13 @@ class OtterTests:
         if at_end and not (at_end.origin.is_blank or self._session.why_missing(name)):
             key = "test-defined-late" if state == "missing" else "test-blank"
             return say(key, name=name, question=question)
+        failure = self._session.why_missing(name)
+        is_unexplained = (
+            failure and failure.kind == "missing" and not (failure.line or failure.similar)
+        )
+        # An Otter handout often has only `...` where a name is to be defined.
+        if is_unexplained and self._bundle.otter:
+            return say("test-missing", name=name)
         return self._wording.missing(self._session, name)
 
     def _outcome(self, test: OtterTest, *, quotes_student: bool) -> Outcome:
@@ -131,18 +143,21 @@ class OtterTests:
             answers = course.tested.get(question.name, test.needs)
             source = case.doctest or question.source
             scope = Scope(link, source, course, answers)
+            answered = [n for n in test.needs if (question.name, n) not in self._unanswered]
             run, error = TestRun(scope), None
             try:
                 with (
                     time_limit(self._session.time_a_test(), lambda: link.refuse("timeout")),
                     memory_limit(course.memory_mb * MB),
+                    temporary_folder(source if self._bundle.otter else "") as temporary,
                 ):
-                    link.begin(question.name, self._shared_files(source), input_for(source))
+                    files = self._shared_files(source)
+                    link.begin(question.name, files, temporary, replaced_builtins(source))
                     try:
                         for statement in course.display.get(question.name, ()):
                             exec(compiled(statement, "exec"), scope)
                         if case.doctest:
-                            run.replay(case.doctest)
+                            run.replay(case.doctest, answered)
                         else:
                             run.call(question.source, case.function)
                     finally:
@@ -171,11 +186,16 @@ class OtterTests:
             np.random.set_state(states[1])
         else:
             stated = None if self._course.seed_variable else self._course.seed
-            seed = int(self._bundle.seed[:8], 16) if stated is None else stated
+            seed = _own_seed(self._bundle.seed) if stated is None else stated
             random.seed(seed)
             np.random.seed(seed)
         yield
         self._random_states[question] = random.getstate(), np.random.get_state()
+
+
+def _own_seed(hidden_seed: str) -> int:
+    """A digest, since the student's code gets to see the generators' state."""
+    return int.from_bytes(hashlib.sha256(hidden_seed.encode()).digest()[:4], "big")
 
 
 @contextlib.contextmanager

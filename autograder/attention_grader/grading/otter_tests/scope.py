@@ -26,7 +26,7 @@ class Scope(dict[str, Any]):
     def __init__(
         self, link: Link, source: str, course: OtterCourse, answers: Collection[str]
     ) -> None:
-        self._link, self._source, self._course, self._answers = link, source, course, answers
+        self.link, self._source, self._course, self._answers = link, source, course, answers
         self.builtins = {
             **vars(builtins),
             "__import__": self._import,
@@ -39,7 +39,7 @@ class Scope(dict[str, Any]):
     def __contains__(self, name: object) -> bool:
         if super().__contains__(name) or name in self._course.given:
             return True
-        return bool(self._link.do("states", ("", str(name))) != ("missing",))
+        return bool(self.link.do("states", ("", str(name))) != ("missing",))
 
     def get(self, name: str, default: Any = None) -> Any:
         return self[name] if name in self else default  # noqa: SIM401
@@ -54,7 +54,7 @@ class Scope(dict[str, Any]):
                     return getattr(module, name)
             if name in self.builtins:
                 return self.builtins[name]
-        value = self[name] = self._link.named(name)
+        value = self[name] = self.link.named(name)
         return value
 
     def _import(
@@ -65,13 +65,33 @@ class Scope(dict[str, Any]):
         is_here = top in sys.modules or importlib.util.find_spec(top)
         if is_here and top not in self._course.in_sandbox:
             return builtins.__import__(name, outer, inner, parts, level)
-        return self._link.do("import", name, parts)
+        return self.link.do("import", name, parts)
 
     def _run(self, how: str, text: Any, *scopes: Any) -> Any:
         """Text that the test does not hold itself may be a student's, and runs in the sandbox."""
         if type(text) is str and repr(text) in self._source:
             return vars(builtins)[how](text, *(scopes or [self]))
-        return self._link.do(how, text)
+        return self.link.do(how, text)
+
+
+class Environment:
+    """A function test's `env`, which shows the notebook's names as they are at each moment."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._scope
+
+    def __getitem__(self, name: str) -> Any:
+        self._scope.pop(name, None)
+        return self._scope[name]
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self._scope.link.do("assign", name, value)
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401
 
 
 @lru_cache(maxsize=4096)

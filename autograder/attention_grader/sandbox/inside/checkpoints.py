@@ -24,6 +24,7 @@ from attention_grader.sandbox.objects.contents import (
     refill,
     still_holds,
 )
+from attention_grader.sandbox.objects.generators import is_generator
 
 _IMMUTABLE = frozenset({type(None), bool, int, float, complex, str, bytes, np.float64, np.int64})
 # Of one checkpoint. What lies beyond is left as the notebook's end has it.
@@ -102,10 +103,7 @@ class Checkpoints:
             return value.__self__, value.__func__
         if isinstance(value, classmethod | staticmethod | property):
             return [value.fget if isinstance(value, property) else value.__func__]
-        if isinstance(value, np.random.Generator):
-            undo.append(partial(setattr, value.bit_generator, "state", value.bit_generator.state))
-            return ()
-        if isinstance(value, np.ndarray) or is_table(value):
+        if isinstance(value, np.ndarray) or is_table(value) or is_generator(value):
             self._keep_contents(value, undo)
             return ()
         inside = [type(value), getattr(value, "__dict__", None)]

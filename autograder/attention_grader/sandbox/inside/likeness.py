@@ -41,6 +41,8 @@ def data_of(value: Any) -> Any:
     if is_table(value):
         pandas = sys.modules["pandas"]
         return (pandas.Series if value.ndim == 1 else pandas.DataFrame)(value)
+    if type(value).__module__.startswith("scipy.sparse"):
+        return value.toarray()
     if hasattr(type(value), "__array__"):
         return np.asarray(value)
     # A number class that the notebook defines is what the test is about.

@@ -1,12 +1,14 @@
 """The sandbox's end of a test's use of a student's values. See `sandbox/objects/`."""
 
 import builtins
+import dataclasses
 import functools
 import importlib
 import inspect
 import random
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,10 +24,11 @@ from attention_grader.sandbox.inside.stand_ins import Ghost
 from attention_grader.sandbox.objects import operations
 from attention_grader.sandbox.objects.exchange import Exchange, Form
 from attention_grader.sandbox.objects.files import SharedFiles
+from attention_grader.sandbox.objects.stubs import IteratorStub, Stub
 from attention_grader.sandbox.progress import CALLING
 
 _TEXT_CHARS = 2000
-_REAL_INPUT = builtins.input
+_REPLACEABLE = {"input": input, "print": print}
 _OPERATIONS: operations.Operations = {
     **operations.ALWAYS,
     **operations.OPTIONAL,
@@ -36,7 +39,8 @@ _OPERATIONS: operations.Operations = {
     "data": data_of,
     "decoy": decoy,
     "import": lambda name, parts: __import__(name, fromlist=parts or ()),
-    "source": inspect.getsourcelines,
+    "fields": dataclasses.fields,
+    "getsourcelines": inspect.getsourcelines,
 }
 
 Message = tuple[Any, ...]
@@ -70,6 +74,7 @@ class Objects(Exchange):
             "begin": self._begin,
             "forget": lambda: None,
             "name": namespace.__getitem__,
+            "assign": namespace.__setitem__,
             "states": lambda *asked: tuple(checkpoints.state(*each) for each in asked),
             "eval": lambda text: eval(text, namespace),
             "exec": lambda text: exec(text, namespace),
@@ -84,13 +89,13 @@ class Objects(Exchange):
         else:
             self._do(operation, operands)
 
-    def _begin(self, question: str, files: tuple[str, ...], typed: Any) -> None:
+    def _begin(self, question: str, *replaced: tuple[str, Any]) -> None:
         self._checkpoints.enter(question)
-        self._files = SharedFiles(files)
-        builtins.input = typed or _REAL_INPUT
+        vars(builtins).update(_REPLACEABLE, **dict(replaced))
 
     def _read(self, request: Message) -> tuple[str, list[Any]]:
-        operation, seeds, files, changes, forms = request
+        operation, seeds, (names, files), changes, forms = request
+        self._files.add(names)
         self._files.take(files)
         if seeds:
             python, (name, keys, position, has_spare, spare) = seeds
@@ -205,7 +210,7 @@ class Objects(Exchange):
 
     def foreign_value(self, form: tuple[Any, ...]) -> Any:
         match form:
-            case ("yours" | "function" | "iterator" | "instance" | "stub", number, *_) if (
+            case ("yours" | "function" | "instance" | "stub", number, *_) if (
                 number in self._objects
             ):
                 return self._objects[number]
@@ -221,10 +226,11 @@ class Objects(Exchange):
 
                 function.__name__ = function.__qualname__ = name
                 return self._keep(number, function)
-            case ("iterator", number):
-                return self._keep(number, _Iterator(functools.partial(self._call_back, number)))
-            case ("stub", number, getter):
-                return self._keep(number, _Stub(self.value(getter)))
+            case ("stub", number, is_iterator, getter):
+                stub = (IteratorStub if is_iterator else Stub)(self.value(getter))
+                return self._keep(number, stub)
+            case ("path", name):
+                return Path(name)
             case ("instance", number, kind, attributes):
                 instance = self._keep(number, object.__new__(self.value(kind)))
                 if attributes:
@@ -236,26 +242,6 @@ class Objects(Exchange):
 class _AsHandle:
     def __init__(self, value: Any) -> None:
         self.value = value
-
-
-class _Stub:
-    """An object of a class that the test defines. Its attributes are read from the judge."""
-
-    def __init__(self, attribute: Callable[[str], Any]) -> None:
-        self._attribute = attribute
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return self._attribute(name)
-
-
-class _Iterator(Iterator[Any]):
-    def __init__(self, advance: Callable[[], Any]) -> None:
-        self._advance = advance
-
-    def __next__(self) -> Any:
-        return self._advance()
 
 
 def _text(error: Exception) -> str:

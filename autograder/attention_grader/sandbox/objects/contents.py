@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from attention_grader.sandbox.objects.generators import GENERATORS, set_state, state_of
+
 # A subclass is read and filled through its base, so that none of its own code runs.
 _BASES = (OrderedDict, dict, list, set, deque)
 CONTAINERS = (dict, list, set, deque)
@@ -20,7 +22,7 @@ def is_table(value: object) -> bool:
 
 
 def contents_of(value: Any) -> Any:
-    """A copy of an array or table; else a list of the items, or of keys and then values."""
+    """An array's or table's copy, a generator's state, or a list of items (keys, then values)."""
     if isinstance(value, dict):
         base = _base(value)
         return [*base.keys(value), *base.values(value)]
@@ -28,6 +30,8 @@ def contents_of(value: Any) -> Any:
         return [*_base(value).__iter__(value)]
     if isinstance(value, np.ndarray):
         return np.array(value)
+    if isinstance(value, GENERATORS):
+        return state_of(value)
     # From version 3, pandas copies the data only once either side is changed.
     return value.copy(deep=sys.modules["pandas"].__version__.startswith(("1.", "2.")))
 
@@ -39,6 +43,8 @@ def still_holds(value: Any, contents: Any) -> bool:
     if isinstance(value, np.ndarray):
         is_alike = (value.shape, value.dtype) == (contents.shape, contents.dtype)
         return is_alike and np.asarray(value).tobytes() == contents.tobytes()
+    if isinstance(value, GENERATORS):
+        return bool(state_of(value) == contents)
     return _labels(value) == _labels(contents) and bool(value.equals(contents))
 
 
@@ -57,6 +63,8 @@ def refill(value: Any, contents: Any) -> None:
     elif isinstance(value, np.ndarray):
         value.shape = contents.shape
         np.asarray(value)[...] = contents
+    elif isinstance(value, GENERATORS):
+        set_state(value, contents)
     else:
         value.__init__(contents_of(contents))
 

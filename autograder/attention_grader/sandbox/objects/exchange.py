@@ -1,8 +1,8 @@
 """Values with their exact types, written in the plain data that the wire carries.
 
 A value's form is the value itself for a small scalar, and else a tuple that starts with a tag.
-Each list, dict, set, array and table gets a number when it first crosses. From then on both sides
-have it, and every message tells the other side of those that have changed.
+Each list, dict, set, array, table and random generator gets a number when it first crosses. From
+then on both sides have it, and every message tells the other side of those that have changed.
 """
 
 from collections import Counter, OrderedDict, defaultdict, deque
@@ -17,6 +17,12 @@ from attention_grader.limits import WIRE_ARRAY_BYTES, WIRE_ITEMS, WIRE_NESTING, 
 from attention_grader.sandbox.calls import TooLargeError
 from attention_grader.sandbox.objects import parts
 from attention_grader.sandbox.objects.contents import contents_of, is_table, refill, still_holds
+from attention_grader.sandbox.objects.generators import (
+    GENERATORS,
+    is_generator,
+    new_generator,
+    state_of,
+)
 from attention_grader.sandbox.objects.tables import build_table, table_parts
 
 Form = Any
@@ -108,7 +114,12 @@ class Exchange:
             return "dtype", value.str
         is_pandas = kind.__module__.startswith("pandas")
         is_array = kind is np.ndarray and _is_plain(value)
-        if kind in _MUTABLE_TYPES or is_array or (is_pandas and is_table(value)):
+        if (
+            kind in _MUTABLE_TYPES
+            or is_array
+            or (is_pandas and is_table(value))
+            or is_generator(value)
+        ):
             number = next(self._numbers) if shares else _NOT_SHARED
             if shares:
                 self._shared[number], self._number_by_id[id(value)] = (value, None), number
@@ -134,6 +145,8 @@ class Exchange:
                 )
             items = self._item_forms(value.ravel().tolist(), depth, shares=shares)
             return "objects", number, value.shape, *items
+        if kind in GENERATORS:
+            return "generator", number, kind.__name__, *self._forms([state_of(value)], depth)
         if kind not in _MUTABLE_TYPES:
             return "table", number, *self._forms(table_parts(value) or (), depth)
         option = getattr(value, "maxlen" if kind is deque else "default_factory", None)
@@ -183,6 +196,8 @@ class Exchange:
                 return self._shared_as(number, parts.array_from("", shape, self._items_of(items)))
             case ("table", int(number), *own):
                 return self._shared_as(number, build_table([*map(self.value, own)]))
+            case ("generator", int(number), str(name), state):
+                return self._shared_as(number, new_generator(name, self.value(state)))
             case ("container", int(number), str(name), option, *items):
                 return self._container(number, MUTABLE[name], self.value(option), items)
         return self.foreign_value(form)
@@ -221,13 +236,13 @@ class Exchange:
     def _shared_as(self, number: int, value: Any) -> Any:
         if number == _NOT_SHARED:
             return value
-        if not (type(value) is np.ndarray or is_table(value)):
+        if not (type(value) is np.ndarray or is_table(value) or type(value) in GENERATORS):
             raise TypeError("only what can change is shared")
         if number in self._shared:
             value, contents = self._shared[number][0], value
             if type(value) is not type(contents):
                 raise TypeError("not the kind of value that has this number")
-            refill(value, contents)
+            refill(value, contents_of(contents))
         self._remember(number, value)
         return value
 
@@ -255,7 +270,7 @@ def _declared_length(packed_list: bytes) -> int:
 
 def _cost(contents: Any) -> int:
     """Of looking for a change, in the time that one item of a list takes."""
-    if isinstance(contents, list):
+    if isinstance(contents, list | tuple | dict):
         return 20 + len(contents)
     return int(
         20 + contents.size // 50 if isinstance(contents, np.ndarray) else 2000 + contents.size

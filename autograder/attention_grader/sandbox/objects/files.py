@@ -16,6 +16,10 @@ class SharedFiles:
         self._known: dict[str, bytes | None] = dict.fromkeys(names)
         self.names = self._known.keys()
 
+    def add(self, names: Iterable[str]) -> None:
+        for name in names:
+            self._known.setdefault(name, None)
+
     def changes(self) -> list[tuple[str, Any]]:
         now = {name: _content(name) for name in self._known}
         changed = {name: content for name, content in now.items() if content != self._known[name]}

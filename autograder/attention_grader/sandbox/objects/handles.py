@@ -107,6 +107,8 @@ class Handle:
         is_own_kind = data is self or type(self).__module__ == "__main__"
         if is_own_kind and link.may_hand_over("contains"):
             return _believed(self, "contains", item)
+        if data is self and "__iter__" not in vars(type(self)):
+            link.refuse("not-data", self)
         # A plain generator, since `in` on a handle to an iterator would come back here.
         return item in ((each for each in link.do("iter", self)) if data is self else data)
 
@@ -170,7 +172,8 @@ def _name(kind: Any) -> tuple[str, str]:
 
 def _is_asked(name: str) -> bool:
     is_special = name.startswith("__") and name.endswith("__")
-    return name in _ASKED if is_special else name not in _NEVER_ASKED
+    is_known = name in _ASKED or name.startswith("__sklearn_")
+    return is_known if is_special else name not in _NEVER_ASKED
 
 
 def _attribute(owner: Any, name: str) -> Any:

@@ -2,9 +2,11 @@
 
 import contextlib
 import functools
+import os
 import random
 import sys
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
@@ -21,6 +23,7 @@ from attention_grader.sandbox.objects.handles import (
     new_handle,
     remote,
 )
+from attention_grader.sandbox.objects.stubs import attribute_of, is_stub
 from attention_grader.sandbox.session import Session
 
 # The only classes that a student can name to the judge. A test may call what it is given.
@@ -60,6 +63,7 @@ class Link(Exchange):
         self._random_state = _random_state()
         self._depth = 0
         self._files = SharedFiles()
+        self._temporary: Path | None = None
         self._names: dict[int, str] = {}
         # Once set, the test has failed, even if it catches everything.
         self.failure: NoEvidence | None = None
@@ -76,10 +80,20 @@ class Link(Exchange):
         """Not so for `pytest.approx(3)`, which is there to do the comparing itself."""
         return not type(value).__module__.startswith(("_pytest", "unittest"))
 
-    def begin(self, question: str, files: Sequence[str] = (), typed: Any = None) -> None:
-        """Go back to the question's check. `typed` then answers the student's `input`."""
-        self._files = SharedFiles(files)
-        self.do("begin", question, (*files,), typed)
+    def begin(
+        self,
+        question: str,
+        files: Sequence[str] = (),
+        temporary: Path | None = None,
+        replaced: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Go back to the question's check.
+
+        `files` are shared, and so is each file under `temporary` once its path is handed over.
+        `replaced` are functions for the student's code to call in place of Python's own.
+        """
+        self._files, self._temporary = SharedFiles(files), temporary
+        self.do("begin", question, *(replaced or {}).items())
 
     def named(self, name: str) -> Any:
         value = self.do("name", name)
@@ -133,9 +147,10 @@ class Link(Exchange):
         before, now = self._random_state, _random_state()
         # A test that seeds, and then calls the student's function, means to seed that function.
         self._random_state, seeds = now, None if now == before else now
-        files = [] if operation == "begin" else self._files.changes()
         try:
-            reply = self._session.operate((operation, seeds, files, *self.write(operands)))
+            values = self.write(operands)
+            files = [*self._files.names], self._files.changes()
+            reply = self._session.operate((operation, seeds, files, *values))
         except TooLargeError:
             self.refuse("too-large")
         self.sent()
@@ -154,15 +169,13 @@ class Link(Exchange):
             self.refuse("crashed")
 
     def _called_back(self, values: list[Any]) -> tuple[str, tuple[Any, ...]]:
-        """The student's code has called a test's function, or advanced its iterator."""
+        """The student's code has called a test's function."""
         match values:
             case [int(number), tuple(args), tuple(names), tuple(named)] if number in self._ours:
                 ours = self._ours[number]
             case _:
                 self.refuse("crashed")
         try:
-            if isinstance(ours, Iterator):
-                return "returned", (next(ours),)
             if not _is_function(ours):
                 self.refuse("crashed")
             return "returned", (ours(*args, **dict(zip(names, named, strict=True))),)
@@ -173,7 +186,19 @@ class Link(Exchange):
         if is_handle(value):
             link, number = remote(value)
             return ("yours", number) if link is self else self.refuse("cannot-send", value)
+        if self._temporary and isinstance(value, str | Path):
+            value = self._as_shared_file(value, self._temporary)
+        if isinstance(value, Path):
+            return "path", str(value)
         return super().form(value, depth, shares=shares)
+
+    def _as_shared_file(self, path: str | Path, temporary: Path) -> str | Path:
+        """The sandbox has a temporary file under the same name in its own folder."""
+        if not str(path).startswith(f"{temporary}{os.sep}"):
+            return path
+        files = [*Path(path).rglob("*")] if Path(path).is_dir() else [path]
+        self._files.add(os.path.relpath(f, temporary.parent) for f in files if not Path(f).is_dir())
+        return type(path)(os.path.relpath(path, temporary.parent))
 
     def foreign_form(self, value: Any) -> Form:
         if isinstance(value, type):
@@ -192,12 +217,11 @@ class Link(Exchange):
         else:
             number, is_new = next(self._numbers), True
             self._ours[number], self._numbers_of_ours[id(value)] = value, number
-        if isinstance(value, Iterator):
-            return "iterator", number
         if _is_function(value):
             return "function", number, str(getattr(value, "__name__", "function"))
-        if type(value).__module__ == "__main__":
-            return "stub", number, self.foreign_form(functools.partial(_public_attribute, value))
+        if is_stub(value):
+            getter = self.foreign_form(functools.partial(attribute_of, value)) if is_new else None
+            return "stub", number, isinstance(value, Iterator), getter
         if type(value) is object:
             return "instance", number, self.foreign_form(object), None
         if is_importable(type(value)) and hasattr(value, "__dict__") and self.can_send(value):
@@ -241,13 +265,6 @@ class Link(Exchange):
             case _:
                 raise TypeError("not a class")
         return self._theirs.setdefault(number, kind)
-
-
-def _public_attribute(stub: object, name: object) -> Any:
-    """Of an object of the test's own class. The special ones would lead to the judge's names."""
-    if type(name) is not str or name.startswith("_"):
-        raise AttributeError(name)
-    return getattr(stub, name)
 
 
 def _is_function(value: Any) -> bool:

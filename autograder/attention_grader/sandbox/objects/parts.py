@@ -114,6 +114,7 @@ KINDS: dict[type, _Kind] = {
     datetime: _fields(_with_fold(datetime), f"year month day {_CLOCK}", *[int] * 7, _ZONE, int),
     timedelta: _fields(timedelta, "days seconds microseconds", int, int, int),
     timezone: _Kind(lambda zone: [zone.utcoffset(None)], [timedelta], timezone),
+    re.Pattern: _fields(re.compile, "pattern flags", str | bytes, int),
     ZoneInfo: _Kind(lambda zone: [zone.key], [str], ZoneInfo),
 }
 _BY_NAME = {kind.__name__: how for kind, how in KINDS.items()}
