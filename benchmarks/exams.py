@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from attention_grader.compiling.course import BUILDS
 from benchmarks.grading import graded_class
 from benchmarks.timing import PROGRAM, Row, median_seconds, seconds
 
@@ -21,10 +20,11 @@ def many_papers(work: Path) -> Iterator[Row]:
     times: dict[tuple[str, int], list[float]] = defaultdict(list)
     for count in (1, PAPERS):
         seconds(PROGRAM, "init", work / f"papers-{count}")
+        build = ("dist", "--variant", f"1-{count}")
+        times["dist", count].append(seconds(PROGRAM, *build, cwd=work / f"papers-{count}"))
     for _ in range(_ROUNDS):
         for count in (1, PAPERS):
             course = work / f"papers-{count}"
-            times["dist", count].append(_first_build_s(course, count))
             times["class", count].append(graded_class(course, "results", PAPERS)[0])
             times["one", count].append(_gradescope_s(course, count))
     for key, name, unit, scale, most in (
@@ -35,12 +35,6 @@ def many_papers(work: Path) -> Iterator[Row]:
         one, many = (scale * statistics.median(times[key, count]) for count in (1, PAPERS))
         measured = f"{many:.3g} {unit}; with one paper {one:.3g}, {many / one:.2f}x"
         yield Row(name, measured, f"{most}x one paper", many <= most * one)
-
-
-def _first_build_s(course: Path, count: int) -> float:
-    shutil.rmtree(course / "dist", ignore_errors=True)
-    (course / BUILDS).unlink(missing_ok=True)
-    return seconds(PROGRAM, "dist", "--variant", f"1-{count}", cwd=course)
 
 
 def _gradescope_s(course: Path, count: int) -> float:

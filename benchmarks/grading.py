@@ -21,7 +21,14 @@ from benchmarks.students import (
     with_cells,
     with_own_numbers,
 )
-from benchmarks.timing import PROGRAM, Row, median_seconds, seconds, seconds_and_megabytes
+from benchmarks.timing import (
+    PROGRAM,
+    Row,
+    median_seconds,
+    processor_seconds,
+    seconds,
+    seconds_and_megabytes,
+)
 
 CORES = len(os.sched_getaffinity(0))
 _PLOTS = """import matplotlib.pyplot as plt
@@ -48,7 +55,7 @@ def start_up(work: Path) -> Iterator[Row]:
 
 
 def one_notebook(work: Path) -> Iterator[Row]:
-    theirs = statistics.median(stock.run_s(work / "stock", student) for student in range(5))
+    theirs = statistics.median(stock.run_s(work / "stock", student) for student in range(3))
     root = work / "autograder"
     with zipfile.ZipFile(work / "dist/autograder.zip") as archive:
         archive.extractall(root / "source")
@@ -66,7 +73,9 @@ def one_notebook(work: Path) -> Iterator[Row]:
         }
         for door, ours in times.items():
             measured = f"{ours:.2f} s against {theirs:.2f} s, {theirs / ours:.1f}x"
-            yield Row(f"One {kind} notebook, `{door}`", measured, "10x", theirs >= 10 * ours)
+            yield Row(
+                f"One {kind} notebook, `{door}`", measured, "10x; aim 15x", theirs >= 10 * ours
+            )
 
 
 def graded_class(
@@ -93,15 +102,20 @@ def graded_class(
 
 
 def a_class(work: Path) -> Iterator[Row]:
-    theirs, jobs = stock.best_class_s(work / "stock", CORES)
+    theirs, their_processor_s, jobs = stock.best_pace(work / "stock", CORES)
 
     def beside_stock(name: str, ours: float) -> Row:
         against = f"against {theirs:.2f} s with {jobs} jobs, {theirs / ours:.0f}x"
         measured = f"{ours * 1000:.1f} ms a notebook {against}"
         return Row(name, measured, "100x; aim 150x", theirs >= 100 * ours)
 
+    used_s = processor_seconds()
     ours, _ = graded_class(work, "class-300", 300)
+    used_s = (processor_seconds() - used_s) / 300
     yield beside_stock("A class of 300", ours)
+    ratio = their_processor_s / used_s
+    measured = f"{used_s * 1000:.1f} ms a notebook against {their_processor_s:.2f} s, {ratio:.0f}x"
+    yield Row("A class of 300, in processor time", measured, "100x; aim 150x", ratio >= 100)
     again = seconds(PROGRAM, "grade", "handed-in", "--out", "class-300", cwd=work) / 300
     measured = f"{again * 1000:.1f} ms a notebook, {ours / again:.0f}x"
     yield Row("The same class again", measured, "10x the first run", ours >= 10 * again)

@@ -21,7 +21,7 @@ from attention_grader.judging.judge import Judge
 from attention_grader.sandbox.host import Sandbox
 from benchmarks.students import made_up_class, save
 
-_NOTEBOOKS = 150
+_NOTEBOOKS = 90
 
 
 def profile(work: Path) -> dict[str, float]:

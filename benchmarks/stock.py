@@ -9,13 +9,14 @@ import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import NamedTuple
 
 import nbformat
 import numpy as np
 from nbformat import NotebookNode, v4
 
 from benchmarks.students import save, with_cells
-from benchmarks.timing import BIN, seconds
+from benchmarks.timing import BIN, processor_seconds, seconds
 from solutions.chapter import shapes, steps
 from solutions.paper.given import PAGE_SIZES, PAGE_TOKENS, axis_sizes
 from solutions.paper.steps import Inputs
@@ -101,22 +102,30 @@ def assign_s(folder: Path) -> float:
     return taken
 
 
-def best_class_s(folder: Path, cores: int) -> tuple[float, int]:
-    """Seconds a notebook at the best number of jobs, and that number.
+class Pace(NamedTuple):
+    """For each notebook of a class."""
 
-    Otter spends part of its time waiting for its kernel, so it gains from more jobs than cores.
+    seconds: float
+    processor_s: float
+    jobs: int
+
+
+def best_pace(folder: Path, cores: int) -> Pace:
+    """Otter spends part of its time waiting for its kernel, so it gains from more jobs than cores.
+
     They are doubled for as long as that is worthwhile.
     """
-    best, jobs = (math.inf, 0), cores
+    best, jobs = Pace(math.inf, math.inf, 0), cores
     while True:
         students = range(jobs * _NOTEBOOKS_PER_JOB)
-        start = time.perf_counter()
+        start, used_s = time.perf_counter(), processor_seconds()
         with ThreadPoolExecutor(jobs) as pool:
             list(pool.map(lambda student: run_s(folder, student), students))
         each_s = (time.perf_counter() - start) / len(students)
-        if each_s * _WORTHWHILE_GAIN > best[0]:
-            return min(best, (each_s, jobs))
-        best, jobs = (each_s, jobs), 2 * jobs
+        pace = Pace(each_s, (processor_seconds() - used_s) / len(students), jobs)
+        if pace.seconds * _WORTHWHILE_GAIN > best.seconds:
+            return min(best, pace)
+        best, jobs = pace, 2 * jobs
 
 
 def run_s(folder: Path, student: int) -> float:

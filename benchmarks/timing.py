@@ -29,6 +29,12 @@ class Row(NamedTuple):
     met: bool
 
 
+def processor_seconds() -> float:
+    """Used so far by all commands that have ended, with their own processes."""
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def seconds(*command: object, cwd: Path | None = None, env: Mapping[str, str] = {}) -> float:
     start = time.perf_counter()
     done = subprocess.run(
