@@ -16,6 +16,7 @@ from urllib.parse import urlsplit
 
 from attention_grader.classroom.store import STORE_FILE
 from attention_grader.feedback.folder import ResultsFolder
+from attention_grader.intake.models import Notebook
 from benchmarks import first_release
 from benchmarks.grading import graded_class
 from benchmarks.students import made_up_class, save
@@ -90,9 +91,11 @@ def commands(work: Path) -> Iterator[Row]:
             f"{small[name].seconds:.1f} s and {small[name].megabytes:.0f} MB at 300, "
             f"{large[name].seconds:.1f} s and {large[name].megabytes:.0f} MB at 3,000"
         )
-        is_linear = large[name].seconds <= 12 * small[name].seconds
-        is_flat = large[name].megabytes <= 2 * small[name].megabytes
-        yield Row(name, measured, "linear; memory within 2x", is_linear and is_flat)
+        yield Row(name, measured, "linear", large[name].seconds <= 12 * small[name].seconds)
+    growth = {name: large[name].megabytes / small[name].megabytes for name in small}
+    measured = f"{min(growth.values()):.1f}x to {max(growth.values()):.1f}x"
+    target = "flat: within 2x"
+    yield Row("Their memory, from 300 to 3,000", measured, target, max(growth.values()) <= 2)
 
 
 def beside_first_release(work: Path) -> Iterator[Row]:
@@ -122,20 +125,20 @@ def beside_first_release(work: Path) -> Iterator[Row]:
 def record_growth(work: Path) -> Iterator[Row]:
     """A class, the same again, and then new notebooks from all of it."""
     results, handed_in = work / "growing", work / "resubmitted"
-    sizes, sources = [], []
+    sizes = []
     for seed in (1, 1, 2):
-        notebooks = list(made_up_class(work / "dist", _GROWING, seed))
-        for number, notebook in enumerate(notebooks):
+        for number, notebook in enumerate(made_up_class(work / "dist", _GROWING, seed)):
             save(notebook, handed_in / f"s{number}.ipynb")
         seconds(PROGRAM, "grade", handed_in, "--out", results, cwd=work)
         sizes.append((results / STORE_FILE).stat().st_size)
-        sources.append(sum(len(c["source"].encode()) for each in notebooks for c in each["cells"]))
-    again, new = sizes[1] - sizes[0], sizes[2] - sizes[1]
-    measured = (
-        f"{new // _GROWING:,} bytes for a new notebook with {sources[2] // _GROWING:,} "
-        f"of source, {again} for an unchanged class"
-    )
-    yield Row("The record's growth", measured, "the new source", not again and new <= sources[2])
+    again, new = sizes[1] - sizes[0], (sizes[2] - sizes[1]) // _GROWING
+    with ResultsFolder(results) as folder:
+        # As it is stored, which is without the checks that are packed into the set-up cell.
+        content = folder.record.submissions("s0", 1)[-1].content
+        cells = folder.record.store.content(content, Notebook).cells
+    source = sum(len(cell.source.encode()) for cell in cells)
+    measured = f"{new:,} bytes for a notebook with {source:,} of source, {again} for a class again"
+    yield Row("The record's growth", measured, "the new source", not again and new <= source)
 
 
 def page(work: Path) -> Iterator[Row]:

@@ -6,10 +6,12 @@
 import contextlib
 import io
 import os
+import shutil
 import sys
 import time
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
+from typing import IO
 
 PARTIAL_SUFFIX = ".partial"
 _NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
@@ -39,6 +41,18 @@ def write_atomically(path: Path | str, content: bytes, *, is_derived: bool = Fal
         except BaseException:
             _remove(partial)
             raise
+
+
+def copy_atomically(path: Path, source: IO[bytes]) -> None:
+    """As `write_atomically`, for content that is too large to hold in memory."""
+    partial = _written_beside(path, b"")
+    try:
+        with open(partial, "wb") as file:
+            source.seek(0)
+            shutil.copyfileobj(source, file)
+        os.replace(partial, path)
+    finally:
+        _remove(partial)
 
 
 def write_if_changed(path: Path | str, content: bytes, *, is_derived: bool = False) -> None:

@@ -2,11 +2,13 @@
 
 import io
 import re
+import tempfile
 import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from attention_grader.classroom.facts import Submitted
 from attention_grader.classroom.record import ClassRecord
@@ -15,7 +17,7 @@ from attention_grader.feedback.content import Feedback
 from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.feedback.page import feedback_page
 from attention_grader.feedback.student_files import PAGE_FILE
-from attention_grader.files import keep_dated_copy, write_atomically
+from attention_grader.files import copy_atomically, keep_dated_copy
 from attention_grader.intake import filenames
 from attention_grader.intake.models import Notebook, Person, Source
 from attention_grader.lms.feedback_notebook import notebook_with_feedback
@@ -79,8 +81,13 @@ def write_feedback_zip(results: Path, out: Path, sitting: int | None = None) -> 
     """For each student's latest attempt, or those of one sitting. Returns lines to print."""
     if out.suffix.lower() != ".zip":
         raise UserError(f"Feedback is packed as a zip. End the name {out} in .zip.")
+    with tempfile.TemporaryFile() as content:
+        return _pack(results, out, sitting, content)
+
+
+def _pack(results: Path, out: Path, sitting: int | None, content: IO[bytes]) -> list[str]:
     listed: dict[str, list[str]] = defaultdict(list)
-    content, sittings = io.BytesIO(), set()
+    sittings = set()
     with ResultsFolder(results) as folder, _new_zip(content) as archive:
         record = folder.record
         record.build(sitting or record.last_sitting)
@@ -110,7 +117,7 @@ def write_feedback_zip(results: Path, out: Path, sitting: int | None = None) -> 
     lines = (
         [f"{out} was another file. It is kept as {keep_dated_copy(out)}."] if _is_other(out) else []
     )
-    write_atomically(out, content.getvalue())
+    copy_atomically(out, content)
     lines += [f"Wrote {out} with the feedback of {counted(count, 'student')}.", _NEXT_STEP[lms]]
     if len(sittings) > 1:
         lines.append("It spans several sittings. For one assignment of the LMS, add --sitting N.")
@@ -164,7 +171,7 @@ def _canvas(own: _Return) -> tuple[str, bytes]:
     return f"{start}.zip", content.getvalue()
 
 
-def _new_zip(content: io.BytesIO) -> zipfile.ZipFile:
+def _new_zip(content: IO[bytes]) -> zipfile.ZipFile:
     archive = zipfile.ZipFile(content, "w")
     archive.comment = _OURS
     return archive
@@ -178,7 +185,11 @@ def _add(archive: zipfile.ZipFile, name: str, content: bytes) -> None:
 
 
 def _is_other(path: Path) -> bool:
-    return path.is_file() and not path.read_bytes().endswith(_OURS)
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - len(_OURS)))
+        return file.read() != _OURS
 
 
 _LAYOUTS: dict[Source, Callable[[_Return], tuple[str, bytes]]] = {

@@ -71,9 +71,8 @@ def bundle_record(record: ClassRecord, sitting: int) -> tuple[BundledMarks, list
             used |= {facts.rubric, *(each.rubric for each in facts.works)}
             used |= {each.rubric for each in facts.adjustments}
         if attempt := record.standing(student).in_sitting(sitting):
-            given = (attempt.history.mark(name, answer) for name, answer in attempt.answers.items())
-            there = (m.question for m in given if m and m.source == "gradescope")
-            listed.append(Marked(student, tuple(attempt.marks.credits), frozenset(there)))
+            there = frozenset(attempt.marked_on_gradescope)
+            listed.append(Marked(student, tuple(attempt.marks.credits), there))
             if not any(one.email or one.student_id or not one.lms_ids for one in aliases):
                 unnamed.append(student)
             if attempt.work and attempt.work.origin:

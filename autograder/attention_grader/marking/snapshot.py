@@ -60,11 +60,10 @@ def snapshot_cell(person: Person, attempt: Attempt, only: str | None = None) -> 
     """`only` is the question of a row that has no other."""
     marks, history = attempt.marks, attempt.history
     answers = {only: attempt.answers[only]} if only else attempt.answers
-    given = (history.mark(question, answer) for question, answer in answers.items())
     snapshot = Snapshot(
         {question: answer for question, answer in answers.items() if answer},
         {question: credit for question, credit in marks.credits.items() if question in answers},
-        tuple(m.question for m in given if m and m.credit is not None and m.source == "gradescope"),
+        tuple(question for question in attempt.marked_on_gradescope if question in answers),
         tuple(marks.carried),
         {question: _digest(comment) for question, comment in marks.comments.items()},
         _digits(history.last_time),

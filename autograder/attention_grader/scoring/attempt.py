@@ -74,6 +74,14 @@ class Attempt:
         """The manual questions as this student's paper has them."""
         return {name: item.in_variant(self.variant) for name, item in self.rubric.manual.items()}
 
+    @property
+    def marked_on_gradescope(self) -> list[str]:
+        """The questions whose standing mark was given there, so that Gradescope has its points."""
+        given = (self.history.mark(question, answer) for question, answer in self.answers.items())
+        return [
+            m.question for m in given if m and m.credit is not None and m.source == "gradescope"
+        ]
+
     @cached_property
     def score(self) -> Score:
         return score(self.rubric, self.findings, self.marks, self.terms)
