@@ -11,6 +11,9 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+# The collector would find no garbage among the modules. `main` turns it on again.
+_PROGRAM = """import gc, sys; gc.disable()
+from attention_grader.sandbox.inside.zygote import main; main(int(sys.argv[1]), sys.argv[2])"""
 _ENVIRONMENT = {
     "PATH": os.defpath,
     "LC_ALL": "C.UTF-8",
@@ -53,11 +56,10 @@ class ZygoteProcess:
         # Some builds of Python cannot start without it.
         if "LD_LIBRARY_PATH" in os.environ:
             environment["LD_LIBRARY_PATH"] = os.environ["LD_LIBRARY_PATH"]
-        module = "attention_grader.sandbox.inside.zygote"
         ours, theirs = socket.socketpair()
         with ours, theirs:
             self._process = subprocess.Popen(
-                [sys.executable, "-S", "-m", module, str(theirs.fileno()), tempfile.gettempdir()],
+                [sys.executable, "-S", "-c", _PROGRAM, str(theirs.fileno()), tempfile.gettempdir()],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,

@@ -1,5 +1,6 @@
 """What student code may read: Python, NumPy, matplotlib, pytest and a course's libraries."""
 
+import functools
 import os
 import re
 import sys
@@ -63,8 +64,10 @@ def system_libraries(hidden: Iterable[Path]) -> list[Path]:
 
 def _without(paths: Iterable[Path], hidden: list[Path]) -> Iterator[Path]:
     around = {parent for path in hidden for parent in path.parents}
+    real_folder = functools.cache(Path.resolve)
     for path in paths:
-        real = path.resolve()
+        is_plain = path.name != ".." and not path.is_symlink()
+        real = real_folder(path.parent) / path.name if is_plain else path.resolve()
         if real in around:
             yield from _without(path.iterdir(), hidden)
         elif real not in hidden and real.exists():

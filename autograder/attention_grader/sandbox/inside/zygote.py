@@ -142,7 +142,7 @@ def _send(control: socket.socket, message: Any) -> None:
     control.sendall(json.dumps(message).encode() + b"\n")
 
 
-def main(control_descriptor: int, temporary_folder: str) -> None:
+def main(control_descriptor: int, temporary_folder: str) -> NoReturn:
     os.umask(0o022)
     for name in _PRELOADED:
         importlib.import_module(name)
@@ -151,10 +151,12 @@ def main(control_descriptor: int, temporary_folder: str) -> None:
     # While the judge is still starting. A failure shows later, if the walls are needed.
     with contextlib.suppress(Exception):
         importlib.import_module("attention_grader.sandbox.confinement.walls")
+    gc.freeze()
+    gc.enable()
     control = socket.socket(fileno=control_descriptor)
     with contextlib.suppress(ConnectionError), control.makefile("rb") as lines:
         if not (settings := lines.readline()):
-            return
+            os._exit(0)
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
         home = Path(tempfile.mkdtemp(prefix="attention-grader-", dir=temporary_folder))
         try:
@@ -163,8 +165,4 @@ def main(control_descriptor: int, temporary_folder: str) -> None:
             zygote.serve()
         finally:
             remove_folder(home)
-
-
-if __name__ == "__main__":
-    main(int(sys.argv[1]), sys.argv[2])
     os._exit(0)
