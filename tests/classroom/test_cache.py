@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 from contextlib import closing
 
+import openpyxl
 import pytest
 from msgspec.structs import replace
 
@@ -13,6 +14,7 @@ from attention_grader.classroom.line import Line
 from attention_grader.classroom.store import Store
 from attention_grader.lms.gradebook import write_gradebook
 from attention_grader.scoring.facts import Change
+from attention_grader.tables.io import read_tables
 from tests.marking.classes import ALL_RIGHT
 from tests.records import RUBRIC
 
@@ -82,3 +84,22 @@ def test_a_cache_that_cannot_be_used_changes_nothing(course, damage, monkeypatch
             path.unlink()
             path.mkdir() if damage == "a folder" else path.write_bytes(b"not a database" * 100)
         assert [gradebook(course), gradebook(course)] == [right, right]
+
+
+@pytest.mark.parametrize("name", ["grades.csv", "grades.xlsx"])
+def test_a_gradebook_is_written_again_only_if_a_grade_has_changed(course, name):
+    first, written = gradebook(course, name), (course.root / name).stat().st_ino
+    assert gradebook(course, name) == first and (course.root / name).stat().st_ino == written
+    course.give("ann", **ALL_RIGHT)
+    gradebook(course, name)
+    [table] = read_tables(course.root / name)
+    assert "pass" in table.rows[1]
+
+
+def test_a_workbook_that_was_edited_is_written_again(course):
+    gradebook(course, "grades.xlsx")
+    book = openpyxl.load_workbook(path := course.root / "grades.xlsx")
+    book.worksheets[0]["A2"] = "someone else"
+    book.save(path)
+    gradebook(course, "grades.xlsx")
+    assert read_tables(path)[0].cell(1, 0) == "ann"
