@@ -22,6 +22,8 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import yaml
+
 from attention_grader.grading.bundle import read_bundle
 from attention_grader.grading.workplace import Workplace
 from attention_grader.sandbox.inside.magics import to_python
@@ -40,8 +42,9 @@ class Stock:
         shutil.copytree(master.parent, folder, copy_function=shutil.copyfile)
         notebook = json.loads(master.read_bytes())
         settings = next(c for c in notebook["cells"] if "ASSIGNMENT CONFIG" in "".join(c["source"]))
-        if "\ngenerate:" not in (text := "".join(settings["source"])):
-            settings["source"] = f"{text}\ngenerate: true"
+        config = yaml.safe_load("".join(settings["source"])) or {}
+        config["generate"] = config.get("generate") or True
+        settings["source"] = f"# ASSIGNMENT CONFIG\n{yaml.safe_dump(config)}"
         save(notebook, folder / master.name)
         assign = [BIN / "otter", "assign", "--no-pdfs", "--no-run-tests", master.name, "built"]
         seconds(*assign, cwd=folder, env=environment)
@@ -144,7 +147,7 @@ def compare(master: Path, given: Path | None, students: int, work: Path) -> bool
     autograder = course / "dist/autograder.zip"
     # Stock Otter installs nothing outside its container, so it borrows our libraries.
     with Workplace(read_bundle(autograder).needs, autograder) as workplace:
-        libraries = os.pathsep.join(site for site in workplace.extras.sites if site in sys.path)
+        libraries = os.pathsep.join(site for site in sys.path if site in workplace.extras.sites)
     stock = Stock(master, work / "stock", {"PYTHONPATH": libraries})
     if given:
         submissions = sorted(path for path in given.iterdir() if path.suffix in (".ipynb", ".zip"))
