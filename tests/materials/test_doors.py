@@ -6,6 +6,9 @@ import zipfile
 import pytest
 
 from attention_grader.compiling.dist import build
+from attention_grader.intake.collect import single
+from attention_grader.intake.read import read
+from attention_grader.limits import HELPER_BYTES
 from tests.from_otter.masters import Course, answering, question, scores, write_master
 from tests.materials.making import wheel, write
 from tests.submitting import BIN, PROGRAM, Gradescope, grade_command, read_results, run
@@ -106,3 +109,11 @@ def test_the_image_expects_of_the_solution_what_it_earned_at_the_build(folder, t
     write(gradescope.root, {"source/materials/files/a.txt": "2"})
     refused = run(*gradescope.command, "--self-test", env=gradescope.environment, check=False)
     assert refused.returncode and "image: passing - 1\n" in refused.stderr
+
+
+@pytest.mark.parametrize("size", [1, HELPER_BYTES + 1])
+def test_an_uploaded_copy_of_the_data_is_neither_kept_nor_remarked_on(course, tmp_path, size):
+    answering(course.solution, tmp_path / "ada/hw.ipynb")
+    write(tmp_path / "ada", {"data/a.csv": bytes(size), "data/own.csv": "1"})
+    notebook = read(single(tmp_path / "ada"), course.built.bundle.handout)
+    assert [*notebook.helpers] == ["data/own.csv"] and not notebook.notes

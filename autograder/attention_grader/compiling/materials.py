@@ -18,7 +18,7 @@ from attention_grader.files import named_in, write_together
 from attention_grader.grading.course_files import files_digest
 from attention_grader.grading.installing import provide
 from attention_grader.grading.needs import HANDED_IN, PRIVATE, SHARED, WHEELS, Needs
-from attention_grader.limits import COURSE_FILE_COUNT, COURSE_FILES_BYTES, MB
+from attention_grader.limits import COURSE_FILE_COUNT, COURSE_FILES_BYTES, FILE_COUNT, MB
 from attention_grader.sandbox.confinement.readable import LIBRARIES
 
 # The settings that are read here, at the top or under `generate`. Otter Assign must not see them.
@@ -75,6 +75,12 @@ class Materials:
     def in_dist(self) -> dict[str, Path]:
         """Those that lie beside the notebooks, by their paths in `dist/`."""
         return {place: path for name, path in self.in_zip.items() for place in _in_dist(name)}
+
+    @property
+    def largest(self) -> tuple[str, ...]:
+        """Of `files`, as many as one upload can hold."""
+        by_size = sorted(self.files, key=lambda name: -self.files[name].stat().st_size)
+        return tuple(sorted(by_size[:FILE_COUNT]))
 
     def needs(self, tell: Callable[[str], None] = print) -> Needs:
         """For the bundle. This installs the libraries that are missing."""

@@ -89,6 +89,8 @@ class Handout(Struct, frozen=True):
     prompts: tuple[int, ...] = ()
     # The files that students write themselves, and hand in beside the notebook.
     handed_in: tuple[str, ...] = ()
+    # The course's data files, or the largest of very many. An uploaded copy is never used.
+    data_files: tuple[str, ...] = ()
 
     @property
     def paper(self) -> Paper:

@@ -20,7 +20,8 @@ def read(submission: Submission, handed_out: Handout | Papers) -> Notebook:
 
     beside = files_beside(file, contents.files)
     own = beside if submission.own_folder else imported(beside, cells, handout.handed_in)
-    helpers = read_helpers(own)
+    of_course = {*handout.data_files}.difference(handout.handed_in)
+    helpers = read_helpers([each for each in own if each.name not in of_course])
     has_work = count_coded(cells, handout) or helpers.contents.keys() & handout.handed_in
     notes = [note for note in (choice.note, doubt) if note]
     if helpers.left_out:

@@ -84,7 +84,11 @@ def compile_otter_course(
     parts = Parts(rubrics, chapter=Chapter(), variants={variant.number: variant})
     seed, editions = kept.seed or hidden_seed(secret, numbers[0]), {language: _OneEdition(edition)}
     bundle = Bundler(name, seed, parts, files, editions, lambda *_: scored).of_all()
-    handout = replace(bundle.handout, handed_in=tuple(read.materials.student_files))
+    handout = replace(
+        bundle.handout,
+        handed_in=tuple(read.materials.student_files),
+        data_files=read.materials.largest,
+    )
     bundle = replace(bundle, handout=handout, otter=otter, needs=read.materials.needs(tell))
     compiled = Compiled(bundle, files, Bank(), parts.variants, editions, read.materials)
     must_pass = read.settings.get("run_tests") is not False
