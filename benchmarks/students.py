@@ -53,7 +53,7 @@ _ATTENTION_IN_LOOPS = (
 
 
 def read_notebook(dist: Path, kind: str = "solution", language: str = "en") -> Notebook:
-    [solved] = (dist / "solution").glob(f"*-{language}.ipynb")
+    [solved] = (dist / kind.replace("student", "solution")).glob(f"*-{language}.ipynb")
     path = dist / kind / solved.name
     notebook: Notebook = json.loads(path.read_bytes())
     for cell in notebook["cells"]:
