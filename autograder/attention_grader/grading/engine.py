@@ -49,15 +49,12 @@ class Engine:
     ) -> None:
         self._whole = bundle
         self._clock = clock
-        # These three are of the paper that is being graded.
+        # Like `_exam` and `_questions`, it is of the paper that is being graded.
         self.bundle = bundle
         # Before any library is installed for nothing.
         require_system(confined=confined)
         with contextlib.ExitStack() as resources:
             self.workplace = resources.enter_context(Workplace(bundle.needs, origin))
-            with self.workplace.judging():
-                self._exam = exam_of(bundle)
-                self._questions = _questions_by_language(bundle)
             self._sandbox = Sandbox(
                 confined=confined,
                 hidden=hidden,
@@ -67,9 +64,15 @@ class Engine:
                 jail=jail,
                 clock=clock,
                 extras=self.workplace.extras,
+                meanwhile=self._load_course,
             )
             resources.enter_context(self._sandbox)
             self._resources = resources.pop_all()
+
+    def _load_course(self) -> None:
+        with self.workplace.judging():
+            self._exam = exam_of(self.bundle)
+            self._questions = _questions_by_language(self.bundle)
 
     def __enter__(self) -> "Engine":
         return self

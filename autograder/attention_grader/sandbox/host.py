@@ -33,6 +33,7 @@ class Sandbox:
 
     `precompiled_cells` are compiled once for all notebooks. A `zygote` that was started earlier
     saves waiting for its imports. `jail` is where a chroot, if one is needed, may be kept.
+    `meanwhile` is called while the zygote sets itself up.
     """
 
     def __init__(
@@ -46,6 +47,7 @@ class Sandbox:
         jail: Path | None = None,
         clock: Clock = Clock(),  # noqa: B008
         extras: Extras = Extras(),  # noqa: B008
+        meanwhile: Callable[[], object] | None = None,
     ) -> None:
         self._clock = clock
         self.limits = extras.widened(limits)
@@ -62,7 +64,7 @@ class Sandbox:
         self._session: Session | None = None
         self._zygote = zygote or ZygoteProcess()
         try:
-            self._prepare()
+            self._prepare(meanwhile)
         except BaseException:
             self.close()
             raise
@@ -137,17 +139,20 @@ class Sandbox:
             self._session = None
             session.close()
 
-    def _prepare(self) -> None:
+    def _prepare(self, meanwhile: Callable[[], object] | None = None) -> None:
         require_system(confined=self._confined)
+        self._zygote.configure(self._settings)
+        if meanwhile:
+            meanwhile()
         if not self._confined:
-            self._zygote.configure(self._settings)
+            self._zygote.wait_until_ready()
         elif reason := self._confine():
             raise ConfinementError(_UNCONFINED.format(reason))
 
     def _confine(self) -> str | None:
         """What stands in the way, if anything."""
         try:
-            self._zygote.configure(self._settings)
+            self._zygote.wait_until_ready()
             breaches = self._probe()
         except SandboxError as error:
             return str(error)

@@ -77,16 +77,22 @@ class ZygoteProcess:
         return self._process is not None and self._process.poll() is None
 
     def configure(self, settings: dict[str, Any]) -> None:
-        self._home = self._ask(json.dumps(settings).encode() + b"\n")
+        """Returns at once. `wait_until_ready` must follow."""
+        self._send(json.dumps(settings).encode() + b"\n")
+
+    def wait_until_ready(self) -> None:
+        self._home = self._reply()
 
     def start_child(self, connection: int, progress: int) -> tuple[int, Path]:
         """The new process's id and scratch folder."""
-        pid, scratch = self._ask(b"s", [connection, progress])
+        self._send(b"s", [connection, progress])
+        pid, scratch = self._reply()
         return pid, Path(scratch)
 
     def end_child(self) -> bool:
         """Whether something else had killed it first."""
-        return bool(self._ask(b"e"))
+        self._send(b"e")
+        return bool(self._reply())
 
     def abandon(self) -> None:
         """End a zygote that was never configured, without waiting for its imports."""
@@ -107,13 +113,19 @@ class ZygoteProcess:
             # It was killed, and could not clean up.
             shutil.rmtree(self._home, ignore_errors=True)
 
-    def _ask(self, request: bytes, descriptors: list[int] | None = None) -> Any:
+    def _send(self, request: bytes, descriptors: list[int] | None = None) -> None:
+        """A failure shows when the reply is read."""
+        try:
+            if self._process and descriptors:
+                socket.send_fds(self._control, [request], descriptors)
+            elif self._process:
+                self._control.sendall(request)
+        except OSError:
+            self.close()
+
+    def _reply(self) -> Any:
         if self._process:
             with contextlib.suppress(OSError):
-                if descriptors:
-                    socket.send_fds(self._control, [request], descriptors)
-                else:
-                    self._control.sendall(request)
                 if reply := self._replies.readline():
                     return json.loads(reply)
         self.close()
