@@ -4,7 +4,6 @@ It is kept light, to Otter's advantage: no plots, no probes, and one small test 
 """
 
 import json
-import math
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -22,8 +21,9 @@ from solutions.paper.given import PAGE_SIZES, PAGE_TOKENS, axis_sizes
 from solutions.paper.steps import Inputs
 
 _MASTER = "stock.ipynb"
+_JOBS_PER_CORE = 1, 2, 4
 _NOTEBOOKS_PER_JOB = 2
-_WORTHWHILE_GAIN = 1.05
+_BUSY = 0.85
 _SETTINGS = """# ASSIGNMENT CONFIG
 generate: true
 tests:
@@ -113,19 +113,21 @@ class Pace(NamedTuple):
 def best_pace(folder: Path, cores: int) -> Pace:
     """Otter spends part of its time waiting for its kernel, so it gains from more jobs than cores.
 
-    They are doubled for as long as that is worthwhile.
+    After the usual numbers, they are doubled while that gains and the cores have time to spare.
     """
-    best, jobs = Pace(math.inf, math.inf, 0), cores
-    while True:
-        students = range(jobs * _NOTEBOOKS_PER_JOB)
-        start, used_s = time.perf_counter(), processor_seconds()
-        with ThreadPoolExecutor(jobs) as pool:
-            list(pool.map(lambda student: run_s(folder, student), students))
-        each_s = (time.perf_counter() - start) / len(students)
-        pace = Pace(each_s, (processor_seconds() - used_s) / len(students), jobs)
-        if pace.seconds * _WORTHWHILE_GAIN > best.seconds:
-            return min(best, pace)
-        best, jobs = pace, 2 * jobs
+    paces = [_pace(folder, cores * each) for each in _JOBS_PER_CORE]
+    while (last := paces[-1]) == min(paces) and last.processor_s < _BUSY * cores * last.seconds:
+        paces.append(_pace(folder, 2 * last.jobs))
+    return min(paces)._replace(processor_s=min(pace.processor_s for pace in paces))
+
+
+def _pace(folder: Path, jobs: int) -> Pace:
+    count = jobs * _NOTEBOOKS_PER_JOB
+    start, used_s = time.perf_counter(), processor_seconds()
+    with ThreadPoolExecutor(jobs) as pool:
+        list(pool.map(lambda student: run_s(folder, student), range(count)))
+    taken_s = time.perf_counter() - start
+    return Pace(taken_s / count, (processor_seconds() - used_s) / count, jobs)
 
 
 def run_s(folder: Path, student: int) -> float:
