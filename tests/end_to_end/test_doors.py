@@ -90,7 +90,7 @@ def test_a_notebook_cannot_read_or_forge_anything_under_autograder(dist, gradesc
     blank = with_cells(read_notebook(dist, "student"), *cells)
     results = gradescope.grade(save(blank, tmp_path / "a.ipynb"))
     assert (results["score"], summary(results)["status"]) == (0, "graded")
-    assert visible_text(results).count("PermissionError") == len(cells)
+    assert visible_text(results).count("PermissionError: ") == len(cells)
 
 
 @pytest.mark.parametrize("broken", ["assignment.json", "attention_grader/grading/engine.py"])
