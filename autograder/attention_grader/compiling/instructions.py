@@ -58,7 +58,7 @@ def instructions(built: Built, out: Path) -> str:
         solution=out / "solution",
     )
     outline = "\n".join(
-        f"  {figure(points):>5}  {name}: {rubric.manual[name].title.en}"
+        f"  {figure(points):>5}  {': '.join(dict.fromkeys([name, rubric.manual[name].title.en]))}"
         for name, points in rubric.manual_points.items()
     )
     marking = _MARKING.format(automatic=automatic, outline=outline) if outline else ""
