@@ -44,12 +44,12 @@ def _init(arguments: argparse.Namespace) -> Iterable[str]:
 def _dist(arguments: argparse.Namespace) -> Iterable[str]:
     changes_papers = arguments.roster or arguments.redraw or arguments.new_secret
     if changes_papers or not arguments.marks:
-        from attention_grader.compiling.dist import Options, build
+        from attention_grader.compiling.dist import BuildOptions, build
         from attention_grader.compiling.instructions import instructions
         from attention_grader.grading.command import roster_in
 
         roster = roster_in(arguments.roster, arguments.encoding)
-        options = Options(roster, arguments.redraw, arguments.new_secret, arguments.no_marks)
+        options = BuildOptions(roster, arguments.redraw, arguments.new_secret, arguments.no_marks)
         yield instructions(build(Path(), _DIST, arguments.variant, options), _DIST)
     if arguments.marks:
         from attention_grader.compiling.marks import add_marks

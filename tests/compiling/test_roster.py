@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from attention_grader.classroom.assigned import assigned_variant
-from attention_grader.compiling.memory import Sitting
+from attention_grader.compiling.memory import BuiltSitting
 from attention_grader.compiling.roster import papers_csv, share_out
 from attention_grader.intake.models import Person
 
@@ -20,13 +20,13 @@ def shared(sitting, people, variants):
 
 @pytest.mark.parametrize(("students", "variants"), [(120, 120), (121, 4), (3, 5), (7, 1)])
 def test_shares_differ_by_one_at_most(students, variants):
-    papers, _ = shared(Sitting((1,)), CLASS[:students], range(1, variants + 1))
+    papers, _ = shared(BuiltSitting((1,)), CLASS[:students], range(1, variants + 1))
     counts = [Counter(papers.values())[variant] for variant in range(1, variants + 1)]
     assert sum(counts) == students and max(counts) - min(counts) <= 1
 
 
 def test_a_new_class_list_moves_nobody_and_fills_the_gaps():
-    sitting = Sitting((1,))
+    sitting = BuiltSitting((1,))
     before, _ = shared(sitting, CLASS[:120], range(1, 121))
     renamed = Person("", "Now married", CLASS[5].student_id)
     after, said = shared(sitting, [*CLASS[120:5:-1], renamed], range(1, 121))
@@ -36,7 +36,7 @@ def test_a_new_class_list_moves_nobody_and_fills_the_gaps():
 
 
 def test_more_variants_move_as_few_as_make_the_shares_even_and_name_them():
-    sitting = Sitting((1,))
+    sitting = BuiltSitting((1,))
     before, _ = shared(sitting, CLASS[:12], [1, 2])
     after, said = shared(sitting, CLASS[:12], [1, 2, 3])
     moved = [key for key in before if before[key] != after[key]]
@@ -45,7 +45,7 @@ def test_more_variants_move_as_few_as_make_the_shares_even_and_name_them():
 
 
 def test_a_student_is_found_by_any_key_and_the_zip_names_nobody():
-    sitting = Sitting((1,))
+    sitting = BuiltSitting((1,))
     twins = [Person("", "Li Wei", "77001"), Person("", "Li Wei", "77002")]
     papers, _ = shared(sitting, [*CLASS[:3], *twins], [1, 2, 3, 4, 5])
     for known_as in (
@@ -61,7 +61,7 @@ def test_a_student_is_found_by_any_key_and_the_zip_names_nobody():
 
 
 def test_a_name_stays_text_in_the_list_of_papers():
-    sitting = Sitting((1,))
+    sitting = BuiltSitting((1,))
     shared(sitting, [Person("", "=1+1", email="a@example.edu")], [1])
     lines = papers_csv(sitting).decode("utf-8-sig").splitlines()
     assert lines == ["student,name,variant", "a@example.edu,'=1+1,1"]

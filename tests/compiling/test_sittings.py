@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from attention_grader.compiling.course import POINTS
-from attention_grader.compiling.memory import History, Memory, read_built, take_in
+from attention_grader.compiling.memory import BuildHistory, Memory, read_built, take_in
 from attention_grader.compiling.sittings import own_late_rule, place_build, say_which, with_lineage
 from attention_grader.errors import UserError
 from attention_grader.scoring.rubric import LateRule
@@ -18,7 +18,7 @@ DUE = datetime.fromisoformat("2026-10-16T23:59:00+08:00")
 
 @pytest.fixture
 def history():
-    return History()
+    return BuildHistory()
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from attention_grader.compiling.course import BANK, BUILDS, POINTS, SECRET
-from attention_grader.compiling.dist import Options, build
+from attention_grader.compiling.dist import BuildOptions, build
 from attention_grader.intake.models import Person
 from tests.classroom.term import Instructor
 from tests.compiling.courses import code, markdown, raw
@@ -35,7 +35,7 @@ class Exams:
 
     def build(self, variants=None, **options):
         """The bundle, and what was said."""
-        built = build(self.course.path, self.dist, variants, Options(**options))
+        built = build(self.course.path, self.dist, variants, BuildOptions(**options))
         return built.bundle, "\n".join(built.remarks)
 
     def refusal(self, variants=None, **options):

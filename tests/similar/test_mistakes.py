@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from attention_grader.scoring.findings import Exhibit, Mistake, Rank
-from attention_grader.similar.evidence import RULES, Evidence
+from attention_grader.similar.evidence import RULES, PairEvidence
 from attention_grader.similar.mistakes import less_chance, mistake_passages
 from attention_grader.similar.passages import keys_of, titled
 
@@ -68,5 +68,5 @@ def test_a_named_mistake_is_enough_only_if_no_other_is_as_rare(mistake, alone, b
 def test_a_mistake_on_two_papers_is_rare_in_the_whole_class(partner, is_listed):
     authors = [[] for _ in range(200)]
     authors[0] = authors[partner] = passages(in_code("Divided by 1.67."))
-    evidence = Evidence("mistake", authors, keys_of([]), [], np.arange(200) % 20)
+    evidence = PairEvidence("mistake", authors, keys_of([]), [], np.arange(200) % 20)
     assert (evidence.strengths(())[0, partner] >= 1) == is_listed

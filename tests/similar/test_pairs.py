@@ -12,7 +12,7 @@ import yaml
 
 from attention_grader.compiling.course import init
 from attention_grader.compiling.dist import build
-from attention_grader.similar.evidence import Evidence
+from attention_grader.similar.evidence import PairEvidence
 from attention_grader.similar.passages import keys_of, titled
 from attention_grader.similar.prose import wording_passage
 from attention_grader.similar.typos import Typos
@@ -80,7 +80,7 @@ def test_a_sentence_that_just_two_drew_from_a_pool_is_no_evidence():
     ]
     answers = (" ".join(chance.sample(pool, 3)) for _ in range(300))
     authors = [[wording_passage(titled("answer"), each)] for each in answers]
-    evidence = Evidence("wording", authors, keys_of([]), [])
+    evidence = PairEvidence("wording", authors, keys_of([]), [])
     # One sentence has 19 pairs of words, each weighing a third.
     alone = [couple for couple, own in evidence.shared.items() if 6 < own[0].parts < 7]
     strengths = evidence.strengths(())
@@ -92,7 +92,7 @@ def test_two_typos_are_enough_only_in_a_large_class(size, is_listed):
     own = [[wording_passage(titled("answer"), "its dimention, seperately")]] * 2
     typos = Typos([], own, rare=3)
     authors = [[typos.of(passage)] for [passage] in own] + [[]] * (size - 2)
-    assert (Evidence("typo", authors, keys_of([]), []).strengths(())[0, 1] >= 1) == is_listed
+    assert (PairEvidence("typo", authors, keys_of([]), []).strengths(())[0, 1] >= 1) == is_listed
 
 
 @pytest.mark.parametrize("size", [3, 4])

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from attention_grader.compiling.compiler import Compiled
 from attention_grader.compiling.course import BANK
-from attention_grader.compiling.memory import History, KeptPaper
+from attention_grader.compiling.memory import BuildHistory, KeptPaper
 from attention_grader.grading.bundle import Bundle
 from attention_grader.judging.quiz import QuizItem
 from attention_grader.text import counted, number_list, numbered
@@ -19,7 +19,10 @@ _DRAWN_AGAIN = (
 
 
 def say_drawn(
-    compiled: Compiled, before: Mapping[int, KeptPaper], history: History, unknown: Collection[int]
+    compiled: Compiled,
+    before: Mapping[int, KeptPaper],
+    history: BuildHistory,
+    unknown: Collection[int],
 ) -> Iterator[str]:
     """`before` are the sitting's papers as they were. `unknown` ones were built, but not kept."""
     asked: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
@@ -78,7 +81,7 @@ def _rulings(item: QuizItem, was: QuizItem | None) -> Iterator[str]:
         yield f"the right option of {item.id} is now another, as in {BANK}."
 
 
-def _rulings_not_built(compiled: Compiled, history: History) -> Iterator[str]:
+def _rulings_not_built(compiled: Compiled, history: BuildHistory) -> Iterator[str]:
     for number, sitting in enumerate(history.sittings, start=1):
         waiting = {
             item.id

@@ -18,7 +18,7 @@ from attention_grader.compiling.course import (
 from attention_grader.compiling.instructions import Built
 from attention_grader.compiling.materials import in_dist_of
 from attention_grader.compiling.memory import (
-    History,
+    BuildHistory,
     Memory,
     read_built,
     read_memory,
@@ -45,7 +45,7 @@ from attention_grader.text import counted, numbered
 
 
 @dataclass(frozen=True)
-class Options:
+class BuildOptions:
     # The class to share the variants out among. Without one, the sitting keeps its own.
     roster: Sequence[Person] = ()
     redraw: bool = False
@@ -58,7 +58,7 @@ def build(
     course: Path,
     out: Path,
     variants: int | Sequence[int] | None = 0,
-    options: Options = Options(),
+    options: BuildOptions = BuildOptions(),
     tell: Callable[[str], None] = print,
 ) -> Built:
     """Write the zip and the notebooks into `out`. A build that fails writes nothing.
@@ -125,7 +125,7 @@ def _recall(
     return name, memory, last
 
 
-def _variants_to_build(named: int | Sequence[int] | None, history: History) -> tuple[int, ...]:
+def _variants_to_build(named: int | Sequence[int] | None, history: BuildHistory) -> tuple[int, ...]:
     if named is None:
         return history.last or (history.sittings[-1].variants if history.sittings else (0,))
     return (named,) if isinstance(named, int) else tuple(sorted(named))
@@ -146,7 +146,7 @@ def _kept(place: Place, numbers: Sequence[int], *, redraw: bool) -> Remembered:
     return Remembered(sitting.seed, sitting.papers, unknown, place.is_past, asked)
 
 
-def _remember(place: Place, compiled: Compiled, options: Options, secret: bytes) -> list[str]:
+def _remember(place: Place, compiled: Compiled, options: BuildOptions, secret: bytes) -> list[str]:
     """Enter the build's papers and roster in its sitting. Returns what to tell the instructor."""
     sitting, before = place.sitting, dict(place.sitting.papers)
     sitting.seed = compiled.bundle.seed

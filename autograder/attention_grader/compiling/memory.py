@@ -33,7 +33,7 @@ class KeptPaper(Struct, frozen=True):
     items: dict[str, QuizItem]
 
 
-class Sitting(Struct, omit_defaults=True):
+class BuiltSitting(Struct, omit_defaults=True):
     variants: tuple[int, ...]
     late: LateRule | None = None
     # The last build's id, and `Lineage.revisions`.
@@ -51,25 +51,25 @@ class Sitting(Struct, omit_defaults=True):
     marks: str = ""
 
 
-class History(Struct):
+class BuildHistory(Struct):
     """One assignment's. Renaming the master starts another."""
 
-    sittings: list[Sitting] = []
+    sittings: list[BuiltSitting] = []
     # The variants that were built last.
     last: tuple[int, ...] = ()
 
-    def sitting_of(self, variant: int) -> Sitting | None:
+    def sitting_of(self, variant: int) -> BuiltSitting | None:
         return next((each for each in self.sittings if variant in each.variants), None)
 
 
 class Memory(Struct):
     format: int = BUILDS_FORMAT
-    assignments: dict[str, History] = field(default_factory=dict)
+    assignments: dict[str, BuildHistory] = field(default_factory=dict)
     # A variant and the seed that the secret gives it, by which another secret is noticed.
     secret_sign: tuple[int, str] | None = None
 
-    def history(self, assignment: str) -> History:
-        return self.assignments.setdefault(assignment, History())
+    def history(self, assignment: str) -> BuildHistory:
+        return self.assignments.setdefault(assignment, BuildHistory())
 
     def encoded(self) -> bytes:
         return encode_stored(self)
@@ -98,7 +98,7 @@ def read_memory(course: Path, assignment: str) -> Memory:
     try:
         content = path.read_bytes()
         if stored_format(content, newest=BUILDS_FORMAT, name=path) == 1:
-            return Memory(assignments={assignment: msgspec.json.decode(content, type=History)})
+            return Memory(assignments={assignment: msgspec.json.decode(content, type=BuildHistory)})
         return msgspec.json.decode(content, type=Memory)
     except FileNotFoundError:
         return Memory()
@@ -123,10 +123,10 @@ def take_in(memory: Memory, built: BuiltZip) -> None:
     if not history.sittings:
         earlier = iter(lineage.earlier_variants)
         for count in lineage.earlier_counts or [1] * len(lineage.earlier_variants):
-            history.sittings.append(Sitting(tuple(next(earlier) for _ in range(count))))
+            history.sittings.append(BuiltSitting(tuple(next(earlier) for _ in range(count))))
     sitting = next(filter(None, map(history.sitting_of, variants)), None)
     if sitting is None:
-        sitting = Sitting((), bundle.rubric.late, lineage.id, lineage.revisions)
+        sitting = BuiltSitting((), bundle.rubric.late, lineage.id, lineage.revisions)
         history.sittings.append(sitting)
     placed = {variant for each in history.sittings for variant in each.variants}
     sitting.variants += tuple(variant for variant in variants if variant not in placed)

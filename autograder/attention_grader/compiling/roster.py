@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from attention_grader.classroom.assigned import without_names
 from attention_grader.classroom.keys import LOGIN
 from attention_grader.classroom.matching import Directory, match
-from attention_grader.compiling.memory import Sitting
+from attention_grader.compiling.memory import BuiltSitting
 from attention_grader.intake.models import Person
 from attention_grader.judging.draw import Draw
 from attention_grader.tables import delimited
@@ -16,7 +16,7 @@ PAPERS_FILE = "papers.csv"
 
 
 def share_out(
-    sitting: Sitting, people: Sequence[Person], variants: Sequence[int], secret: bytes
+    sitting: BuiltSitting, people: Sequence[Person], variants: Sequence[int], secret: bytes
 ) -> list[str]:
     """Returns what to tell the instructor.
 
@@ -62,12 +62,12 @@ def share_out(
     return said
 
 
-def papers_csv(sitting: Sitting) -> bytes:
+def papers_csv(sitting: BuiltSitting) -> bytes:
     rows = ((_key(person), person.name, variant) for person, variant in sitting.roster)
     return delimited.write([["student", "name", "variant"], *rows])
 
 
-def _variants_so_far(sitting: Sitting, people: Sequence[Person]) -> dict[int, int]:
+def _variants_so_far(sitting: BuiltSitting, people: Sequence[Person]) -> dict[int, int]:
     """By line of the new roster."""
     listed = {repr(person): line for line, person in enumerate(people)}
     had = {listed[repr(p)]: variant for p, variant in sitting.roster if repr(p) in listed}

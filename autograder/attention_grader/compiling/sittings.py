@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from msgspec import structs
 
 from attention_grader.compiling.course import POINTS
-from attention_grader.compiling.memory import History, Sitting
+from attention_grader.compiling.memory import BuildHistory, BuiltSitting
 from attention_grader.errors import UserError
 from attention_grader.grading.bundle import Bundle, Lineage
 from attention_grader.scoring.rubric import LateRule
@@ -16,13 +16,13 @@ from attention_grader.text import moment, numbered
 
 @dataclass(frozen=True)
 class Place:
-    history: History
+    history: BuildHistory
     number: int
     # The sitting's variants before this build.
     had: tuple[int, ...]
 
     @property
-    def sitting(self) -> Sitting:
+    def sitting(self) -> BuiltSitting:
         return self.history.sittings[self.number - 1]
 
     @property
@@ -30,12 +30,12 @@ class Place:
         return self.number < len(self.history.sittings)
 
 
-def place_build(history: History, variants: Sequence[int]) -> Place:
+def place_build(history: BuildHistory, variants: Sequence[int]) -> Place:
     """Enter the variants in the sitting that they are, extend or start."""
     wanted, sittings = set(variants), dict(enumerate(history.sittings, start=1))
     touched = {n: each for n, each in sittings.items() if not wanted.isdisjoint(each.variants)}
     if not touched:
-        history.sittings.append(Sitting(tuple(variants)))
+        history.sittings.append(BuiltSitting(tuple(variants)))
         return Place(history, len(history.sittings), ())
     (number, sitting), *others = touched.items()
     had = sitting.variants

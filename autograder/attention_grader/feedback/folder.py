@@ -18,7 +18,7 @@ from attention_grader.cores import core_count
 from attention_grader.errors import UserError
 from attention_grader.feedback.student_files import (
     FOLDER_FORMAT,
-    Stamp,
+    FilesStamp,
     StudentFiles,
     is_stamped_for,
     stamps_in,
@@ -54,7 +54,7 @@ class ResultsFolder:
         self._written: dict[str, int] = {}
         self._rubric_written = ""
         # As they were on opening. Each is used once.
-        self._stamps: dict[str, Stamp] = stamps_in(path) if self.record.entries.builds else {}
+        self._stamps: dict[str, FilesStamp] = stamps_in(path) if self.record.entries.builds else {}
         self._is_ahead = False
         if self._stamps:
             self._warn_of_lost_facts()

@@ -24,7 +24,7 @@ PAGE_FILE = "feedback.html"
 FINDINGS_FILE = "findings.json"
 
 
-class Stamp(Struct):
+class FilesStamp(Struct):
     """The part of `FINDINGS_FILE` that says what the three files were made from."""
 
     format: int
@@ -36,26 +36,26 @@ class Stamp(Struct):
     checksum: int
 
 
-class _FindingsFile(Stamp):
+class _FindingsFile(FilesStamp):
     person: Person
     findings: Findings | None
     origin: str
 
 
-_STAMP = msgspec.json.Decoder(Stamp)
+_STAMP = msgspec.json.Decoder(FilesStamp)
 
 
 class StudentFiles:
     def __init__(self, results: Path, student: str) -> None:
         self._folder = str(named_in(results, student))
 
-    def stamp(self) -> Stamp | None:
+    def stamp(self) -> FilesStamp | None:
         try:
             return _STAMP.decode(self._content(FINDINGS_FILE))
         except (msgspec.DecodeError, UnicodeDecodeError):
             return None
 
-    def are_behind(self, entry: Entry, stamp: Stamp | None) -> bool:
+    def are_behind(self, entry: Entry, stamp: FilesStamp | None) -> bool:
         if not (stamp and is_stamped_for(entry, stamp)):
             return True
         return stamp.checksum != _checksum(self._content(RESULTS_FILE), self._content(PAGE_FILE))
@@ -92,7 +92,7 @@ class StudentFiles:
         return content_of(f"{self._folder}/{name}") or b""
 
 
-def stamps_in(results: Path) -> dict[str, Stamp]:
+def stamps_in(results: Path) -> dict[str, FilesStamp]:
     """By each student who has files."""
     stamps = {}
     for name in sorted(child.name for child in os.scandir(results)):
@@ -102,7 +102,7 @@ def stamps_in(results: Path) -> dict[str, Stamp]:
     return stamps
 
 
-def is_stamped_for(entry: Entry, stamp: Stamp | None) -> bool:
+def is_stamped_for(entry: Entry, stamp: FilesStamp | None) -> bool:
     return bool(stamp and (stamp.format, stamp.revision, stamp.revised_at) == _made_from(entry))
 
 

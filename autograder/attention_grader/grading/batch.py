@@ -25,7 +25,7 @@ from attention_grader.intake.upload import Submission
 from attention_grader.sandbox.launch import ZygoteProcess
 
 if TYPE_CHECKING:
-    from attention_grader.grading.grader import Grader
+    from attention_grader.grading.grader import TaskGrader
 
 # Each task's number with its results, or None if its worker died.
 _Done = Iterable[tuple[int, list[TaskResult] | None]]
@@ -141,7 +141,7 @@ class Batch:
                 tasks.append(own)
         self._take(seen)
 
-        def do(grader: "Grader", task: int) -> list[TaskResult]:
+        def do(grader: "TaskGrader", task: int) -> list[TaskResult]:
             return [grader.upload(each.submission, list(each.people)) for each in tasks[task]]
 
         for task, results in self._each(do, len(tasks), "Grading", track, zygote):
@@ -168,7 +168,7 @@ class Batch:
             - done
         )
 
-        def do(grader: "Grader", task: int) -> list[TaskResult]:
+        def do(grader: "TaskGrader", task: int) -> list[TaskResult]:
             return [grader.stored(contents[task])]
 
         for _, results in self._each(do, len(contents), "Regrading", track, None):
@@ -177,7 +177,7 @@ class Batch:
 
     def _each(
         self,
-        do: Callable[["Grader", int], list[TaskResult]],
+        do: Callable[["TaskGrader", int], list[TaskResult]],
         count: int,
         title: str,
         track: Track,
@@ -188,14 +188,14 @@ class Batch:
                 zygote.abandon()
             return ()
         # The engine takes longer to import than an unchanged class takes to go through.
-        from attention_grader.grading.grader import Grader
+        from attention_grader.grading.grader import TaskGrader
         from attention_grader.workers import in_this_process, run_tasks
 
         is_alone = min(self._options.jobs, count) <= 1
 
         @contextlib.contextmanager
         def worker() -> Iterator[Callable[[int], list[TaskResult]]]:
-            with Grader(self._setting, zygote if is_alone else None) as grader:
+            with TaskGrader(self._setting, zygote if is_alone else None) as grader:
                 yield lambda task: do(grader, task)
 
         # The collector would find no garbage among the modules, and make each worker copy them.

@@ -20,7 +20,7 @@ from attention_grader.sandbox.launch import ZygoteProcess
 from attention_grader.scoring.findings import Findings
 
 
-class Grader(contextlib.ExitStack):
+class TaskGrader(contextlib.ExitStack):
     """Starts a sandbox only for the first notebook that needs one."""
 
     def __init__(self, setting: Setting, zygote: ZygoteProcess | None = None) -> None:

@@ -27,7 +27,7 @@ from attention_grader.scoring.answer_text import (
 from attention_grader.text import Language, Text
 
 
-class Answers(NamedTuple):
+class ManualAnswers(NamedTuple):
     # Markdown, by question.
     texts: dict[str, str]
     figures: dict[str, Figure]
@@ -38,7 +38,7 @@ class Answers(NamedTuple):
 
 def read_answers(
     file: File, cells: Sequence[Cell], handout: Handout, language: Language
-) -> Answers:
+) -> ManualAnswers:
     cells = [_escaped_cell(cell) for cell in cells]
     whole = CellAnswers(cells, handout)
     pasted = {at for at, cell in enumerate(cells) if _may_hold_picture(cell, whole)}
@@ -57,7 +57,7 @@ def read_answers(
         texts[name] = f"{say('found_elsewhere')[language]}\n\n{text}"
     used = {name for text in texts.values() for name in figure_names(text)}
     kept = {name: figure for name, figure in figures.by_name.items() if name in used}
-    return Answers(texts, kept, warnings, doubtful | strays.keys())
+    return ManualAnswers(texts, kept, warnings, doubtful | strays.keys())
 
 
 def answered_questions(cells: Sequence[Cell], handout: Handout) -> set[str]:

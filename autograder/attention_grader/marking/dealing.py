@@ -28,7 +28,7 @@ class AskedQuestion:
 
 
 @dataclass
-class Answer:
+class DealtAnswer:
     """A written answer, with everyone who gave it."""
 
     question: AskedQuestion
@@ -54,13 +54,13 @@ class Hearing:
 
 @dataclass(frozen=True)
 class Share:
-    answers: Sequence[Answer]
+    answers: Sequence[DealtAnswer]
     hearings: Sequence[Hearing]
 
 
 def deal(record: ClassRecord, markers: int, sitting: int | None) -> list[Share]:
     """Question after question, so that few people mark each, and mark it alike."""
-    alike: dict[AskedQuestion, dict[object, list[Answer]]] = defaultdict(dict)
+    alike: dict[AskedQuestion, dict[object, list[DealtAnswer]]] = defaultdict(dict)
     hearings = []
     for person, _, attempt in record.attempts(sitting):
         rubric = attempt.rubric
@@ -84,7 +84,10 @@ def _is_open(attempt: Attempt, question: AskedQuestion) -> bool:
 
 
 def _add(
-    alike: dict[object, list[Answer]], question: AskedQuestion, person: Person, attempt: Attempt
+    alike: dict[object, list[DealtAnswer]],
+    question: AskedQuestion,
+    person: Person,
+    attempt: Attempt,
 ) -> None:
     found, name = attempt.findings, question.name
     probe, problem = (found.probes.get(name), found.problem) if found else (None, None)
@@ -93,7 +96,7 @@ def _add(
     rows = alike.setdefault((likeness(attempt, name) or person.id, comment), [])
     text, language = (found.written.get(name, ""), found.language) if found else ("", "en")
     if not rows or len(rows[-1].people) == _MOST_IN_A_ROW:
-        rows.append(Answer(question, text, probe, problem, language, comment))
+        rows.append(DealtAnswer(question, text, probe, problem, language, comment))
     rows[-1].people.append((person, snapshot_cell(person, attempt, only=name)))
 
 

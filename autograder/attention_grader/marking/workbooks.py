@@ -20,7 +20,7 @@ from attention_grader.feedback.content import probe_output, probe_run
 from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.intake.answers import as_text
 from attention_grader.marking import marks_sheet as columns
-from attention_grader.marking.dealing import Answer, AskedQuestion, Hearing, Share, deal
+from attention_grader.marking.dealing import AskedQuestion, DealtAnswer, Hearing, Share, deal
 from attention_grader.marking.sheets import keep_unsaved_marks
 from attention_grader.marking.wording import MESSAGES, picture_notice
 from attention_grader.scoring.marks import WHOLE_SUBMISSION
@@ -104,7 +104,7 @@ def _write_guide(sheet: Any, title: Text, questions: Iterable[AskedQuestion]) ->
                 page.add([_both(MESSAGES(key), " "), *_sides(text)])
 
 
-def _write_answers(sheet: Any, question: AskedQuestion, answers: Sequence[Answer]) -> None:
+def _write_answers(sheet: Any, question: AskedQuestion, answers: Sequence[DealtAnswer]) -> None:
     page, name = _Page(sheet, [14, 14, 12, 24, 54, 54, 40, 54, 12]), question.name
     en, zh = map(
         "\n".join, zip(_sides(question.item.title), _sides(_checklist(question)), strict=True)
@@ -224,7 +224,7 @@ def _checklist(question: AskedQuestion) -> Text:
     return Text(en=en, zh=zh)
 
 
-def _evidence(answer: Answer) -> tuple[str, str]:
+def _evidence(answer: DealtAnswer) -> tuple[str, str]:
     """How each run of the probe ended, and what it printed."""
     if not answer.probe:
         return "", ""

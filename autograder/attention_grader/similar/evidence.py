@@ -54,7 +54,7 @@ class Shared:
     further: float = 0
 
 
-class Evidence:
+class PairEvidence:
     def __init__(
         self,
         kind: Kind,

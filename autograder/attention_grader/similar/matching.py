@@ -39,7 +39,7 @@ class Rule(NamedTuple):
         return min(self.most, max(3, authors // 4))
 
 
-class Matches(NamedTuple):
+class PassageMatches(NamedTuple):
     """Pairs of passages, by their rows in an `Index`, and the weight of what each pair shares."""
 
     first: Keys
@@ -71,7 +71,7 @@ class Index:
         rarity: Weights = np.clip(shown, self.rule.rare_anyway, 1)
         return rarity
 
-    def among_themselves(self, weights: Weights) -> Matches:
+    def among_themselves(self, weights: Weights) -> PassageMatches:
         """`weights` has one for each of `keys`, and 0 for those that do not count."""
         totals = self._has @ weights
         counted = np.flatnonzero((weights > 0) & (self.users > 1))
@@ -83,7 +83,7 @@ class Index:
             found.append((first[matches], second[matches], shared[matches]))
         return _gathered(found)
 
-    def against(self, others: Sequence[Passage], weights: Weights, part: float) -> Matches:
+    def against(self, others: Sequence[Passage], weights: Weights, part: float) -> PassageMatches:
         """`second` is a place in `others`. A match has this part of the other passage's traces."""
         found = []
         for at, other in enumerate(others):
@@ -104,7 +104,7 @@ class Index:
         """The places in `self.keys` of those that are there."""
         return np.searchsorted(self.keys, keys[_is_among(keys, self.keys)])
 
-    def in_both(self, matches: Matches, weights: Weights) -> Weights:
+    def in_both(self, matches: PassageMatches, weights: Weights) -> Weights:
         """What each match shares, by other weights."""
         has = self._has[:, (counted := np.flatnonzero((weights > 0) & (self.users > 1)))]
         found: Weights = (has[matches.first] * has[matches.second]) @ weights[counted]
@@ -155,6 +155,6 @@ def _products(
         yield product.row + start, product.col, product.data
 
 
-def _gathered(parts: Sequence[tuple[Keys, Keys, Weights]]) -> Matches:
+def _gathered(parts: Sequence[tuple[Keys, Keys, Weights]]) -> PassageMatches:
     empty = (np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
-    return Matches(*map(np.concatenate, zip(empty, *parts, strict=True)))
+    return PassageMatches(*map(np.concatenate, zip(empty, *parts, strict=True)))

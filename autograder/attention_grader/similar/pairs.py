@@ -12,7 +12,7 @@ from attention_grader.intake.models import Person
 from attention_grader.similar.authors import Author, read_authors
 from attention_grader.similar.chance import Couple
 from attention_grader.similar.course import Course
-from attention_grader.similar.evidence import RULES, SOLUTION, Evidence
+from attention_grader.similar.evidence import RULES, SOLUTION, PairEvidence
 from attention_grader.similar.matching import Keys
 from attention_grader.similar.mistakes import less_chance
 from attention_grader.similar.papers import Borrowed, Borrowing
@@ -104,7 +104,7 @@ def compare(record: ClassRecord) -> Comparison:
     )
 
 
-def _evidence(authors: Sequence[Author], course: Course) -> Iterator[Evidence]:
+def _evidence(authors: Sequence[Author], course: Course) -> Iterator[PairEvidence]:
     passages: dict[Kind, list[list[Passage]]] = {kind: [[] for _ in authors] for kind in RULES}
     for number, author in enumerate(authors):
         for passage in (each for script in author for each in script.passages):
@@ -120,10 +120,12 @@ def _evidence(authors: Sequence[Author], course: Course) -> Iterator[Evidence]:
     papers = np.array([numbers.setdefault(own[0].paper, len(numbers)) for own in authors], int)
     for kind, own in passages.items():
         # One misunderstanding gives the same wrong numbers only on the same paper.
-        yield Evidence(kind, own, given, course.published, papers if kind == "mistake" else None)
+        yield PairEvidence(
+            kind, own, given, course.published, papers if kind == "mistake" else None
+        )
 
 
-def _strengths(evidence: dict[Kind, Evidence]) -> dict[Couple, dict[Kind, float]]:
+def _strengths(evidence: dict[Kind, PairEvidence]) -> dict[Couple, dict[Kind, float]]:
     whole_copies = evidence["code"].whole_copies() | evidence["wording"].whole_copies()
     found: dict[Couple, dict[Kind, float]] = defaultdict(dict)
     for kind, own in evidence.items():
@@ -154,7 +156,7 @@ def _pair(
     couple: Couple,
     strength: float,
     authors: Sequence[Author],
-    evidence: dict[Kind, Evidence],
+    evidence: dict[Kind, PairEvidence],
     strengths: dict[Kind, float],
     papers: Sequence[Borrowed],
 ) -> Pair:

@@ -73,7 +73,7 @@ class Output(io.TextIOBase):
         return None
 
 
-class Marks(Protocol):
+class StepTimer(Protocol):
     """Whoever times the steps."""
 
     def mark(self, step: Step, *, is_answer: bool = False) -> None: ...
@@ -84,7 +84,7 @@ class Interpreter:
     is_timed_by_interrupt = False
 
     def __init__(
-        self, namespace: dict[str, Any], imports: Imports, progress: Marks, limits: RunLimits
+        self, namespace: dict[str, Any], imports: Imports, progress: StepTimer, limits: RunLimits
     ) -> None:
         self.namespace = namespace
         self.imports = imports
@@ -94,7 +94,7 @@ class Interpreter:
         self._cell = 0
 
     @classmethod
-    def fresh(cls, imports: Imports, progress: Marks, limits: RunLimits) -> "Interpreter":
+    def fresh(cls, imports: Imports, progress: StepTimer, limits: RunLimits) -> "Interpreter":
         """Give this whole process to a notebook that is yet to run."""
         main = sys.modules["__main__"] = ModuleType("__main__")
         interpreter = cls(vars(main), imports, progress, limits)
