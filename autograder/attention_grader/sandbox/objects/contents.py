@@ -61,7 +61,8 @@ def refill(value: Any, contents: Any) -> None:
             add: Any = base.update if base is set else base.extend
             add(value, (item for item in contents))
     elif isinstance(value, np.ndarray):
-        value.shape = contents.shape
+        if value.shape != contents.shape:
+            value.shape = contents.shape
         np.asarray(value)[...] = contents
     elif isinstance(value, GENERATORS):
         set_state(value, contents)
