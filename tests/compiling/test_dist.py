@@ -126,11 +126,12 @@ FAULTS = {
         add_question(solution="total = 6 * 7"),
         "question total .* the blank notebook passes test_right",
     ),
-    "value is not data": (
+    "value cannot cross": (
         add_question(
-            case("it", body="assert next(total)"), solution="total = iter([1]) # SOLUTION"
+            case("it", body="import threading; assert total(threading.Lock())"),
+            solution="total = lambda lock: 1 # SOLUTION",
         ),
-        "question total .* the solution fails test_it",
+        "question total .* the solution fails test_it.* could not hand",
     ),
     "leak in the practice": (
         lambda course: course.edit(

@@ -69,7 +69,7 @@ def test_init_dist_and_grade_work_from_a_wheel(clone, tmp_path):
 
     results = read_results(course / "results/ada")
     assert results["score"] == 6
-    assert visible_text(results).count("PermissionError") == len(secrets)
+    assert visible_text(results).count("PermissionError:") == len(secrets)
     with zipfile.ZipFile(course / "dist/autograder.zip") as archive:
         assert "attention_grader/grading/engine.py" in archive.namelist()
         assert b"attention" not in archive.read("requirements.txt")

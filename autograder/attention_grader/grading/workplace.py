@@ -14,6 +14,8 @@ from attention_grader.sandbox.confinement.readable import standard_paths
 from attention_grader.sandbox.extras import Extras
 from attention_grader.sandbox.working_copy import WorkingCopy
 
+_BACKEND = "MPLBACKEND"
+
 
 class Workplace(contextlib.ExitStack):
     """Until it is closed, this process can import the course's libraries.
@@ -47,8 +49,7 @@ class Workplace(contextlib.ExitStack):
             self.extras = libraries.extras(needs.imports)
             if libraries.added:
                 self.enter_context(_on_path(libraries.added))
-            # A test that draws must not open a window.
-            os.environ["MPLBACKEND"] = "agg"
+            self.enter_context(_without_windows())
         if (shared := materials / SHARED).is_dir():
             self.extras = dataclasses.replace(self.extras, files=str(shared))
         self._judges = WorkingCopy([shared, materials / PRIVATE], spare / "judge")
@@ -85,6 +86,18 @@ def _is_from(module: str, folder: Path) -> bool:
     spec = getattr(sys.modules[module], "__dict__", {}).get("__spec__")
     places = (spec.origin or "", *(spec.submodule_search_locations or ())) if spec else ()
     return any(place.startswith(f"{folder}{os.sep}") for place in places)
+
+
+@contextlib.contextmanager
+def _without_windows() -> Iterator[None]:
+    """A test that draws must not open one."""
+    before = os.environ.get(_BACKEND)
+    os.environ[_BACKEND] = "agg"
+    try:
+        yield
+    finally:
+        os.environ.pop(_BACKEND, None)
+        os.environ.update({_BACKEND: before} if before else {})
 
 
 @contextlib.contextmanager
