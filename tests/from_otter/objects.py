@@ -367,6 +367,13 @@ TOPICS = {
             """
         ],
     ),
+    "captured": Topic(
+        "def wave(): print('hi')",
+        [
+            "import io, sys\nold, sys.stdout = sys.stdout, io.StringIO()\nwave()\n"
+            "seen, sys.stdout = sys.stdout, old\nassert seen.getvalue() == 'hi\\n'"
+        ],
+    ),
     "shadow": Topic(
         "def max(values): return 'mine'",
         ["assert max([1]) == 'mine'", "assert 'max' in globals() and 'absent' not in globals()"],

@@ -146,7 +146,9 @@ def test_the_higher_total_counts_and_no_mark_is_carried(folder, plain):
     folder.start(2, plain)
     sit(folder, "ann", found(), sitting=2)
     standing = folder.standings()["ann"]
-    assert (standing.counting.sitting, standing.latest.marks.credits) == (1, {})
+    assert (standing.counting.score.verdict, standing.latest.marks.credits) == ("pending", {})
+    sit(folder, "ann", None, Marks({"q3": 0}), sitting=2)
+    assert folder.standings()["ann"].counting.sitting == 1
     sit(folder, "ann", None, MARKED, sitting=2)
     assert folder.standings()["ann"].counting.sitting == 2
 

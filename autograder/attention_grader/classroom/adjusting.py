@@ -182,6 +182,7 @@ def _adjustments(
             reason,
             attempt.rubric_key,
             code,
+            attempt.answers.get(question, ""),
             by=request.by,
         )
 

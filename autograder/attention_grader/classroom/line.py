@@ -154,4 +154,4 @@ def _circumstances(attempt: Attempt) -> Iterator[str]:
     if attempt.beaten:
         yield "the late resubmission does not beat the punctual one, which counts."
     for question in attempt.stale_adjustments:
-        yield f"the adjustment of {question} is stale, as the code or question has changed."
+        yield f"the adjustment of {question} is stale, as the code, answer or question has changed."

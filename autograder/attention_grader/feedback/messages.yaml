@@ -78,8 +78,8 @@ adjustment:
   en: "{question}: changed from {was} to {points} of {worth}. Reason: {reason}"
   zh: "{question}：由 {was} 分调整为 {points} 分（满分 {worth}）。理由：{reason}"
 adjustment_stale:
-  en: "{question}: an adjustment no longer applies, because your code or the question has changed."
-  zh: "{question}：你的代码或这道题已有变动，此前的分数调整不再适用。"
+  en: "{question}: an adjustment no longer applies, because your work or the question has changed."
+  zh: "{question}：你的作答或这道题已有变动，此前的分数调整不再适用。"
 extension:
   en: "You have an extension until {due}. Reason: {reason}"
   zh: 你的截止时间已延至 {due}。理由：{reason}

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.course_files import Origin
+from attention_grader.grading.forking import Forks
 from attention_grader.grading.notes import run_notes, say, was_stopped
 from attention_grader.grading.otter_tests.running import HandedOver, OtterTests
 from attention_grader.grading.questions import Questions
@@ -49,6 +50,7 @@ class Engine:
     ) -> None:
         self._whole = bundle
         self._clock = clock
+        self._forks = Forks()
         # Like `_exam` and `_questions`, it is of the paper that is being graded.
         self.bundle = bundle
         # Before any library is installed for nothing.
@@ -86,25 +88,48 @@ class Engine:
 
     def grade(self, notebook: Notebook, learned: HandedOver | None = None) -> Findings:
         """`learned` is for the build's own solution alone. See `OtterTests`."""
-        otter, helpers = self.bundle.otter, notebook.helpers
         try:
             self._turn_to(
                 self._whole.handout.variant if notebook.variant is None else notebook.variant
             )
-            handout = self.bundle.handout
-            code = otter.code_of(notebook, handout) if otter else notebook.code
-            # The same on a regrade, but new after any edit, so resubmitting cannot learn the order.
-            seed = hmac.digest(self.bundle.seed.encode(), readable_bytes(code, helpers), "sha256")
-            return self._sandbox.examine(
-                code,
-                helpers,
-                otter.names if otter else handout.answer_names,
-                lambda session: self._examine(notebook, session, seed, learned),
-                started_s=self._clock.now_s(),
-                otter=otter.plan_for(notebook, handout) if otter else None,
-            )
+            with self.workplace.judging():
+                if self._questions[notebook.language].otter_tests:
+                    return self._grade_in_a_fork(notebook, learned)
+                return self._grade_here(notebook, learned)
         except Exception as error:
             return fault(self.bundle, _explain(error), notebook)
+
+    def _grade_in_a_fork(self, notebook: Notebook, learned: HandedOver | None) -> Findings:
+        def work() -> tuple[Findings, HandedOver | None]:
+            try:
+                return self._grade_here(notebook, learned), learned
+            except Exception as error:
+                return fault(self.bundle, _explain(error), notebook), learned
+
+        self._sandbox.revive()
+        try:
+            findings, also = self._forks.run(work, tuple[Findings, HandedOver | None])
+        except BaseException:
+            # The zygote may be in the middle of this submission.
+            self._sandbox.close()
+            raise
+        if learned is not None:
+            learned.update(also or {})
+        return findings
+
+    def _grade_here(self, notebook: Notebook, learned: HandedOver | None) -> Findings:
+        otter, handout, helpers = self.bundle.otter, self.bundle.handout, notebook.helpers
+        code = otter.code_of(notebook, handout) if otter else notebook.code
+        # The same on a regrade, but new after any edit, so resubmitting cannot learn the order.
+        seed = hmac.digest(self.bundle.seed.encode(), readable_bytes(code, helpers), "sha256")
+        return self._sandbox.examine(
+            code,
+            helpers,
+            otter.names if otter else handout.answer_names,
+            lambda session: self._examine(notebook, session, seed, learned),
+            started_s=self._clock.now_s(),
+            otter=otter.plan_for(notebook, handout) if otter else None,
+        )
 
     def _turn_to(self, variant: int) -> None:
         """A build's papers share the sandbox, the course's code and the hidden inputs."""
@@ -120,11 +145,10 @@ class Engine:
         judge = Judge(self._exam, session, shuffle_seed, shows_calls=self.bundle.shows_evidence)
         questions = self._questions[notebook.language]
         otter = OtterTests(questions.otter_tests, self.bundle, session, judge.say, learned)
-        with self.workplace.judging():
-            otter.run_shown()
-            of_chapter = questions.ask_chapter(judge)
-            probes = {question: judge.probe(name) for question, name in self.bundle.probes.items()}
-            otter.run_rest()
+        otter.run_shown()
+        of_chapter = questions.ask_chapter(judge)
+        probes = {question: judge.probe(name) for question, name in self.bundle.probes.items()}
+        otter.run_rest()
         tests = tuple(questions.results(of_chapter, otter))
         if session.machine_fault:
             findings = fault(self.bundle, session.machine_fault, notebook)

@@ -11,7 +11,7 @@ from attention_grader.intake.models import Person
 from attention_grader.marking.merge import Merge
 from attention_grader.marking.rows import Reading, Row
 from attention_grader.marking.snapshot import FIRST_SITTING
-from attention_grader.scoring.facts import Change
+from attention_grader.scoring.facts import Adjustment, Change
 from attention_grader.scoring.history import History
 from attention_grader.scoring.marks import answer_fingerprints
 from attention_grader.tables.cells import quoted
@@ -66,7 +66,21 @@ class ImportPlan:
             if is_new and (merge.changes or student in self.newcomers):
                 facts.append(Added(student, sitting, bool(self.sitting), by=marker))
             facts += merge.changes
+            self.reading.notes += self._overridden(student, sitting, merge.changes)
         return facts
+
+    def _overridden(self, student: str, sitting: int, changes: list[Change]) -> list[str]:
+        """A sheet shows a blank where points were set, so its marker may not know of them."""
+        own = [] if student in self.newcomers else self.record.entries.facts_of(student)
+        if not any(isinstance(fact, Adjustment) for fact in own):
+            return []
+        attempt = self.record.standing(student, including=sitting).in_sitting(sitting)
+        return [
+            f"{student}: the points that were set for {change.question} count, and not this mark. "
+            f"`adjust --set {change.question}=` takes them back."
+            for change in changes
+            if attempt and change.comment is None and change.question in attempt.adjustments
+        ]
 
     def _so_far(self, student: str, sitting: int) -> tuple[History, dict[str, str], bool]:
         """Their marks and answers in the sitting, and whether --sitting is what puts them in it."""

@@ -160,8 +160,8 @@ todo_stale:
   zh: 这些答案在批改后有改动，请重新批改。
 look_stale-adjustment: {en: Stale adjustments, zh: 分数调整已失效}
 todo_stale-adjustment:
-  en: The code or the question changed after these points were set. Set them again, or take them back.
-  zh: 设定这些分数之后，代码或题目已有变动。请重新设定或撤销。
+  en: The work or the question changed after these points were set. Set them again, or take them back.
+  zh: 设定这些分数之后，作答或题目已有变动。请重新设定或撤销。
 look_passed-over: {en: A later upload could not be graded, zh: 之后的上传无法评分}
 todo_passed-over:
   en: Their earlier work stands. Ask whether they meant to hand in something new.

@@ -119,10 +119,7 @@ class Sandbox:
         """Run code cells, given by their numbers, one notebook at a time. See `Session`."""
         if self._session:
             raise SandboxError("a sandbox runs one notebook at a time")
-        if not self._zygote.is_alive:
-            self._zygote.close()
-            self._zygote = ZygoteProcess()
-            self._prepare()
+        self.revive()
         session = self._session = Session(
             self._zygote,
             self.limits,
@@ -138,6 +135,13 @@ class Sandbox:
         finally:
             self._session = None
             session.close()
+
+    def revive(self) -> None:
+        """Start another zygote if this one has gone."""
+        if not self._zygote.is_alive:
+            self._zygote.close()
+            self._zygote = ZygoteProcess()
+            self._prepare()
 
     def _prepare(self, meanwhile: Callable[[], object] | None = None) -> None:
         require_system(confined=self._confined)

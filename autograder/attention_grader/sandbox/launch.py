@@ -41,6 +41,7 @@ class ZygoteProcess:
     """
 
     def __init__(self) -> None:
+        self._parent = os.getpid()
         self._home: str | None = None
         self._process: subprocess.Popen[bytes] | None = None
         self._last_words = "this system cannot fork a process"
@@ -74,7 +75,9 @@ class ZygoteProcess:
 
     @property
     def is_alive(self) -> bool:
-        return self._process is not None and self._process.poll() is None
+        """A fork of the judge cannot wait for the zygote, and finds out with its first request."""
+        is_fork = os.getpid() != self._parent
+        return self._process is not None and (is_fork or self._process.poll() is None)
 
     def configure(self, settings: dict[str, Any]) -> None:
         """Returns at once. `wait_until_ready` must follow."""

@@ -37,7 +37,7 @@ class Attempt:
     terms: Terms = field(default_factory=Terms)
     lateness: Lateness = field(default_factory=Lateness)
     extension: Extension | None = None
-    # By the name that the question has now. Stale ones were given for other code.
+    # By the name that the question has now. Stale ones were given for other work.
     adjustments: dict[str, Adjustment] = field(default_factory=dict)
     stale_adjustments: dict[str, Adjustment] = field(default_factory=dict)
     # A later upload that could not be graded.
@@ -154,10 +154,12 @@ def _scored(
 ) -> Attempt:
     key = work.rubric if work else facts.rubric
     rubric = rubrics[key]
-    marks = _with_carried(history.marks(_answers(rubric, work)), carried, rubric)
+    answers = _answers(rubric, work)
+    marks = _with_carried(history.marks(answers), carried, rubric)
     standing, stale, points = {}, {}, {}
     for question, adjustment in _adjustments(facts, rubrics, rubric):
         judged = adjustment.code in ((work.code, work.former_code or work.code) if work else ("",))
+        judged &= answers.get(question, "").startswith(adjustment.answer)
         if judged and question in rubric.question_points and adjustment.points is not None:
             standing[question] = adjustment
             # As a share, so that full points stay full when the question's worth changes.

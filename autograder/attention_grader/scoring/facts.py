@@ -50,6 +50,8 @@ class Adjustment(Fact, frozen=True, tag="adjustment"):
     # The rubric in which the question had this name, and the `Work.code` that was judged.
     rubric: str = ""
     code: str = ""
+    # For a written question: the fingerprint of the answer that was judged.
+    answer: str = ""
 
 
 class Extension(Fact, frozen=True, tag="extension"):

@@ -1,5 +1,6 @@
 """From a student's facts to their standing. Everything that shows a grade comes through here."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -62,7 +63,16 @@ def standing(
         attempts.append(attempt(facts, rubrics, carried, retake=bool(attempts)))
     if len(attempts) == 1 or rubrics[attempted[-1].rubric].retakes.count == "latest":
         return Standing(tuple(attempts), attempts[-1])
-    return Standing(tuple(attempts), max(attempts, key=lambda each: rank(each.score)))
+    return Standing(tuple(attempts), max(attempts, key=_claim_to_count))
+
+
+def _claim_to_count(each: Attempt) -> tuple[Fraction | float, ...]:
+    """Without a pass rule, no total is final while another attempt could still beat it."""
+    if each.rubric.pass_mark is not None:
+        return rank(each.score)
+    level, most = rank(each.best_case)
+    is_open = each.best_case.verdict == "pending"
+    return level, math.inf if is_open else most, each.score.verdict == "final"
 
 
 def _attempted(sittings: Sequence[SittingFacts], including: int | None) -> list[SittingFacts]:

@@ -47,14 +47,15 @@ class TestRun:
 
         # As in Otter, a case keeps the values that it started with.
         self._scope.update({name: self._scope[name] for name in needs})
-        for example in examples_in(doctest_text):
-            self.line = example.source.rstrip()
-            with _as_in_a_notebook() as printed:
+        with _as_in_a_notebook() as printed:
+            for example in examples_in(doctest_text):
+                self.line = example.source.rstrip()
                 exec(compiled(example.source, "single"), self._scope)
-            got = printed.getvalue()
-            got += "\n" * (got[-1:] not in ("", "\n"))
-            if not doctest.OutputChecker().check_output(example.want, got, 0):
-                raise WrongOutputError(example.want, got)
+                got = printed.getvalue()
+                got += "\n" * (got[-1:] not in ("", "\n"))
+                if not doctest.OutputChecker().check_output(example.want, got, 0):
+                    raise WrongOutputError(example.want, got)
+                printed.truncate(printed.seek(0))
 
 
 @lru_cache(maxsize=4096)

@@ -200,7 +200,7 @@ def _own_seed(hidden_seed: str) -> int:
 
 @contextlib.contextmanager
 def _own_settings() -> Iterator[None]:
-    """What one test sets must not reach the next, or the next student."""
+    """What one test sets must not reach the next, which may be an earlier question's."""
     shown = _display_options()
     with np.errstate(all="ignore"), np.printoptions(), warnings.catch_warnings():
         warnings.simplefilter("ignore")

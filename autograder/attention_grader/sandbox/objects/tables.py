@@ -86,8 +86,12 @@ def build_table(parts: Sequence[Any]) -> Any:
             return type(index)(index, freq=frequency) if frequency else index
         case ["categorical", np.ndarray() as codes, pd.CategoricalDtype() as dtype]:
             return pd.Categorical.from_codes(_column(pd, codes), dtype=dtype)
-        case ["in zone", pd.arrays.DatetimeArray() | pd.Timestamp() as naive, tzinfo() as zone]:
-            return naive.tz_localize(timezone.utc).tz_convert(zone)
+        case [
+            "in zone",
+            pd.arrays.DatetimeArray() | pd.Timestamp() as naive,
+            tzinfo() | str() as zone,
+        ]:
+            return naive.tz_localize(timezone.utc).tz_convert(_checked_zone(zone))
         case ["times", times] if isinstance(times, _NUMPY_TIME) and times.dtype.kind in "mM":
             single = pd.Timestamp if times.dtype.kind == "M" else pd.Timedelta
             return pd.array(times) if times.ndim else single(times)
@@ -102,8 +106,8 @@ def build_table(parts: Sequence[Any]) -> Any:
             return pd.array(_column(pd, present), dtype).take(positions, allow_fill=True)
         case ["categories", pd.Index() | None as categories, bool() | None as ordered]:
             return pd.CategoricalDtype(categories, ordered)
-        case ["zone", str(unit), tzinfo() as zone] if _NAME.fullmatch(unit):
-            return pd.DatetimeTZDtype(unit, zone)
+        case ["zone", str(unit), tzinfo() | str() as zone] if _NAME.fullmatch(unit):
+            return pd.DatetimeTZDtype(unit, _checked_zone(zone))
         case ["dtype", str(name)] if _NAME.fullmatch(name):
             return pd.api.types.pandas_dtype(name)
         case ["NA" | "NaT" as name]:
@@ -115,9 +119,13 @@ def _values(column: Any) -> Any:
     return column.to_numpy() if isinstance(column.dtype, np.dtype) else column.array
 
 
-def _zone(zone: Any) -> tzinfo:
-    """Before version 3, pandas has pytz's zones."""
-    return ZoneInfo(zone.zone) if getattr(zone, "zone", None) else zone
+def _zone(zone: Any) -> Any:
+    """Before version 3, pandas has pytz's zones. These go by name, from which it makes them."""
+    return getattr(zone, "zone", None) or zone
+
+
+def _checked_zone(zone: tzinfo | str) -> Any:
+    return ZoneInfo(zone).key if isinstance(zone, str) else zone
 
 
 def _column(pd: Any, values: Any) -> Any:
