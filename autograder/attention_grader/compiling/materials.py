@@ -110,6 +110,11 @@ def _in_dist(member: str) -> Iterator[str]:
             yield from (audience + member.removeprefix(folder) for audience in audiences)
 
 
+def modules_of(files: Iterable[str]) -> set[str]:
+    """The names by which files of a course folder would be imported."""
+    return {name.partition("/")[0].removesuffix(".py") for name in files}
+
+
 def gather_materials(
     config: Mapping[str, Any], folder: Path, imports: Iterable[str], problems: Problems
 ) -> Materials:
@@ -128,8 +133,7 @@ def gather_materials(
     own = {**shared, **private, **handed_in}
     scripts = (path for name, path in own.items() if name.endswith(".py"))
     modules = {*imports, *imports_in(path.read_text("utf-8", "replace") for path in scripts)}
-    own_modules = {name.partition("/")[0].removesuffix(".py") for name in own}
-    tops = {name.partition(".")[0] for name in modules} - own_modules
+    tops = {name.partition(".")[0] for name in modules} - modules_of(own)
     implied = distributions_of(tops - LIBRARIES)
     required = Requirements(beside.file, {*tops, *implied.values()}, problems)
     for key, usual, add in (

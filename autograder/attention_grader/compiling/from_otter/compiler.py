@@ -23,6 +23,7 @@ from attention_grader.compiling.from_otter.settings import (
     say_ignored,
     seed_of,
 )
+from attention_grader.compiling.materials import modules_of
 from attention_grader.compiling.rubric_files import read_rubric_files, yaml_files_of
 from attention_grader.compiling.variants import Remembered, draw_variant
 from attention_grader.errors import Problems, UserError
@@ -106,9 +107,7 @@ def _for_grading(
     read: OtterMaster, edition: Edition, questions: Sequence[ScoredQuestion], file: CourseFile
 ) -> tuple[OtterCourse, tuple[ScoredQuestion, ...]]:
     cells, blank = edition.student.cells, _code(edition.student.cells)
-    own_modules = [
-        name.partition("/")[0].removesuffix(".py") for name in read.materials.student_files
-    ]
+    own_modules = modules_of(read.materials.student_files)
     names = Names(_code(edition.solution.cells), blank, own_modules)
     tested = {question.name: names.tested_by(question) for question in questions}
     # Otter notes a question that has no check cell in the metadata of the cell before.

@@ -57,11 +57,10 @@ class Names:
         return tuple(name for name in sorted(map(str, named)) if not self._is_given(name))
 
     def needed_by(self, case: ScoredCase, tested: Collection[str]) -> tuple[str, ...]:
-        undefined = {*undefined_names(ast.unparse(_tree(case)))} if case.doctest else set()
-        own = {
-            name for statement in statements(ast.unparse(_tree(case))) for name in statement.names
-        }
-        return tuple(name for name in tested if name in undefined and name not in own)
+        source = ast.unparse(_tree(case))
+        own = {name for statement in statements(source) for name in statement.names}
+        needed = {*undefined_names(source)} - own
+        return tuple(name for name in tested if name in needed)
 
     def display_settings(self, cells: Iterable[str]) -> tuple[str, ...]:
         found = (

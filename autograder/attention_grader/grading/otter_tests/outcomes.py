@@ -4,6 +4,7 @@ from attention_grader.grading.bundle import ScoredCase
 from attention_grader.grading.notes import say
 from attention_grader.grading.otter_tests.formats import WrongOutputError
 from attention_grader.judging.wording import DEFAULTS
+from attention_grader.sandbox.calls import encodable
 from attention_grader.sandbox.objects.link import NoEvidence
 from attention_grader.scoring.findings import UNKNOWN_FAMILY, Exhibit, Mistake, Outcome, Rank
 from attention_grader.text import Text, join
@@ -68,4 +69,4 @@ def _text(error: BaseException) -> str:
         # It may hold a handle, whose process is gone.
         text = ""
     named = text if type(error) is AssertionError else f"{type(error).__name__}: {text}"
-    return named[:_CHARS].encode(errors="replace").decode()
+    return encodable(named[:_CHARS])

@@ -102,10 +102,10 @@ class OtterTests:
 
     def _why_unanswered(self, question: str, name: str, state: str) -> Text:
         at_end = self._session.binding(name)
-        if at_end and not (at_end.origin.is_blank or self._session.why_missing(name)):
+        failure = self._session.why_missing(name)
+        if at_end and not (at_end.origin.is_blank or failure):
             key = "test-defined-late" if state == "missing" else "test-blank"
             return say(key, name=name, question=question)
-        failure = self._session.why_missing(name)
         is_unexplained = (
             failure and failure.kind == "missing" and not (failure.line or failure.similar)
         )

@@ -57,7 +57,7 @@ class OtterRun(NotebookRun):
         self, cell: int, statement: Statement, *, fills_gaps_only: bool
     ) -> Failure | None:
         if self._ended_by:
-            if not self.watched.isdisjoint(statement.names):
+            if self._is_answer(statement):
                 self._fail(statement.names, self._ended_by)
             return None
         failure = super()._run_statement(cell, statement, fills_gaps_only=False)

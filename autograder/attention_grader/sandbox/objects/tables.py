@@ -41,9 +41,9 @@ def table_parts(value: Any) -> tuple[Any, ...] | None:
             return "categorical", value.codes, value.dtype
         case pd.arrays.DatetimeArray() | pd.Timestamp() if value.tz:
             return "in zone", value.tz_convert(None), _zone(value.tz)
-        case pd.arrays.DatetimeArray() | pd.arrays.TimedeltaArray():
-            return "times", value.to_numpy()
-        case pd.Timestamp() | pd.Timedelta():
+        case (
+            pd.arrays.DatetimeArray() | pd.arrays.TimedeltaArray() | pd.Timestamp() | pd.Timedelta()
+        ):
             return "times", value.to_numpy()
         case pd.arrays.IntervalArray():
             return "intervals", value.left, value.right, value.closed
