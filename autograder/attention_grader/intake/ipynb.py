@@ -100,8 +100,12 @@ def without_inline_images(source: str) -> str:
 
 def conflicted_cells(cells: Sequence[Cell]) -> list[int]:
     """The numbers of the cells that hold Git's conflict markers."""
-    numbered = enumerate(cells, start=1)
-    return [number for number, cell in numbered if _CONFLICT_IN_CELL.search(cell.source)]
+    return [
+        number
+        for number, cell in enumerate(cells, start=1)
+        if "<<<<<<< " in cell.source or ">>>>>>> " in cell.source
+        if _CONFLICT_IN_CELL.search(cell.source)
+    ]
 
 
 def _decode(content: bytes, name: str) -> _Document:
@@ -135,13 +139,13 @@ def _count_values(content: bytes) -> int:
 
 
 def _cell(stored: _Cell) -> Cell:
-    source = source_text(stored.source or stored.input or "")
-    metadata = stored.metadata if isinstance(stored.metadata, dict) else {}
+    text = _joined(stored.source or stored.input or "")
     # Colab keeps the id in the metadata.
-    cell_id = stored.id or metadata.get("id")
+    cell_id = stored.id or (isinstance(stored.metadata, dict) and stored.metadata.get("id"))
     cell_id = source_text(cell_id) if isinstance(cell_id, str) else ""
     if stored.cell_type == "code":
-        return Cell("code", without_packed_checks(source), cell_id)
+        return Cell("code", source_text(without_packed_checks(text)), cell_id)
+    source = source_text(text)
     if stored.cell_type == "heading":
         level = stored.level if stored.level in range(1, 7) else 1
         source = f"{'#' * int(level)} {source}"
@@ -149,10 +153,16 @@ def _cell(stored: _Cell) -> Cell:
     return Cell("raw" if stored.cell_type == "raw" else "markdown", source, cell_id)
 
 
+def _joined(stored: str | list[str]) -> str:
+    return stored if isinstance(stored, str) else "".join(stored)
+
+
 def source_text(stored: str | list[str]) -> str:
-    text = stored if isinstance(stored, str) else "".join(stored)
+    text = _joined(stored)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if text.isascii():
+        return text
     try:
         text.encode()
     except UnicodeEncodeError:

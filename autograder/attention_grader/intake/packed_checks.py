@@ -1,7 +1,6 @@
 """The public checks in a set-up cell. They are most of a notebook, and no use to the grader."""
 
 import base64
-import re
 import zlib
 
 # Opens the packed text. Base64 passes over it.
@@ -16,8 +15,17 @@ notebook.update(grader=Grader(), final_check=Grader().check)
 # In their place in the master, during a build and in a stored notebook, so that each still runs.
 # Level 0 gives the same bytes on every machine.
 NO_CHECKS = PACKED_MARK + base64.b64encode(zlib.compress(_WITHOUT_CHECKS.encode(), 0)).decode()
-_PACKED = re.compile(rf'(?<=b64decode\("){PACKED_MARK}[A-Za-z0-9+/=]+')
+_OPENING = 'b64decode("'
 
 
 def without_packed_checks(source: str) -> str:
-    return _PACKED.sub(NO_CHECKS, source) if PACKED_MARK in source else source
+    """A pattern would take longer to pass over them than all the rest of the reading does."""
+    kept, at = [], 0
+    while (start := source.find(_OPENING + PACKED_MARK, at)) >= 0:
+        start += len(_OPENING)
+        end = source.find('"', start)
+        if end < 0 or source.find("\n", start, end) >= 0:
+            break
+        kept += [source[at:start], NO_CHECKS]
+        at = end
+    return "".join([*kept, source[at:]]) if kept else source

@@ -22,7 +22,6 @@ def read(submission: Submission, handed_out: Handout | Papers) -> Notebook:
     own = beside if submission.own_folder else imported(beside, cells, handout.handed_in)
     of_course = {*handout.data_files}.difference(handout.handed_in)
     helpers = read_helpers([each for each in own if each.name not in of_course])
-    has_work = count_coded(cells, handout) or helpers.contents.keys() & handout.handed_in
     notes = [note for note in (choice.note, doubt) if note]
     if helpers.left_out:
         notes.append(say("helpers_left_out", files=filenames.listing(helpers.left_out)))
@@ -30,6 +29,11 @@ def read(submission: Submission, handed_out: Handout | Papers) -> Notebook:
     answers = read_answers(file, cells, handout, language)
     warnings = [say("conflict_in_cell", cell=cell) for cell in conflicted_cells(cells)[:1]]
     warnings += answers.warnings
+    has_work = (
+        answers.texts.keys() - answers.doubtful
+        or helpers.contents.keys() & handout.handed_in
+        or count_coded(cells, handout)
+    )
     return Notebook(
         filename=file.name,
         language=language,
@@ -38,7 +42,7 @@ def read(submission: Submission, handed_out: Handout | Papers) -> Notebook:
         written=answers.texts,
         notes=(*notes, *warnings),
         needs_a_look=choice.debatable or bool(doubt or answers.doubtful or warnings),
-        untouched=not (answers.texts.keys() - answers.doubtful or has_work),
+        untouched=not has_work,
         variant=handout.variant,
         draw=handout.draw,
         figures=answers.figures,

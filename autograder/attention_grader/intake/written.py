@@ -9,7 +9,7 @@ but the standard library.
 import keyword
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -57,25 +57,38 @@ class Written(NamedTuple):
 
 class _Passage(NamedTuple):
     text: str
-    # Remarks among code count as the answer only where there is no other.
-    among_code: bool = False
     # Such as `# TODO`: part of an answer, but none by itself.
     idle: bool = False
+
+
+class _Code(NamedTuple):
+    """A cell with code. The remarks among it count as the answer only where there is no other."""
+
+    lines: list[str]
+
+
+_Step = int | _Passage | _Code
 
 
 def written_answers(cells: Sequence["Cell"], handout: "Handout") -> Written:
     known = landmarks(handout)
     prose: dict[str | None, list[_Passage]] = defaultdict(list)
-    remarks: dict[str | None, list[_Passage]] = defaultdict(list)
-    for question, passage in _by_question(list(_outline(cells, known)), known):
-        (remarks if passage.among_code else prose)[question].append(passage)
-    answers = {name: _joined(prose[name]) or _joined(remarks[name]) for name in known.slots}
+    code: dict[str | None, list[_Code]] = defaultdict(list)
+    for question, own in _by_question(_outline(cells, known), known):
+        if isinstance(own, _Code):
+            code[question].append(own)
+        else:
+            prose[question].append(own)
+    answers = {
+        name: _joined(prose[name]) or _joined(_remarks_among(code[name], known))
+        for name in known.slots
+    }
     return Written({name: text for name, text in answers.items() if text}, _joined(prose[None]))
 
 
 def replace_pictures(answer: str, replacement: Callable[[str], str]) -> str:
     """`replacement` is given the Markdown or HTML of each picture."""
-    if "![" not in answer and "<" not in answer:
+    if not _may_have_picture(answer):
         return answer
     return _CODE_OR_PICTURE.sub(
         lambda found: replacement(found[0]) if found["picture"] else found[0], answer
@@ -83,13 +96,18 @@ def replace_pictures(answer: str, replacement: Callable[[str], str]) -> str:
 
 
 def count_pictures(answer: str) -> int:
-    return sum(bool(found["picture"]) for found in _CODE_OR_PICTURE.finditer(answer))
+    matches = _CODE_OR_PICTURE.finditer(answer) if _may_have_picture(answer) else ()
+    return sum(bool(found["picture"]) for found in matches)
 
 
 def is_only_picture(answer: str) -> bool:
     """Whether a marker who does not see its pictures would have nothing to read."""
     rest = _PICTURE_FRAME.sub("", replace_pictures(answer, lambda _: ""))
     return count_pictures(answer) > 0 and not any(map(str.isalnum, rest))
+
+
+def _may_have_picture(answer: str) -> bool:
+    return "![" in answer or "<" in answer
 
 
 def _joined(passages: list[_Passage]) -> str:
@@ -100,17 +118,17 @@ def _joined(passages: list[_Passage]) -> str:
 
 
 def _by_question(
-    outline: Sequence[int | _Passage], known: Landmarks
-) -> Iterator[tuple[str | None, _Passage]]:
+    outline: Iterable[_Step], known: Landmarks
+) -> Iterator[tuple[str | None, _Passage | _Code]]:
     before = _NOWHERE
-    waiting: list[_Passage] = []
+    waiting: list[_Passage | _Code] = []
     for step in [*outline, _NOWHERE]:
-        if isinstance(step, _Passage):
+        if not isinstance(step, int):
             waiting.append(step)
             continue
-        for passage in waiting:
-            after = _NOWHERE if passage.among_code else step
-            yield _question_between(before, after, known), passage
+        for own in waiting:
+            after = _NOWHERE if isinstance(own, _Code) else step
+            yield _question_between(before, after, known), own
         before, waiting = step, []
 
 
@@ -122,7 +140,7 @@ def _question_between(before: int, after: int, known: Landmarks) -> str | None:
     return ahead if ahead and after > known.slots[ahead] else behind
 
 
-def _outline(cells: Sequence["Cell"], known: Landmarks) -> Iterator[int | _Passage]:
+def _outline(cells: Sequence["Cell"], known: Landmarks) -> Iterator[_Step]:
     # A copied cell may keep its id, which then says nothing.
     uses = Counter(cell.id for cell in cells)
     for cell in cells:
@@ -149,7 +167,7 @@ def _is_reworded(cell: "Cell", place: int, known: Landmarks) -> bool:
     return not any(map(lines.issuperset, known.editions_at(place)))
 
 
-def _outline_prose(source: str, place: int | None, known: Landmarks) -> Iterator[int | _Passage]:
+def _outline_prose(source: str, place: int | None, known: Landmarks) -> Iterator[_Step]:
     if place is not None:
         yield place
     given = Counter(known.lines_at.get(_NOWHERE if place is None else place, ()))
@@ -187,27 +205,38 @@ def _without_handout(line: str, given: Counter[str], known: Landmarks) -> str:
     return line
 
 
-def _outline_code(source: str, place: int | None, known: Landmarks) -> Iterator[int | _Passage]:
+def _outline_code(source: str, place: int | None, known: Landmarks) -> Iterator[_Step]:
+    if place is not None and place not in known.questions:
+        yield place
+        return
     lines = source.split("\n")
     if place in known.slots.values():
         yield from _outline_prose("\n".join(map(_uncommented, lines)), place, known)
         return
-    found = (known.by_code[text] for line in lines if (text := line.strip()) in known.by_code)
     if place is None:
+        found = (known.by_code[text] for line in lines if (text := line.strip()) in known.by_code)
         place = next(found, None)
     if place is not None:
         yield place
         if place not in known.questions:
             return
-    own = [line for line in lines if line.strip() not in known.lines]
     whole = source.strip()
     if whole.startswith(_QUOTES) and whole.endswith(_QUOTES):
         yield from _passage(whole[3:-3].split("\n"))
+    elif any(line.strip() and not _COMMENT.match(line) for line in lines):
+        yield _Code(lines)
     else:
-        remarks = [_uncommented(line) for line in own if _is_remark(line)]
-        has_code = any(line.strip() and not _COMMENT.match(line) for line in lines)
-        idle = _most_words(own) < (_WORDS_OF_AN_ANSWER if has_code else 1)
-        yield from _passage(remarks, among_code=has_code, idle=idle)
+        yield from _remarks(lines, known, least_words=1)
+
+
+def _remarks_among(code: list[_Code], known: Landmarks) -> list[_Passage]:
+    return [each for cell in code for each in _remarks(cell.lines, known, _WORDS_OF_AN_ANSWER)]
+
+
+def _remarks(lines: list[str], known: Landmarks, least_words: int) -> Iterator[_Passage]:
+    own = [line for line in lines if line.strip() not in known.lines]
+    remarks = [_uncommented(line) for line in own if _is_remark(line)]
+    return _passage(remarks, idle=_most_words(own) < least_words)
 
 
 def _most_words(lines: list[str]) -> int:
@@ -232,7 +261,7 @@ def _uncommented(line: str) -> str:
     return line[comment.end() :] if comment else line
 
 
-def _passage(lines: list[str], among_code: bool = False, idle: bool = False) -> Iterator[_Passage]:
+def _passage(lines: list[str], idle: bool = False) -> Iterator[_Passage]:
     text = "\n".join(lines).strip()
     if any(map(str.isalnum, text)):
-        yield _Passage(text, among_code, idle or bool(_BARE_TO_DO.fullmatch(text)))
+        yield _Passage(text, idle or bool(_BARE_TO_DO.fullmatch(text)))

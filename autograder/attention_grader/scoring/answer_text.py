@@ -9,6 +9,8 @@ _CODE_CELL = re.compile(r"^(~{4,})python\n(.*?)\n\1$", re.M | re.S)
 
 def escaped(source: str) -> str:
     """A student's text, changed so that none of it passes for a figure's mark or a code cell."""
+    if "#figure-" not in source and "~~~~" not in source:
+        return source
     return _FIGURE.sub(r"#figure \1", source).replace("~~~~python", "~~~~ python")
 
 
