@@ -41,12 +41,10 @@ def master(asked=RAIN):
     return nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
 
 
-def stock_notebook(folder, asked=RAIN):
-    nbformat.write(master(asked), folder / "hw.ipynb")
-    otter.assign.main(
-        str(folder / "hw.ipynb"), str(folder / "out"), no_pdfs=True, no_run_tests=True
-    )
-    return nbformat.read(folder / "out/student/hw.ipynb", 4)
+def stock_notebook(folder, asked=RAIN, name="hw.ipynb"):
+    nbformat.write(master(asked), folder / name)
+    otter.assign.main(str(folder / name), str(folder / "out"), no_pdfs=True, no_run_tests=True)
+    return nbformat.read(folder / "out/student" / name, 4)
 
 
 def our_handout(folder):

@@ -136,6 +136,16 @@ def test_an_empty_folder_a_link_and_a_broken_zip_in_a_class_each_get_a_result(tm
     assert ids(tmp_path) == ["ana", "bo", "cy", "di"]
 
 
+@pytest.mark.parametrize("content", [zipped({}), zipped({"ana.ipynb": NOTEBOOK})[:-30]])
+@pytest.mark.parametrize("name", ["submissions (1).zip", "gradebook_CS1_Week3_2026-10-17.zip"])
+def test_a_download_that_is_empty_or_cut_short_is_no_student(tmp_path, name, content):
+    write(tmp_path, dict.fromkeys([name, "bo.zip", "cy_late.zip"], content))
+    with pytest.raises(UserError, match="Download it again"):
+        ids(tmp_path / name)
+    assert ids(tmp_path / "bo.zip") == ["bo"]
+    assert ids(tmp_path / "bo.zip", tmp_path / "cy_late.zip") == ["bo", "cy_late"]
+
+
 def test_the_results_folder_and_a_path_named_twice_are_not_students(tmp_path):
     write(tmp_path, {"ana.ipynb": NOTEBOOK, "bo.ipynb": NOTEBOOK, "out/ana/feedback.html": b""})
     twice = (tmp_path / "ana.ipynb", tmp_path / "out" / ".." / "bo.ipynb")

@@ -12,7 +12,7 @@ from msgspec import structs
 
 from attention_grader import limits
 from attention_grader.errors import UserError
-from attention_grader.intake import filenames
+from attention_grader.intake import filenames, naming
 from attention_grader.intake.downloads import find_downloads
 from attention_grader.intake.layout import (
     Expected,
@@ -50,7 +50,7 @@ def collect(
 
     `source` settles where they came from.
     """
-    search = _Search(source, {path.resolve() for path in skip})
+    search = _Search(source, {path.resolve() for path in skip}, len(paths) == 1)
     search.add_paths({_origin(path): path for path in map(_existing, paths)})
     given = filenames.listing(map(shown, paths))
     if not search.found:
@@ -97,6 +97,8 @@ class _Place:
 class _Search:
     source: Source | None
     skip: set[Path]
+    # Whether only one path was named.
+    is_alone: bool = False
     found: list[Submission] = field(default_factory=list)
     layouts: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -126,6 +128,12 @@ class _Search:
             place, entry = _Place(origin, name, Expected.CLASS), TopEntry(name, files, True)
         else:
             files, entry = self._members(path), TopEntry(name, [given_file(path)], False)
+            if not files and self._is_named_as_class(entry):
+                # As a student's, it would put one called `submissions` into the record for good.
+                raise UserError(
+                    f"{shown(path)} is empty, damaged or cut short. Download it again. If it is "
+                    "one student's upload, add --as STUDENT."
+                )
             place = _Place(origin, name, expected_of(entry.stem, Expected.EITHER))
         if self._is_one_upload(path, files, place):
             return False
@@ -140,6 +148,11 @@ class _Search:
             names = ", ".join(sorted(self.passed_over))
             self.layouts[first_layout] += f" Passed over as hidden or left by a tool: {names}."
         return True
+
+    def _is_named_as_class(self, entry: TopEntry) -> bool:
+        """Among several zips, `ana_late` is a student's."""
+        is_personal = not self.is_alone and naming.personal_part(entry.stem)
+        return naming.mentions_class(entry.stem) and not is_personal
 
     def _is_one_upload(self, path: Path, files: list[File], place: _Place) -> bool:
         """Whether the given LMS named this very folder or zip, and nothing in it."""

@@ -113,6 +113,11 @@ chosen:
 mixed_variants:
   en: Some cells come from another variant of this assignment. All answers were checked against variant {expected}.
   zh: 部分单元格来自本作业的另一套题。所有答案均按第 {expected} 套题评分。
+other_name:
+  en: >-
+    This notebook's first cell calls it {other}, and it was graded as {name}. If it is another
+    assignment's, upload your {name} notebook.
+  zh: 这个 notebook 的第一个单元格写的是 {other}，但它是按 {name} 评分的。如果它属于另一份作业，请上传你的 {name} notebook。
 unstamped:
   en: This notebook does not say which variant it is. Its answers were checked against variant {expected}.
   zh: 这个 notebook 没有标明是第几套题。答案按第 {expected} 套题评分。

@@ -22,7 +22,7 @@ _LETTERS_PER_HAN = 5
 class Recognition(NamedTuple):
     handout: Handout
     language: Language
-    # Why it is not certain that the notebook is this variant.
+    # Why it is not certain that the notebook is this assignment, or this variant.
     doubt: Text | None = None
 
 
@@ -114,6 +114,8 @@ def _recognise_by_names(name: str, cells: Sequence[Cell], papers: Papers) -> Rec
         if not (paper := _unstamped_paper(cells, papers)):
             raise RefusalError("wrong-variant", say("unknown_variant", file=name), language)
         handout = papers.handout(paper)
+    if handout.prompts and (other := stock.other_name(cells, handout)):
+        return Recognition(handout, language, say("other_name", other=other, name=handout.name))
     # A student who retypes the notebook from the lesson has no stamp, and the numbers of variant 0.
     doubt = say("unstamped", expected=handout.variant) if handout.variant else None
     return Recognition(handout, language, doubt)

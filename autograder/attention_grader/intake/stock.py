@@ -11,7 +11,8 @@ from attention_grader.intake.models import Cell, Handout
 _WORD = re.compile(r"[^\W\u4e00-\u9fff]+|\w")
 _COMMENT = re.compile(r"<!--[^<>]*-->")
 _CHECK = re.compile(r"^grader\.check\(", re.M)
-_OPENED = re.compile(r'otter\.Notebook\("([^"]+)"')
+_OPENED = re.compile(r'otter\.Notebook\("([^"]{1,200})\.ipynb"')
+_NAME_PART = re.compile(r"\d{1,9}|[^\W\d_]+")
 # Lines that differ between Otter's own notebook and ours, or between Otter's releases.
 _SET_UP = re.compile(r"(?:import otter|grader\b|%pip\b)")
 # Shares of the prompts' wording. Some of it may have been reworded since the handing out.
@@ -26,11 +27,14 @@ def is_assignment(cells: Sequence[Cell], handout: Handout) -> bool:
     shown = max((len(phrases & own) / len(phrases) for phrases in asked), default=0)
     code, given = "\n".join(c.source for c in cells if c.kind == "code"), "\n".join(handout.code)
     words, names = _words(code), set(handout.answer_names)
-    if names and names.isdisjoint(words) and count_edited(cells, handout):
-        # Prompts such as "Question 1" come every week, but the code around them does not.
-        opened, ours = ({*_OPENED.findall(text)} for text in (code, given))
-        if not names.isdisjoint(_words(given)) or (opened and ours and opened != ours):
-            return False
+    other = other_name(cells, handout)
+    # One week's master is often last week's with a few words changed.
+    if other and shown < 1 and _is_renumbered(other, handout.name):
+        return False
+    # Prompts such as "Question 1" come every week, but the code around them does not.
+    is_rewritten = names and names.isdisjoint(words) and count_edited(cells, handout)
+    if is_rewritten and (other or not names.isdisjoint(_words(given))):
+        return False
     if shown >= _NEARLY_ALL or (shown >= _MOST and 2 * len(names & words) >= len(names)):
         return True
     # Without the prompts, it may have been retyped, unless it has others in their place.
@@ -40,11 +44,34 @@ def is_assignment(cells: Sequence[Cell], handout: Handout) -> bool:
     return 2 * len(names & words) > len(names)
 
 
+def other_name(cells: Sequence[Cell], handout: Handout) -> str:
+    """The master's name in Otter's first cell, if that is not this assignment's.
+
+    By itself it proves nothing: a student may edit it, and an instructor may rename the master.
+    """
+    opened = [
+        name for cell in cells if cell.kind == "code" for name in _OPENED.findall(cell.source)
+    ]
+    ours = {*_name_parts(handout.name)}
+    is_ours = any(own <= ours or own >= ours for own in map(set, map(_name_parts, opened)))
+    return "" if is_ours else next(iter(opened), "")
+
+
 def count_edited(cells: Sequence[Cell], handout: Handout) -> int:
     """How many code cells have a line of the student's own. An answer need not define a name."""
     given = {line for source in handout.code for line in _statements(source)}
     sources = (cell.source for cell in cells if cell.kind == "code")
     return sum(not given.issuperset(_statements(source)) for source in sources)
+
+
+def _name_parts(name: str) -> list[str | int]:
+    return [int(part) if part.isdecimal() else part for part in _NAME_PART.findall(name.casefold())]
+
+
+def _is_renumbered(name: str, ours: str) -> bool:
+    """As `hw02` is beside `hw01`."""
+    words = ([p if isinstance(p, str) else 0 for p in _name_parts(each)] for each in (name, ours))
+    return next(words) == next(words)
 
 
 def _statements(source: str) -> list[str]:
