@@ -1,5 +1,7 @@
 """A wrong call gets a line or two that name the cause, and never a traceback."""
 
+import os
+import subprocess
 import sys
 
 import pytest
@@ -36,6 +38,15 @@ def test_a_wrong_call_names_its_cause(arguments, words, dist, tmp_path):
     assert done.returncode and words in done.stderr
     assert len(done.stderr.splitlines()) <= 2
     assert [path.name for path in tmp_path.iterdir()] == ["file.txt"]
+
+
+def test_a_command_finishes_quietly_when_its_output_is_no_longer_read(tmp_path):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [PROGRAM, "init", tmp_path, "--template", "blank"]
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, check=False)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (0, b"")
 
 
 def test_help_imports_nothing_heavy():

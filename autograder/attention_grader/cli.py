@@ -374,6 +374,14 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _print(line: str) -> None:
+    try:
+        print(line, flush=True)
+    except BrokenPipeError:
+        # Its reader has seen enough, as `head` does. The command still has to finish.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     arguments = _parser().parse_args(words, argparse.Namespace(words=words))
@@ -388,7 +396,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         for line in arguments.run(arguments):
-            print(for_terminal(line))
+            _print(for_terminal(line))
     except UserError as error:
         print(for_terminal(str(error)), file=sys.stderr)
         return 1
