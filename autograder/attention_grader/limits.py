@@ -76,6 +76,10 @@ class RunLimits:
     kept_output_chars: int = 2000
 
 
+# An Otter course's, unless its `from-otter.yaml` states others.
+OTTER_STATEMENT_S = 30
+OTTER_MEMORY_MB = 512
+
 # A marks sheet or an LMS export, as a file and once unpacked.
 TABLE_BYTES = 50 * MB
 TABLE_UNPACKED_BYTES = 400 * MB

@@ -16,7 +16,7 @@ SECRET = b"the secret of a course with many retakes"
 def solution_cells(saved, files, variant):
     """Otter leaves a solution's cells as they are, so it is spared those runs."""
     stamp = Stamp("chapter3", 0, "000000", "en")
-    master = render(MASTER, saved, stamp, variant.fields("en") | fields(files, stamp), ["en"])
+    master = render(saved, stamp, variant.fields("en") | fields(files, stamp), ["en"])
     wanted = (cell for cell in master.cells if cell.id.endswith(("imports", "-given", "-answer")))
     return {n: cell.source for n, cell in enumerate(wanted, 1) if cell.cell_type == "code"}
 
@@ -32,7 +32,7 @@ def earned_by(bundle, chapter):
 
 def test_each_variants_solution_earns_full_marks_and_the_pages_numbers_do_not(compiled, sandbox):
     files, saved = read_rubric_files(compiled.files, Problems()), read_master(ROOT, MASTER)
-    saved = [cell for cell in saved if not cell["id"].startswith("test-")]
+    saved.cells[:] = [cell for cell in saved.cells if not cell["id"].startswith("test-")]
     bundle, chapter = compiled.bundle, CourseModules(compiled.bundle.solutions).chapter()
     page, draws = solution_cells(saved, files, compiled.variant), set()
     for number in range(1, 201):

@@ -57,6 +57,25 @@ def test_sections_of_ones_own_must_hold_the_masters_questions(master):
         build(course.folder, course.dist)
 
 
+@pytest.mark.parametrize(
+    ("set_up", "test"),
+    [
+        ("import pandas as pd", "assert pd.eval(expr=rule)"),
+        ("import pandas as pd\ndef holds(text):\n    return pd.eval(text)", "assert holds(rule)"),
+    ],
+    ids=["by keyword", "in a helper of the handout"],
+)
+def test_a_students_text_is_never_run_in_the_judge(master, set_up, test):
+    with pytest.raises(UserError, match="student's text"):
+        Course(master(set_up, question("q1", "rule = '2 > 1'", test)))
+
+
+def test_a_students_own_function_may_be_called_query(master):
+    own = question("q1", "def query(rows):\n    return rows[0]", "assert query([4, 5]) == 4")
+    with Course(master(own)) as course:
+        assert (course.failing(), course.failing(q1="query = max")) == (set(), {"q1"})
+
+
 def test_every_obstacle_is_listed_in_one_run_and_nothing_is_made(master, tmp_path):
     own = master(
         "answer = 5  # SOLUTION",

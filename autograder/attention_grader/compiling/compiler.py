@@ -20,7 +20,7 @@ from attention_grader.compiling.course import (
 from attention_grader.compiling.course_code import check_sources, read_sources, running
 from attention_grader.compiling.course_messages import key_problems, read_messages
 from attention_grader.compiling.declarations import prove_declarations
-from attention_grader.compiling.editions import Editions, SavedMaster
+from attention_grader.compiling.editions import Editions
 from attention_grader.compiling.fields import fields
 from attention_grader.compiling.items import prove_computed
 from attention_grader.compiling.manual import (
@@ -30,7 +30,7 @@ from attention_grader.compiling.manual import (
     question_cells,
     with_each_variants,
 )
-from attention_grader.compiling.master import Master, read_master
+from attention_grader.compiling.master import Master, read_master, render
 from attention_grader.compiling.materials import Materials
 from attention_grader.compiling.questions import (
     check_against_rubric,
@@ -123,11 +123,11 @@ def compile_course(
 
     masters: dict[Language, Master] = {}
     with problems.noting():
-        saved = SavedMaster(path, read_master(course, path), files.languages)
+        saved = read_master(course, path)
         for language in files.languages:
             with problems.noting():
                 stamp = stamp_of(numbers[0], language)
-                master = masters[language] = saved.rendered(stamp, filling(stamp))
+                master = masters[language] = render(saved, stamp, filling(stamp), files.languages)
                 if rubrics:
                     problems.add(*check_against_rubric(master, rubrics.rubric, files))
                 if parts.chapter and parts.bank:
@@ -136,7 +136,9 @@ def compile_course(
     assert parts.bank
 
     by_language = {
-        language: Editions(saved, master, [stamp_of(n, language) for n in numbers], filling)
+        language: Editions(
+            saved, files.languages, master, [stamp_of(n, language) for n in numbers], filling
+        )
         for language, master in masters.items()
     }
     bundle = Bundler(name, seed, parts, files, by_language, compile_questions).of_all()

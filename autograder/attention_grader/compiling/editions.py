@@ -8,16 +8,15 @@ Otter does. Otter rewrites tests, so variants whose tests differ are compiled ap
 import copy
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
-from typing import Any
+from dataclasses import replace
+from functools import cache, partial
 
 from nbformat import NotebookNode
 from otter.assign.blocks import BlockType
 
 from attention_grader.compiling.assign import Edition, assign
 from attention_grader.compiling.markup import field_names
-from attention_grader.compiling.master import Master, render
+from attention_grader.compiling.master import Master, SavedMaster, render
 from attention_grader.errors import UserError
 from attention_grader.intake.stamp import Stamp
 from attention_grader.text import Language
@@ -26,28 +25,19 @@ from attention_grader.text import Language
 _MARK = re.compile(r"FILLED_(\w+?)_LATER")
 
 
-@dataclass(frozen=True)
-class SavedMaster:
-    path: str
-    cells: list[dict[str, Any]]
-    languages: Collection[Language]
-
-    def rendered(self, stamp: Stamp, fields: Mapping[str, str]) -> Master:
-        return render(self.path, self.cells, stamp, fields, self.languages)
-
-
 class Editions:
     """The assignment in one language, for each variant of a build."""
 
     def __init__(
         self,
         saved: SavedMaster,
+        languages: Collection[Language],
         first: Master,
         stamps: Sequence[Stamp],
         fields: Callable[[Stamp], Mapping[str, str]],
     ) -> None:
         """`first` is rendered with the first of `stamps`."""
-        self._saved, self._fields = saved, fields
+        self._render, self._fields = partial(render, saved, languages=languages), fields
         self._stamps = {stamp.variant: stamp for stamp in stamps}
         self._compiled = {stamps[0].variant: assign(first, stamps[0].name, stamps[0].language)}
         # By variant: the edition with marks, and the stamp that is in it.
@@ -77,7 +67,7 @@ class Editions:
 
     def _compile_alone(self, stamp: Stamp) -> None:
         if stamp.variant not in self._compiled:
-            master = self._saved.rendered(stamp, self._fields(stamp))
+            master = self._render(stamp, self._fields(stamp))
             self._compiled[stamp.variant] = assign(master, stamp.name, stamp.language)
 
     def _with_marks(self, first: Stamp, others: Sequence[Stamp]) -> Edition | None:
@@ -86,7 +76,7 @@ class Editions:
         # The stamp stays, since a master without one is given one.
         marks = {name: f"FILLED_{name}_LATER" for name in varying - {"stamp"}}
         try:
-            master = self._saved.rendered(first, {**own, **marks})
+            master = self._render(first, {**own, **marks})
             marked = assign(master, first.name, first.language)
         except UserError:
             return None

@@ -77,11 +77,20 @@ class Master:
     printed_keys: list[tuple[str, str]] = field(default_factory=list)
 
 
-def read_master(course: Path, path: str) -> list[dict[str, Any]]:
-    """The master's cells as saved. nbformat would make up random ids for those that have none."""
+@dataclass(frozen=True)
+class SavedMaster:
+    """As it is in its file, with every language and no field filled in."""
+
+    path: str
+    cells: list[dict[str, Any]]
+    metadata: dict[str, Any]
+
+
+def read_master(course: Path, path: str) -> SavedMaster:
+    """Without nbformat, which would make up random ids for the cells that have none."""
     try:
-        cells = json.loads(read_text(course, path))["cells"]
-        return [
+        notebook = json.loads(read_text(course, path))
+        cells = [
             {
                 "id": cell.get("id", ""),
                 "cell_type": cell["cell_type"],
@@ -90,23 +99,24 @@ def read_master(course: Path, path: str) -> list[dict[str, Any]]:
                 "outputs": cell.get("outputs") or [],
                 **({"attachments": cell["attachments"]} if cell.get("attachments") else {}),
             }
-            for cell in cells
+            for cell in notebook["cells"]
         ]
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise UserError(
             f"{path} is not a notebook ({error}). Save it from Jupyter again, or restore it."
         ) from None
+    metadata = notebook.get("metadata")
+    return SavedMaster(path, cells, metadata if isinstance(metadata, dict) else {})
 
 
 def render(
-    path: str,
-    saved: list[dict[str, Any]],
+    saved: SavedMaster,
     stamp: Stamp,
     fields: Mapping[str, str],
     languages: Collection[Language],
 ) -> Master:
     """The master in the stamp's language."""
-    reader, problems = MasterReader(path), Problems()
+    reader, problems = MasterReader(saved.path), Problems()
 
     def filled(original: dict[str, Any]) -> str:
         source = in_language(original["source"], stamp.language, languages)
@@ -114,17 +124,17 @@ def render(
         reader.master.printed_keys += keys_in_context(source, fields)
         return text
 
-    reader.read(saved, filled, problems)
+    reader.read(saved.cells, filled, problems)
     if not reader.configured:
         problems.add(
-            f"{path} has lost its first cell. Restore the raw cell `# ASSIGNMENT CONFIG`, with "
-            f"`init_cell: false`, `export_cell: false` and `{FUNCTION_TESTS}` on lines below."
+            f"{saved.path} has lost its first cell. Restore the raw cell `# ASSIGNMENT CONFIG`, "
+            f"with `init_cell: false`, `export_cell: false` and `{FUNCTION_TESTS}` on lines below."
         )
     problems.stop_if_any()
     # Without a stamp, another assignment's notebook could be taken for a poor one of this.
     if not any(str(stamp) in cell.source for cell in reader.master.cells):
         footer = nbformat.v4.new_markdown_cell(f"<small>{stamp}</small>", id="stamp")
-        reader.add(footer, len(saved) + 1)
+        reader.add(footer, len(saved.cells) + 1)
     return reader.master
 
 
@@ -154,11 +164,11 @@ class MasterReader:
 
     def read(
         self,
-        saved: list[dict[str, Any]],
+        cells: list[dict[str, Any]],
         source_of: Callable[[dict[str, Any]], str],
         problems: Problems,
     ) -> None:
-        for number, original in enumerate(saved, 1):
+        for number, original in enumerate(cells, 1):
             try:
                 if not is_ignore_cell(NotebookNode(source=original["source"])):
                     for cell in _rendered(original, source_of(original)):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from msgspec.structs import replace
-from otter.test_files import ExceptionTestFile
+from otter.test_files import ExceptionTestFile, TestCase
 
 from attention_grader.compiling.assign import Edition
 from attention_grader.compiling.bank import Bank
@@ -97,6 +97,20 @@ def compile_questions(
     return tuple(_withholding_keys(questions, rubric))
 
 
+def scored_case(test: TestCase) -> ScoredCase:
+    """One of Otter's tests, a function or in the OK format, as plain data."""
+    function = getattr(test.body, "test_func", None)
+    return ScoredCase(
+        function=function.__name__ if function else test.name,
+        hidden=bool(test.hidden),
+        weight=float(test.points),
+        title=(function and inspect.getdoc(function)) or "",
+        success_message=str(test.success_message or ""),
+        failure_message=str(test.failure_message or ""),
+        doctest="" if function else test.body,
+    )
+
+
 def _withholding_keys(questions: list[ScoredQuestion], rubric: Rubric) -> Iterator[ScoredQuestion]:
     """A visible section of keyed answers alone is practice. Beside code, they stay hidden."""
     keyed = {question.name for question in questions if _KEYED.search(question.source)}
@@ -125,18 +139,7 @@ def _compile(question: MasterQuestion, test_file: str, points: Decimal | None) -
             )
         if test.points or all_or_nothing:
             _check_imports(question, name)
-    cases = tuple(
-        ScoredCase(
-            function=name,
-            hidden=test.hidden,
-            weight=float(test.points),
-            title=inspect.getdoc(test.body.test_func) or "",
-            success_message=test.success_message or "",
-            failure_message=test.failure_message or "",
-        )
-        for name, test in tests.items()
-        if test.points or all_or_nothing
-    )
+    cases = tuple(scored_case(test) for test in tests.values() if test.points or all_or_nothing)
     # The instructor's own text, since what Otter unparses on a new Python may not run on 3.10.
     source = "\n\n".join(question.tests[case.function] for case in cases)
     return ScoredQuestion(question.name, source, cases, all_or_nothing=all_or_nothing)

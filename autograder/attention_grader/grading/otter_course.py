@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from attention_grader.intake.models import Cell, Handout, Notebook
-from attention_grader.limits import MB, RunLimits
+from attention_grader.limits import MB, OTTER_MEMORY_MB, OTTER_STATEMENT_S, RunLimits
 
 if TYPE_CHECKING:
     from attention_grader.sandbox.wire import OtterPlan
@@ -31,8 +31,8 @@ class OtterCourse(Struct, frozen=True, omit_defaults=True):
     # Set before each cell: NumPy's and Python's generators, or else `seed_variable`.
     seed: int | None = None
     seed_variable: str | None = None
-    statement_s: float = 30
-    memory_mb: int = 512
+    statement_s: float = OTTER_STATEMENT_S
+    memory_mb: int = OTTER_MEMORY_MB
 
     def limits(self, usual: RunLimits) -> RunLimits:
         """Otter has none, so its courses may compute more than the usual limits allow."""

@@ -1,5 +1,6 @@
 """An Otter course compiled into its two notebooks and a bundle, in memory."""
 
+import ast
 import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -23,10 +24,11 @@ from attention_grader.compiling.from_otter.settings import (
     say_ignored,
     seed_of,
 )
+from attention_grader.compiling.from_otter.unsafe_calls import unsafe_calls
 from attention_grader.compiling.materials import modules_of
 from attention_grader.compiling.rubric_files import read_rubric_files, yaml_files_of
 from attention_grader.compiling.variants import Remembered, draw_variant
-from attention_grader.errors import Problems, UserError
+from attention_grader.errors import Problems, UserError, refuse
 from attention_grader.grading.bundle import ScoredQuestion
 from attention_grader.grading.otter_course import OtterCourse
 from attention_grader.intake.stamp import Stamp
@@ -82,6 +84,7 @@ def compile_otter_course(
         written_cells=written_cells(master, edition.student),
     )
     otter, scored = _for_grading(read, edition, questions, course_file)
+    _check_helpers(path, otter)
     parts = Parts(rubrics, chapter=Chapter(), variants={variant.number: variant})
     seed, editions = kept.seed or hidden_seed(secret, numbers[0]), {language: _OneEdition(edition)}
     bundle = Bundler(name, seed, parts, files, editions, lambda *_: scored).of_all()
@@ -141,6 +144,15 @@ def _for_grading(
             q, cases=tuple(replace(c, needs=names.needed_by(c, tested[q.name])) for c in q.cases)
         )
         for q in questions
+    )
+
+
+def _check_helpers(path: str, course: OtterCourse) -> None:
+    """Tests get the handout's helpers from the judge, so those run there too."""
+    refuse(
+        f"{path}: the tests use `{name}`, in which {problem}"
+        for name, source in course.given.items()
+        for problem in unsafe_calls(ast.parse(source))
     )
 
 

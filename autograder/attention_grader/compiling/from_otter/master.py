@@ -18,22 +18,25 @@ from attention_grader.compiling.cells import (
     read_settings,
     with_safe_messages,
 )
-from attention_grader.compiling.course import read_text
 from attention_grader.compiling.from_otter.settings import (
     Settings,
     for_assign,
     group,
     with_config_file,
 )
+from attention_grader.compiling.from_otter.unsafe_calls import unsafe_calls
 from attention_grader.compiling.imports import imports_in
 from attention_grader.compiling.markup import MarkupError
-from attention_grader.compiling.master import Master, MasterQuestion, MasterReader, read_master
+from attention_grader.compiling.master import (
+    Master,
+    MasterQuestion,
+    MasterReader,
+    SavedMaster,
+    read_master,
+)
 from attention_grader.compiling.materials import Materials, gather_materials
 from attention_grader.errors import Problems, UserError
 
-# Each runs the text that it is given as Python, and would do so in the judge.
-_RUNS_TEXT = frozenset({"query", "eval", "sympify", "parse_expr", "loads", "read_pickle"})
-_HARMLESS = frozenset({"json.loads", "yaml.loads"})
 _QUESTION_NAME = re.compile(r"[^\\/\"'\x00-\x1f]{1,100}")
 
 
@@ -47,17 +50,17 @@ class OtterMaster:
 def read_otter_master(folder: Path, path: str, problems: Problems) -> OtterMaster:
     """`path` is from `folder`. Obstacles go to `problems`, unless they end the reading."""
     saved = read_master(folder, path)
-    _check_is_python(folder, path)
+    _check_is_python(saved)
     beside = (folder / path).parent.resolve()
     reader = _OtterReader(path, beside)
     with problems.noting():
-        reader.read(saved, lambda cell: cell["source"], problems)
+        reader.read(saved.cells, lambda cell: cell["source"], problems)
         if not reader.master.questions:
             raise UserError(
                 f"{path} has no questions. Otter's are between raw cells `# BEGIN QUESTION` and "
                 "`# END QUESTION`. Name the master, and not a notebook that was made from it."
             )
-    imports = imports_in(cell["source"] for cell in saved if cell["cell_type"] == "code")
+    imports = imports_in(cell["source"] for cell in saved.cells if cell["cell_type"] == "code")
     materials = gather_materials(reader.settings, beside, imports, problems)
     config = f"# ASSIGNMENT CONFIG\n{json.dumps(for_assign(reader.settings), default=str)}"
     first = NotebookNode(cell_type="raw", id="otter-settings", metadata={}, source=config)
@@ -68,11 +71,10 @@ def read_otter_master(folder: Path, path: str, problems: Problems) -> OtterMaste
     return OtterMaster(reader.master, reader.settings, materials)
 
 
-def _check_is_python(folder: Path, path: str) -> None:
-    metadata = json.loads(read_text(folder, path)).get("metadata")
-    language = group(metadata if isinstance(metadata, dict) else {}, "kernelspec").get("language")
+def _check_is_python(saved: SavedMaster) -> None:
+    language = group(saved.metadata, "kernelspec").get("language")
     if str(language or "python").lower() != "python":
-        raise UserError(f"{path} is in {language}. Only Python notebooks can be graded.")
+        raise UserError(f"{saved.path} is in {language}. Only Python notebooks can be graded.")
 
 
 class _OtterReader(MasterReader):
@@ -112,16 +114,8 @@ class _OtterReader(MasterReader):
             tree = ast.parse(cell.source)
         except (SyntaxError, ValueError) as error:
             raise MarkupError(f"this test is not Python ({error}). Mend it.") from None
-        for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call)):
-            name = getattr(call.func, "attr", "") or getattr(call.func, "id", "").removeprefix(
-                "eval"
-            )
-            is_fixed = all(isinstance(argument, ast.Constant) for argument in call.args)
-            if name in _RUNS_TEXT and not is_fixed and ast.unparse(call.func) not in _HARMLESS:
-                raise MarkupError(
-                    f"`{ast.unparse(call)}` could run a student's text beside the answers. Make "
-                    "that call in a cell of the notebook, and test its result."
-                )
+        for problem in unsafe_calls(tree):
+            raise MarkupError(problem)
         if group(self.settings, "tests").get("ok_format", True):
             # They are what the test expects.
             cell.outputs = nbformat.from_dict([*outputs])

@@ -1,19 +1,19 @@
 """The test files that Otter writes, as plain data, and the rubric that their points make."""
 
 import ast
-import inspect
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
-from otter.test_files import ExceptionTestFile, OKTestFile, TestCase, TestFile
+from otter.test_files import ExceptionTestFile, OKTestFile, TestFile
 
 from attention_grader.compiling.course import POINTS
 from attention_grader.compiling.master import Master
+from attention_grader.compiling.questions import scored_case
 from attention_grader.errors import Problems
-from attention_grader.grading.bundle import ScoredCase, ScoredQuestion
+from attention_grader.grading.bundle import ScoredQuestion
 from attention_grader.grading.otter_tests.formats import examples_in
 from attention_grader.scoring.rubric import Rubric, Section
 from attention_grader.text import Text
@@ -57,24 +57,11 @@ def _question(text: str) -> ScoredQuestion:
             # Otter's own decorator is the outermost.
             del function.decorator_list[0]
         source = "\n\n".join(map(ast.unparse, functions))
-    cases = tuple(map(_case, file.test_cases))
-    return ScoredQuestion(file.name, source, cases, all_or_nothing=bool(file.all_or_nothing))
-
-
-def _case(test: TestCase) -> ScoredCase:
-    function = getattr(test.body, "test_func", None)
-    if not function:
+    cases = tuple(map(scored_case, file.test_cases))
+    for case in (case for case in cases if case.doctest):
         # It must be readable now, and not first on Gradescope.
-        examples_in(test.body)
-    return ScoredCase(
-        function=function.__name__ if function else test.name,
-        hidden=bool(test.hidden),
-        weight=float(test.points),
-        title=(function and inspect.getdoc(function)) or "",
-        success_message=str(test.success_message or ""),
-        failure_message=str(test.failure_message or ""),
-        doctest="" if function else test.body,
-    )
+        examples_in(case.doctest)
+    return ScoredQuestion(file.name, source, cases, all_or_nothing=bool(file.all_or_nothing))
 
 
 def settle_manual(master: Master, scored: Mapping[str, Decimal]) -> Iterator[str]:

@@ -11,6 +11,7 @@ from attention_grader.compiling.course import FROM_OTTER, read_text
 from attention_grader.compiling.materials import MATERIAL_KEYS
 from attention_grader.compiling.yaml_files import YamlFiles
 from attention_grader.errors import UserError, refuse
+from attention_grader.limits import OTTER_MEMORY_MB, OTTER_STATEMENT_S
 
 Settings = Mapping[str, Any]
 
@@ -31,8 +32,8 @@ _RANGES = {"statement_seconds": (1, 200), "memory_mb": (256, 65_536)}
 
 class CourseFile(Struct, frozen=True, forbid_unknown_fields=True):
     format: Literal[1]
-    statement_seconds: float = 30
-    memory_mb: int = 512
+    statement_seconds: float = OTTER_STATEMENT_S
+    memory_mb: int = OTTER_MEMORY_MB
 
 
 def read_course_file(files: YamlFiles) -> CourseFile:

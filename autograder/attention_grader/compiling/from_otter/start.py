@@ -15,15 +15,16 @@ from attention_grader.errors import Problems, UserError
 from attention_grader.files import write_together
 from attention_grader.intake.models import Cell
 from attention_grader.intake.recognise import language_of_prose
+from attention_grader.limits import OTTER_MEMORY_MB, OTTER_STATEMENT_S
 
 _ID_CHARS = 64
-_COURSE_FILE = """\
+_COURSE_FILE = f"""\
 # The master beside this file is an ordinary Otter master, and is built and graded by Otter's rules.
 format: 1
 
 # What one statement of a student's notebook may take. A call from a test has a third of the time.
-statement_seconds: 30
-memory_mb: 512
+statement_seconds: {OTTER_STATEMENT_S}
+memory_mb: {OTTER_MEMORY_MB}
 """
 _POINTS_FILE = """\
 # Each build takes the questions and their points from the master.
