@@ -6,10 +6,10 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from attention_grader.compiling.bank import read_bank
-from attention_grader.compiling.course_messages import read_messages
+from attention_grader.compiling.quiz.bank import read_bank
+from attention_grader.compiling.sources.messages import read_messages
+from attention_grader.compiling.sources.yaml_files import YamlFiles
 from attention_grader.compiling.variants import draw_variant
-from attention_grader.compiling.yaml_files import YamlFiles
 from attention_grader.judging.given import as_given
 from attention_grader.judging.judge import Exam, Judge
 from attention_grader.judging.wording import Wording

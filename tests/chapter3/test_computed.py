@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from attention_grader.compiling.items import draw_item
+from attention_grader.compiling.quiz.drawing import draw_item
 from attention_grader.text import LANGUAGES
 from solutions.chapter import chapter
 from tests.chapter3.answering import BANK, SECRET, softmax

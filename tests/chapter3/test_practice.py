@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from assignment.practice import CONTENT, Practice
 from attention_grader.compiling.practice import practice_notebooks
-from attention_grader.compiling.yaml_files import YamlFiles
+from attention_grader.compiling.sources.yaml_files import YamlFiles
 from attention_grader.errors import UserError
 from attention_grader.text import LANGUAGES
 from tests.chapter3.answering import BANK, COURSE, FILES, PAGE, shape_keys, softmax, worked

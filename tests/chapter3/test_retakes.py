@@ -1,8 +1,8 @@
 """Two hundred variants, from the master's own cells to the score."""
 
-from attention_grader.compiling.fields import fields
-from attention_grader.compiling.master import read_master, render
-from attention_grader.compiling.rubric_files import read_rubric_files
+from attention_grader.compiling.master.fields import fields
+from attention_grader.compiling.master.reading import read_master, render
+from attention_grader.compiling.sources.rubric_files import read_rubric_files
 from attention_grader.compiling.variants import draw_variant
 from attention_grader.errors import Problems
 from attention_grader.intake.stamp import Stamp

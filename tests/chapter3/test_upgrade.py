@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from attention_grader.compiling.course import BANK, BUILDS, POINTS, SECRET
-from attention_grader.compiling.memory import read_built
+from attention_grader.compiling.history.memory import read_built
 from attention_grader.compiling.migration import BACKUP, migrate
 from attention_grader.grading.bundle import read_bundle
 from attention_grader.intake.written import written_answers

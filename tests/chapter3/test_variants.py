@@ -4,8 +4,8 @@ import msgspec
 import numpy as np
 import pytest
 
-from attention_grader.compiling.bank import Bank, read_bank
-from attention_grader.compiling.yaml_files import YamlFiles
+from attention_grader.compiling.quiz.bank import Bank, read_bank
+from attention_grader.compiling.sources.yaml_files import YamlFiles
 from attention_grader.errors import UserError
 from solutions.paper.given import Sizes, TwoTokens, axis_sizes
 from tests.chapter3.answering import (

@@ -4,7 +4,8 @@ import subprocess
 import pytest
 
 from attention_grader.compiling.compiler import compile_course
-from attention_grader.compiling.course import FOLDERS, SECRET, init, read_secret
+from attention_grader.compiling.course import FOLDERS, SECRET, init
+from attention_grader.compiling.secret import read_secret
 from attention_grader.errors import UserError
 from tests.compiling.courses import MASTER, ROOT
 

@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from attention_grader.compiling.bank import Bank, Ruling
-from attention_grader.compiling.kept_items import kept_item
+from attention_grader.compiling.quiz.bank import Bank, Ruling
+from attention_grader.compiling.quiz.keeping import kept_item
 from attention_grader.judging.quiz import QuizItem, QuizOption
 from attention_grader.text import Text
 

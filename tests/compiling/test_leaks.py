@@ -6,7 +6,7 @@ import json
 import pytest
 from nbformat.v4 import new_notebook
 
-from attention_grader.compiling.leaks import check_no_leaks, secrets_of
+from attention_grader.compiling.proofs.leaks import check_no_leaks, secrets_of
 from attention_grader.errors import UserError
 from tests.compiling.courses import code, markdown
 

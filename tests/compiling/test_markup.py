@@ -1,6 +1,6 @@
 import pytest
 
-from attention_grader.compiling.markup import MarkupError, fill, in_language
+from attention_grader.compiling.master.markup import MarkupError, fill, in_language
 
 
 @pytest.mark.parametrize(

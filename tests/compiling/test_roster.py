@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 
 from attention_grader.classroom.assigned import assigned_variant
-from attention_grader.compiling.memory import BuiltSitting
-from attention_grader.compiling.roster import papers_csv, share_out
+from attention_grader.compiling.history.memory import BuiltSitting
+from attention_grader.compiling.history.roster import papers_csv, share_out
 from attention_grader.intake.models import Person
 
 CLASS = [Person("", f"Student N{n}", f"0026{n:04}", f"s{n}@example.edu") for n in range(130)]

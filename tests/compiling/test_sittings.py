@@ -8,8 +8,13 @@ import pytest
 from msgspec.structs import replace
 
 from attention_grader.compiling.course import POINTS
-from attention_grader.compiling.memory import BuildHistory, Memory, read_built, take_in
-from attention_grader.compiling.sittings import own_late_rule, place_build, say_which, with_lineage
+from attention_grader.compiling.history.memory import BuildHistory, Memory, read_built, take_in
+from attention_grader.compiling.history.sittings import (
+    own_late_rule,
+    place_build,
+    say_which,
+    with_lineage,
+)
 from attention_grader.errors import UserError
 from attention_grader.scoring.rubric import LateRule
 

@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from attention_grader.compiling.course import BANK
-from attention_grader.compiling.memory import read_built
+from attention_grader.compiling.history.memory import read_built
 from attention_grader.grading.carried import unsealed
 from benchmarks.students import read_notebook, save, with_cells
 from tests.classroom.term import Instructor

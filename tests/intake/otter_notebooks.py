@@ -6,7 +6,7 @@ from nbformat.v4 import new_code_cell as code
 from nbformat.v4 import new_markdown_cell as markdown
 from nbformat.v4 import new_raw_cell as raw
 
-from attention_grader.compiling.assign import KERNEL
+from attention_grader.compiling.master.assign import KERNEL
 from tests.from_otter.masters import Course
 
 POLICY = "Work alone, and hand this notebook in before the lab on Friday. Late work loses points."

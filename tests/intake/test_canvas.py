@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from attention_grader.intake.collect import collect
-from attention_grader.intake.downloads import find_downloads
+from attention_grader.intake.downloads.find import find_downloads
 from attention_grader.intake.models import HandedIn
 from attention_grader.intake.read import read
 from attention_grader.intake.storage import File

@@ -3,7 +3,7 @@ from datetime import datetime
 import pytest
 from babel.dates import format_date, format_time
 
-from attention_grader.intake.dates import has_day_and_time, read_date
+from attention_grader.intake.downloads.dates import has_day_and_time, read_date
 
 
 @pytest.mark.parametrize(

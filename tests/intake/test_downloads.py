@@ -5,7 +5,7 @@ import pytest
 
 from attention_grader.errors import UserError
 from attention_grader.intake.collect import collect
-from attention_grader.intake.downloads import handed_in_from_origin
+from attention_grader.intake.downloads.find import handed_in_from_origin
 from attention_grader.intake.models import HandedIn, RefusalError
 from attention_grader.intake.read import read
 from tests.intake import downloads

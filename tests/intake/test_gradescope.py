@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from attention_grader.intake.collect import collect
-from attention_grader.intake.gradescope import current_submission
+from attention_grader.intake.downloads.gradescope import current_submission
 from attention_grader.intake.models import HandedIn, Person
 from attention_grader.intake.read import read
 from tests.intake.uploads import HANDOUT, attempts, filled, ipynb, write, zipped

@@ -2,8 +2,8 @@
 
 import zipfile
 
-from attention_grader.compiling.imports import imports_in
-from attention_grader.compiling.materials import gather_materials
+from attention_grader.compiling.materials.gathering import gather_materials
+from attention_grader.compiling.materials.imports import imports_in
 from attention_grader.errors import Problems
 
 

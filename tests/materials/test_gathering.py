@@ -4,8 +4,8 @@ import codecs
 
 import pytest
 
-from attention_grader.compiling import materials as module
-from attention_grader.compiling.imports import imports_in
+from attention_grader.compiling.materials import gathering as module
+from attention_grader.compiling.materials.imports import imports_in
 from attention_grader.errors import UserError
 from tests.materials.making import gathered, wheel, write
 

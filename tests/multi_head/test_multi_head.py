@@ -7,8 +7,8 @@ import pytest
 import yaml
 
 from attention_grader.compiling.course import SECRET, init
-from attention_grader.compiling.declarations import prove_declarations
 from attention_grader.compiling.dist import build
+from attention_grader.compiling.proofs.declarations import prove_declarations
 from attention_grader.errors import Problems
 from attention_grader.grading.engine import Engine, exam_of
 from attention_grader.intake.collect import single

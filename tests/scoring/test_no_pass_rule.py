@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 from msgspec.structs import replace
 
-from attention_grader.compiling.rubric_files import read_rubric_files, yaml_files_of
+from attention_grader.compiling.sources.rubric_files import read_rubric_files, yaml_files_of
 from attention_grader.errors import Problems, UserError
 from attention_grader.lms.gradebook import write_gradebook
 from attention_grader.report.page import write_report

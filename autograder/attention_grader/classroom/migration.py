@@ -27,7 +27,7 @@ from attention_grader.classroom.record import ClassRecord
 from attention_grader.classroom.store import STORE_FILE, STORE_FORMAT, pack
 from attention_grader.errors import UserError
 from attention_grader.files import named_in, write_atomically
-from attention_grader.intake.downloads import handed_in_from_origin
+from attention_grader.intake.downloads.find import handed_in_from_origin
 from attention_grader.intake.models import HandedIn, Person
 from attention_grader.scoring.facts import Change
 from attention_grader.scoring.findings import Findings

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import msgspec
 
-from attention_grader.compiling.fields import MESSAGES
+from attention_grader.compiling.wording import MESSAGES
 from attention_grader.grading.bundle import BUNDLE_FILE, Bundle
 from attention_grader.marking.bundled import MARKS_FILE
 from attention_grader.templates import PACKAGE, PACKAGED, files_under

@@ -1,8 +1,6 @@
-"""A course folder: where its files are, its secret, and how to start one."""
+"""A course folder: where its files are, and how to start one."""
 
-import hmac
 import re
-import secrets
 from pathlib import Path
 
 from attention_grader.errors import UserError
@@ -20,7 +18,6 @@ MODEL_ANSWERS = "solutions/model_answers.yaml"
 SECRET = ".course-secret"
 BUILDS = ".course-builds.json"
 
-_SECRET_BYTES = 32
 # What a notebook's stamp has room for.
 _ASSIGNMENT_ID = re.compile(r"[\w.-]{1,64}")
 _UNTRACKED = (
@@ -109,21 +106,3 @@ def read_text(course: Path, name: str) -> str:
         ) from None
     except UnicodeDecodeError:
         raise UserError(f"{name} is not UTF-8 text. Save it again as UTF-8.") from None
-
-
-def read_secret(course: Path) -> bytes:
-    """The course's secret, made on first use and readable by its owner only."""
-    path = course / SECRET
-    if not path.exists():
-        write_together({path: f"{secrets.token_hex(_SECRET_BYTES)}\n".encode()}, private=[path])
-    secret = path.read_bytes().strip()
-    if len(secret) < _SECRET_BYTES:
-        raise UserError(
-            f"{path} is damaged. Restore it from your backup. If you have none, delete it."
-        )
-    return secret
-
-
-def hidden_seed(secret: bytes, variant: int) -> str:
-    """For the hidden inputs of the sitting that starts with this variant."""
-    return hmac.digest(secret, f"hidden inputs/{variant}".encode(), "sha256").hex()

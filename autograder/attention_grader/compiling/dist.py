@@ -8,34 +8,30 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from attention_grader.compiling.archive import ZIP_FILE, autograder_zip, grader_files
-from attention_grader.compiling.changes import replaced, say_drawn
-from attention_grader.compiling.compiler import Compiled
-from attention_grader.compiling.course import (
-    BUILDS,
-    check_is_course,
-    find_master,
-)
-from attention_grader.compiling.instructions import Built
-from attention_grader.compiling.materials import in_dist_of
-from attention_grader.compiling.memory import (
+from attention_grader.compiling.compiled import Compiled
+from attention_grader.compiling.course import BUILDS, check_is_course, find_master
+from attention_grader.compiling.history.changes import replaced, say_drawn
+from attention_grader.compiling.history.memory import (
     BuildHistory,
     Memory,
     read_built,
     read_memory,
     take_in,
 )
-from attention_grader.compiling.migration import migrate
-from attention_grader.compiling.output import as_bytes, notebook_files, remove_outdated
-from attention_grader.compiling.proved import compile_and_prove
-from attention_grader.compiling.roster import PAPERS_FILE, papers_csv, share_out
-from attention_grader.compiling.secret import secret_for
-from attention_grader.compiling.sittings import (
+from attention_grader.compiling.history.roster import PAPERS_FILE, papers_csv, share_out
+from attention_grader.compiling.history.sittings import (
     Place,
     own_late_rule,
     place_build,
     say_which,
     with_lineage,
 )
+from attention_grader.compiling.instructions import Built
+from attention_grader.compiling.materials.gathering import in_dist_of
+from attention_grader.compiling.migration import migrate
+from attention_grader.compiling.notebook_files import as_bytes, notebook_files, remove_outdated
+from attention_grader.compiling.proofs.proving import compile_and_prove
+from attention_grader.compiling.secret import secret_for
 from attention_grader.compiling.variants import Remembered
 from attention_grader.errors import UserError
 from attention_grader.files import keep_dated_copy, write_together

@@ -6,7 +6,7 @@ from pathlib import Path
 from attention_grader.classroom.store import STORE_FILE
 from attention_grader.compiling.archive import bundle_files, grader_files, with_files
 from attention_grader.compiling.course import BUILDS
-from attention_grader.compiling.memory import read_memory
+from attention_grader.compiling.history.memory import read_memory
 from attention_grader.errors import UserError
 from attention_grader.feedback.folder import RUBRIC_FILE, ResultsFolder
 from attention_grader.files import write_together

@@ -7,12 +7,12 @@ from typing import TypeVar
 from nbformat import NotebookNode
 from nbformat.v4 import new_notebook
 
-from attention_grader.compiling.assign import KERNEL
-from attention_grader.compiling.bank import item_faults
-from attention_grader.compiling.compiler import Compiled
+from attention_grader.compiling.compiled import Compiled
 from attention_grader.compiling.course import BANK, PRACTICE, read_text
-from attention_grader.compiling.course_code import parse, read_sources, running
-from attention_grader.compiling.shipping import Shipment
+from attention_grader.compiling.master.assign import KERNEL
+from attention_grader.compiling.public.packing import Shipment
+from attention_grader.compiling.quiz.bank import item_faults
+from attention_grader.compiling.sources.code import parse, read_sources, running
 from attention_grader.errors import refuse
 from attention_grader.judging.loading import CourseModules
 from attention_grader.judging.quiz import QuizItem

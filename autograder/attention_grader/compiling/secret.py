@@ -1,11 +1,34 @@
-"""Noticing that the secret which drew a course's exams is lost."""
+"""The secret from which a course's exams are drawn, and noticing that it is lost."""
 
+import hmac
+import secrets
 from pathlib import Path
 
-from attention_grader.compiling.course import SECRET, hidden_seed, read_secret
-from attention_grader.compiling.memory import Memory
+from attention_grader.compiling.course import SECRET
+from attention_grader.compiling.history.memory import Memory
 from attention_grader.errors import UserError
+from attention_grader.files import write_together
 from attention_grader.text import numbered
+
+_SECRET_BYTES = 32
+
+
+def read_secret(course: Path) -> bytes:
+    """The course's secret, made on first use and readable by its owner only."""
+    path = course / SECRET
+    if not path.exists():
+        write_together({path: f"{secrets.token_hex(_SECRET_BYTES)}\n".encode()}, private=[path])
+    secret = path.read_bytes().strip()
+    if len(secret) < _SECRET_BYTES:
+        raise UserError(
+            f"{path} is damaged. Restore it from your backup. If you have none, delete it."
+        )
+    return secret
+
+
+def hidden_seed(secret: bytes, variant: int) -> str:
+    """For the hidden inputs of the sitting that starts with this variant."""
+    return hmac.digest(secret, f"hidden inputs/{variant}".encode(), "sha256").hex()
 
 
 def secret_for(course: Path, memory: Memory, *, may_be_new: bool) -> bytes:

@@ -12,14 +12,14 @@ from typing import Any
 
 import msgspec
 
-from attention_grader.compiling.bank import Bank, read_bank
-from attention_grader.compiling.course_code import read_sources, running
-from attention_grader.compiling.course_messages import read_messages
-from attention_grader.compiling.fields import packed
-from attention_grader.compiling.items import draw_as_format_1, draw_item
-from attention_grader.compiling.kept_items import kept_item
-from attention_grader.compiling.memory import KeptPaper
-from attention_grader.compiling.rubric_files import yaml_files_of
+from attention_grader.compiling.history.memory import KeptPaper
+from attention_grader.compiling.master.fields import packed
+from attention_grader.compiling.quiz.bank import Bank, read_bank
+from attention_grader.compiling.quiz.drawing import draw_as_format_1, draw_item
+from attention_grader.compiling.quiz.keeping import kept_item
+from attention_grader.compiling.sources.code import read_sources, running
+from attention_grader.compiling.sources.messages import read_messages
+from attention_grader.compiling.sources.rubric_files import yaml_files_of
 from attention_grader.errors import Problems, UserError
 from attention_grader.intake.packed_checks import NO_CHECKS
 from attention_grader.judging.chapter import Chapter
@@ -138,11 +138,12 @@ def naming_variant(number: int) -> Iterator[None]:
 
 
 def preview(course: Path = Path("..")) -> SimpleNamespace:
-    """Variant 0's fields as Python values, with which the master itself runs in Jupyter."""
-    chapter, files = (
-        CourseModules(read_sources(course, "solutions")).chapter(),
-        yaml_files_of(course),
-    )
+    """Variant 0's fields as Python values, with which the master itself runs in Jupyter.
+
+    Instructors' masters import it from this module, so it must stay here.
+    """
+    chapter = CourseModules(read_sources(course, "solutions")).chapter()
+    files = yaml_files_of(course)
     say = Wording(read_messages(files))
     bank = read_bank(files, None).with_computed(chapter.computed_items(), say)
     variant = draw_variant(chapter, bank, 0, b"")

@@ -16,7 +16,7 @@ from attention_grader.grading.bundle import BUNDLE_FILE, Bundle, read_bundle
 from attention_grader.grading.carried import Identity, earlier_work, identify, sealed
 from attention_grader.grading.engine import Engine, fault, notebook_or_findings
 from attention_grader.intake.collect import single
-from attention_grader.intake.gradescope import current_submission
+from attention_grader.intake.downloads.gradescope import current_submission
 from attention_grader.intake.models import Person
 from attention_grader.marking.bundled import (
     MARKS_FILE,

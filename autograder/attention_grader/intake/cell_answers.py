@@ -14,7 +14,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from attention_grader.intake.ipynb import without_inline_images
-from attention_grader.intake.landmarks import QUESTION_END, QUESTION_START, is_telling
+from attention_grader.intake.landmarks import QUESTION_END, QUESTION_START, is_telling, words_in
 from attention_grader.intake.models import Cell, Handout, QuestionCells
 from attention_grader.scoring.answer_text import code_cell
 
@@ -223,8 +223,7 @@ def _added_to(prompt: str, given: set[str]) -> Iterator[str]:
 def _is_reworded(given: str, line: str) -> bool:
     if len(line) > 2 * len(given):
         return False
-    was, now = (re.findall(r"[^\W\u4e00-\u9fff]+|\w", text) for text in (given, line))
-    matcher = SequenceMatcher(None, was, now)
+    matcher = SequenceMatcher(None, words_in(given), words_in(line))
     return matcher.quick_ratio() >= _REWORDED and matcher.ratio() >= _REWORDED
 
 

@@ -13,8 +13,7 @@ from msgspec import structs
 from attention_grader import limits
 from attention_grader.errors import UserError
 from attention_grader.intake import filenames, naming
-from attention_grader.intake.downloads import find_downloads
-from attention_grader.intake.layout import (
+from attention_grader.intake.class_or_student import (
     Expected,
     TopEntry,
     expected_of,
@@ -23,6 +22,7 @@ from attention_grader.intake.layout import (
     rival_notebooks,
     top_entries,
 )
+from attention_grader.intake.downloads.find import find_downloads
 from attention_grader.intake.models import Person, RefusalError, Source
 from attention_grader.intake.storage import File, given_file, list_folder, list_zip, shown
 from attention_grader.intake.upload import Download, Submission, capped

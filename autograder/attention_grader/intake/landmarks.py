@@ -68,6 +68,11 @@ def heading(blank: Sequence["Cell"], slot: int) -> str | None:
     return next((line.lstrip("# ") for line in reversed(lines) if _HEADING.match(line)), None)
 
 
+def words_in(text: str) -> list[str]:
+    """A Chinese character counts as a word."""
+    return re.findall(r"[^\W\u4e00-\u9fff]+|\w", text)
+
+
 def _questions(blank: Sequence["Cell"], slots: dict[str, int]) -> dict[int, str]:
     """A question runs from its prompt, past its answer cell, to the next prompt or heading."""
     questions = {}

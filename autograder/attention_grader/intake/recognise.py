@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from attention_grader.intake import stock
+from attention_grader.intake import stock_otter
 from attention_grader.intake.messages import say
 from attention_grader.intake.models import Cell, Handout, Paper, Papers, RefusalError
 from attention_grader.intake.stamp import Stamp, find_stamps
@@ -45,7 +45,7 @@ def recognise(name: str, cells: Sequence[Cell], papers: Papers) -> Recognition:
         raise RefusalError("wrong-variant", _mismatch(name, stamp, papers), stamp.language)
     # Two weeks' masters that were copied from one template may have one name, and so one stamp.
     is_ours = _uses_answer_names(cells, handout) or _has_handouts_text(cells, handout)
-    if not (is_ours or (handout.prompts and stock.is_assignment(cells, handout))):
+    if not (is_ours or (handout.prompts and stock_otter.is_assignment(cells, handout))):
         message = say("other_assignment", file=name, name=handout.name)
         raise RefusalError("wrong-variant", message, stamp.language)
     doubt = say("mixed_variants", expected=handout.variant) if len(editions) > 1 else None
@@ -55,7 +55,7 @@ def recognise(name: str, cells: Sequence[Cell], papers: Papers) -> Recognition:
 def count_coded(cells: Sequence[Cell], handout: Handout) -> int:
     """How many answers in code the student has worked on."""
     if handout.prompts:
-        return stock.count_edited(cells, handout)
+        return stock_otter.count_edited(cells, handout)
     return len(answered_names(cells, handout))
 
 
@@ -107,14 +107,14 @@ def _recognise_by_names(name: str, cells: Sequence[Cell], papers: Papers) -> Rec
     language, handout = language_of_prose(cells), papers.any_handout
     if handout.prompts and len(handout.cells) == 1:
         [language] = handout.cells
-    if not (stock.is_assignment if handout.prompts else _uses_answer_names)(cells, handout):
+    if not (stock_otter.is_assignment if handout.prompts else _uses_answer_names)(cells, handout):
         message = say("other_assignment", file=name, name=handout.name)
         raise RefusalError("wrong-variant", message, language)
     if len(papers.held) > 1:
         if not (paper := _unstamped_paper(cells, papers)):
             raise RefusalError("wrong-variant", say("unknown_variant", file=name), language)
         handout = papers.handout(paper)
-    if handout.prompts and (other := stock.other_name(cells, handout)):
+    if handout.prompts and (other := stock_otter.other_name(cells, handout)):
         return Recognition(handout, language, say("other_name", other=other, name=handout.name))
     # A student who retypes the notebook from the lesson has no stamp, and the numbers of variant 0.
     doubt = say("unstamped", expected=handout.variant) if handout.variant else None

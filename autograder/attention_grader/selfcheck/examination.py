@@ -35,7 +35,7 @@ class Problem(NamedTuple):
 
 
 class Examination:
-    """`paper` is what `compiling.public_checks` made, and `public` the course's own module."""
+    """`paper` is what `compiling.public.checks` made, and `public` the course's own module."""
 
     def __init__(self, student: LocalStudent, paper: Mapping[str, Any], public: ModuleType) -> None:
         self._student, self._paper, self._public = student, paper, public

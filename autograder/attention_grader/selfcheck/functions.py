@@ -32,7 +32,7 @@ def evaluated(source: str) -> Any:
 
 
 class PublicFunction:
-    """`spec` is its entry in `compiling.public_checks`."""
+    """`spec` is its entry in `compiling.public.checks`."""
 
     def __init__(self, name: str, spec: Mapping[str, Any], words: Mapping[str, str]) -> None:
         self.name, self._spec, self._words = name, spec, words

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 import yaml
 
-from attention_grader.compiling.course_code import read_sources
+from attention_grader.compiling.sources.code import read_sources
 from attention_grader.judging.judge import Exam, Judge
 from attention_grader.judging.loading import CourseModules
 from attention_grader.text import lines_of

@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from dataclasses import replace as with_fields
 from pathlib import Path
 
-import nbformat
 from msgspec.structs import replace
 from nbformat import NotebookNode
 
-from attention_grader.compiling.assign import Edition, as_otter_assigns, written_cells
-from attention_grader.compiling.bank import Bank
-from attention_grader.compiling.compiler import Bundler, Compiled, Parts, check_numbers
-from attention_grader.compiling.course import find_master, hidden_seed, read_secret
+from attention_grader.compiling.bundler import Bundler
+from attention_grader.compiling.compiled import Compiled
+from attention_grader.compiling.compiler import check_numbers
+from attention_grader.compiling.course import find_master
 from attention_grader.compiling.from_otter import questions as otter_questions
 from attention_grader.compiling.from_otter.master import OtterMaster, read_otter_master
 from attention_grader.compiling.from_otter.names import Names
@@ -25,8 +24,13 @@ from attention_grader.compiling.from_otter.settings import (
     seed_of,
 )
 from attention_grader.compiling.from_otter.unsafe_calls import unsafe_calls
-from attention_grader.compiling.materials import modules_of
-from attention_grader.compiling.rubric_files import read_rubric_files, yaml_files_of
+from attention_grader.compiling.master.assign import Edition, as_otter_assigns, written_cells
+from attention_grader.compiling.master.reading import stamp_cell
+from attention_grader.compiling.materials.gathering import modules_of
+from attention_grader.compiling.parts import Parts
+from attention_grader.compiling.quiz.bank import Bank
+from attention_grader.compiling.secret import hidden_seed, read_secret
+from attention_grader.compiling.sources.rubric_files import read_rubric_files, yaml_files_of
 from attention_grader.compiling.variants import Remembered, draw_variant
 from attention_grader.errors import Problems, UserError, refuse
 from attention_grader.grading.bundle import ScoredQuestion
@@ -101,8 +105,7 @@ def compile_otter_course(
 
 def _stamped(notebook: NotebookNode, stamp: Stamp) -> NotebookNode:
     stamped = copy.copy(notebook)
-    footer = nbformat.v4.new_markdown_cell(f"<small>{stamp}</small>", id="attention-grader-stamp")
-    stamped.cells = [*notebook.cells, footer]
+    stamped.cells = [*notebook.cells, stamp_cell(stamp, "attention-grader-stamp")]
     return stamped
 
 

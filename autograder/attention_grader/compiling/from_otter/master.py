@@ -12,12 +12,6 @@ import nbformat
 from nbformat import NotebookNode
 from otter.assign.blocks import BlockType
 
-from attention_grader.compiling.cells import (
-    check_markers,
-    check_nothing_hidden,
-    read_settings,
-    with_safe_messages,
-)
 from attention_grader.compiling.from_otter.settings import (
     Settings,
     for_assign,
@@ -25,16 +19,22 @@ from attention_grader.compiling.from_otter.settings import (
     with_config_file,
 )
 from attention_grader.compiling.from_otter.unsafe_calls import unsafe_calls
-from attention_grader.compiling.imports import imports_in
-from attention_grader.compiling.markup import MarkupError
-from attention_grader.compiling.master import (
+from attention_grader.compiling.master.cells import (
+    check_markers,
+    check_nothing_hidden,
+    read_settings,
+    with_safe_messages,
+)
+from attention_grader.compiling.master.markup import MarkupError
+from attention_grader.compiling.master.reading import (
     Master,
     MasterQuestion,
     MasterReader,
     SavedMaster,
     read_master,
 )
-from attention_grader.compiling.materials import Materials, gather_materials
+from attention_grader.compiling.materials.gathering import Materials, gather_materials
+from attention_grader.compiling.materials.imports import imports_in
 from attention_grader.errors import Problems, UserError
 
 _QUESTION_NAME = re.compile(r"[^\\/\"'\x00-\x1f]{1,100}")

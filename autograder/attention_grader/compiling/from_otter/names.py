@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from attention_grader.compiling.course_code import undefined_names
+from attention_grader.compiling.sources.code import undefined_names
 from attention_grader.grading.bundle import ScoredCase, ScoredQuestion
 from attention_grader.grading.otter_tests.formats import examples_in
 from attention_grader.sandbox.inside.magics import to_python

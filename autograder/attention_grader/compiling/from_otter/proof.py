@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from attention_grader.compiling.compiler import Compiled
+from attention_grader.compiling.compiled import Compiled
 from attention_grader.compiling.from_otter.compiler import OtterBuild
-from attention_grader.compiling.proof import failure_text
+from attention_grader.compiling.proofs.scores import failure_text
 from attention_grader.errors import UserError, refuse
 from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.otter_tests.running import HandedOver

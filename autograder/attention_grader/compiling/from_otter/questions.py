@@ -10,8 +10,8 @@ from typing import Any
 from otter.test_files import ExceptionTestFile, OKTestFile, TestFile
 
 from attention_grader.compiling.course import POINTS
-from attention_grader.compiling.master import Master
-from attention_grader.compiling.questions import scored_case
+from attention_grader.compiling.master.questions import scored_case
+from attention_grader.compiling.master.reading import Master
 from attention_grader.errors import Problems
 from attention_grader.grading.bundle import ScoredQuestion
 from attention_grader.grading.otter_tests.formats import examples_in

@@ -8,8 +8,8 @@ import yaml
 from msgspec import Struct
 
 from attention_grader.compiling.course import FROM_OTTER, read_text
-from attention_grader.compiling.materials import MATERIAL_KEYS
-from attention_grader.compiling.yaml_files import YamlFiles
+from attention_grader.compiling.materials.gathering import MATERIAL_KEYS
+from attention_grader.compiling.sources.yaml_files import YamlFiles
 from attention_grader.errors import UserError, refuse
 from attention_grader.limits import OTTER_MEMORY_MB, OTTER_STATEMENT_S
 

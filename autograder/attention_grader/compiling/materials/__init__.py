@@ -1,0 +1,1 @@
+"""An Otter master's data files and libraries."""

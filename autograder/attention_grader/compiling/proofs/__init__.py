@@ -1,0 +1,1 @@
+"""What must hold of a build before anything is written."""

@@ -1,0 +1,1 @@
+"""Each LMS's download: who handed in which files, and when."""
