@@ -83,7 +83,7 @@ def test_an_installed_package_holds_all_that_its_image_is_built_from(tmp_path):
 
     assert context.is_relative_to(tmp_path)
     assert set(re.findall(r"^COPY \$?(\S+)", dockerfile.read_text("utf-8"), re.M)) == set(given)
-    assert (context / given["PACKAGE"] / "cli.py").is_file()
+    assert (context / given["PACKAGE"] / "cli/__init__.py").is_file()
     assert (context / given["LOCK"]).read_bytes() == (ROOT / "requirements/run.txt").read_bytes()
 
 
