@@ -36,6 +36,12 @@ def test_a_newer_build_regrades_the_sitting_and_an_older_one_undoes_nothing(exam
     assert exam.grades() == GRADES | {"cy": "9.2 pass", "dee": "6 pending", "eve": "5.2 pending"}
 
 
+def test_a_regrade_says_what_it_did_also_if_that_is_nothing(exam):
+    assert "run `dist` first" in exam.run(*exam.grading())
+    printed = exam.run(*exam.grading(build="mended"))
+    assert "Regraded 3 stored notebooks." in printed and "`dist`" not in printed
+
+
 def test_a_build_that_was_never_graded_is_still_older_than_the_next(instructor):
     instructor.grade({"cy.ipynb": "no quiz_1"}, build="mended")
     instructor.run(*instructor.grading(build="exam"))

@@ -67,7 +67,12 @@ def summarise(record: ClassRecord, outcome: BatchOutcome) -> Summary:
             f"Took {counted(outcome.carried, 'result')} from Gradescope's own run."
         )
     if outcome.regraded:
-        summary.notes.append(f"Regraded {counted(outcome.regraded, 'other stored notebook')}.")
+        noun = "other stored notebook" if outcome.uploads else "stored notebook"
+        summary.notes.append(f"Regraded {counted(outcome.regraded, noun)}.")
+    elif not (outcome.uploads or summary.notes):
+        summary.notes.append(
+            "Nothing needed a regrade. If you changed the course, run `dist` first."
+        )
     return summary
 
 
