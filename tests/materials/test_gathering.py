@@ -36,6 +36,13 @@ def test_each_kind_of_file_goes_only_where_it_belongs(folder):
     }
 
 
+def test_handing_out_what_students_are_to_hand_in_is_warned_of(folder):
+    write(folder, {"data/raw.csv": "1", "data/clean.csv": "2"})
+    [remark] = gathered(folder, files=["data"], student_files=["data/clean.csv"]).remarks
+    assert "gives students your data/clean.csv" in remark
+    assert not gathered(folder, files=["data/raw.csv"], student_files=["data/clean.csv"]).remarks
+
+
 def test_a_link_does_not_hand_out_a_private_file(folder):
     write(folder, {"key.csv": "1"})
     (folder / "data.csv").symlink_to("key.csv")

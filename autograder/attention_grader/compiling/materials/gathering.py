@@ -151,7 +151,7 @@ def gather_materials(
         tuple(required.wheels),
         tuple(sorted(modules)),
         beside.found,
-        tuple(required.remarks),
+        (*_answers_among(shared, handed_in), *required.remarks),
     )
 
 
@@ -212,6 +212,16 @@ def _masters_among(shared: Mapping[str, Path]) -> Iterator[str]:
     for name, path in shared.items():
         if name.endswith(".ipynb") and b"# BEGIN SOLUTION" in path.read_bytes():
             yield f"`files` would give students {name}, which holds solutions. Leave it out."
+
+
+def _answers_among(shared: Mapping[str, Path], handed_in: Mapping[str, Path]) -> Iterator[str]:
+    """Only the instructor knows whether such a file is a start for students, or the answer."""
+    own = {path.resolve() for path in handed_in.values()}
+    for name in (name for name, path in shared.items() if path.resolve() in own):
+        yield (
+            f"WARNING: `files` gives students your {name}, which they are to hand in. If it holds "
+            "the answer, leave it out of `files`."
+        )
 
 
 def _too_much(groups: Iterable[Mapping[str, Path]]) -> Iterator[str]:
