@@ -244,12 +244,12 @@ def test_another_week_with_the_same_prompts_and_other_names_is_refused(stock):
 @pytest.mark.parametrize(
     ("name", "month", "outcome"),
     [
-        ("hw02", "driest", "refused"),
-        ("hw02", "wettest", "flagged"),
+        ("cs1-hw02", "driest", "refused"),
+        ("cs1-hw02", "wettest", "flagged"),
         ("drought", "driest", "flagged"),
-        ("hw01", "driest", "graded"),
-        ("HW 1", "driest", "graded"),
-        ("Copy of hw01 (2)", "driest", "graded"),
+        ("cs1-hw01", "driest", "graded"),
+        ("CS1 HW 1", "driest", "graded"),
+        ("Copy of cs1-hw01 (2)", "driest", "graded"),
     ],
 )
 def test_the_name_in_otters_first_cell_tells_weeks_that_differ_in_one_word_apart(
@@ -258,7 +258,7 @@ def test_the_name_in_otters_first_cell_tells_weeks_that_differ_in_one_word_apart
     asked = RAIN | {"q1": RAIN["q1"].replace("wettest", month)}
     notebook = stock_notebook(tmp_path, asked, f"{name}.ipynb")
     (tmp_path / "upload").mkdir()
-    student = Student(tmp_path / "upload", replace(built[0], name="hw01"), notebook).work()
+    student = Student(tmp_path / "upload", replace(built[0], name="cs1-hw01"), notebook).work()
     try:
         found = "flagged" if student.read().needs_a_look else "graded"
     except RefusalError as refusal:

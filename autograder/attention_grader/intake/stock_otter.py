@@ -51,8 +51,7 @@ def other_name(cells: Sequence[Cell], handout: Handout) -> str:
     opened = [
         name for cell in cells if cell.kind == "code" for name in _OPENED.findall(cell.source)
     ]
-    ours = {*_name_parts(handout.name)}
-    is_ours = any(own <= ours or own >= ours for own in map(set, map(_name_parts, opened)))
+    is_ours = any(_is_same_name(name, handout.name) for name in opened)
     return "" if is_ours else next(iter(opened), "")
 
 
@@ -67,10 +66,17 @@ def _name_parts(name: str) -> list[str | int]:
     return [int(part) if part.isdecimal() else part for part in _NAME_PART.findall(name.casefold())]
 
 
+def _is_same_name(name: str, ours: str) -> bool:
+    """Words may have been added to either, as in `Copy of hw01`."""
+    own, given = {*_name_parts(name)}, {*_name_parts(ours)}
+    return (own <= given or own >= given) and not _is_renumbered(name, ours)
+
+
 def _is_renumbered(name: str, ours: str) -> bool:
     """As `hw02` is beside `hw01`."""
-    words = ([p if isinstance(p, str) else 0 for p in _name_parts(each)] for each in (name, ours))
-    return next(words) == next(words)
+    own, given = _name_parts(name), _name_parts(ours)
+    words = [[part if isinstance(part, str) else 0 for part in parts] for parts in (own, given)]
+    return words[0] == words[1] and own != given
 
 
 def _statements(source: str) -> list[str]:
