@@ -11,13 +11,12 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from attention_grader.classroom.entries import Entry
 from attention_grader.classroom.facts import Build, Graded, Identified, Submitted
 from attention_grader.classroom.store import pack
 from attention_grader.feedback.content import Feedback
 from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.feedback.results import gradescope_results
-from attention_grader.feedback.student_files import StudentFiles
+from attention_grader.feedback.student_files import StudentFiles, rendered
 from attention_grader.intake.models import HandedIn, Person
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.facts import Work
@@ -215,9 +214,8 @@ def results_of(rubric, found, given, outlined=()):
 
 
 def write_files(path, rubric, person, found, given):
-    StudentFiles(path, person.id).write(
-        Entry(person.id), person, only_attempt(rubric, found, given)
-    )
+    [files] = rendered([(person, only_attempt(rubric, found, given))])
+    StudentFiles(path, person.id).write(*files)
 
 
 class Record(Struct):

@@ -1,12 +1,11 @@
 """Writing files so that a reader sees the old content or the new, never a part."""
 
 # pathlib would take as long as the writing does, and a class has thousands of files.
-# ruff: noqa: PTH103, PTH105, PTH108, PTH116, PTH118, PTH120, PTH123, PTH208
+# ruff: noqa: PTH102, PTH103, PTH105, PTH108, PTH116, PTH118, PTH120, PTH123, PTH208
 
 import contextlib
 import io
 import os
-import shutil
 import sys
 import time
 from collections.abc import Collection, Iterable, Mapping
@@ -14,19 +13,26 @@ from pathlib import Path
 from typing import IO
 
 PARTIAL_SUFFIX = ".partial"
+_CHUNK_BYTES = 1 << 20
 _NEW_FILE = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
 
 
-def named_in(folder: Path, name: str) -> Path:
-    """`folder / name`, with the name in UTF-8 where the locale cannot spell it."""
+def file_name(name: str) -> str:
+    """The name, in UTF-8 where the locale cannot spell it."""
     try:
         os.fsencode(name)
     except UnicodeEncodeError:
-        return folder / os.fsdecode(name.encode())
-    return folder / name
+        return os.fsdecode(name.encode())
+    return name
 
 
-def write_atomically(path: Path | str, content: bytes, *, is_derived: bool = False) -> None:
+def named_in(folder: Path, name: str) -> Path:
+    return folder / file_name(name)
+
+
+def write_atomically(
+    path: Path | str, content: bytes | IO[bytes], *, is_derived: bool = False
+) -> None:
     """Replace `path` in one step, creating its folder if needed.
 
     A file that `is_derived` need not survive a power cut, since it is checked and made again.
@@ -36,23 +42,11 @@ def write_atomically(path: Path | str, content: bytes, *, is_derived: bool = Fal
         try:
             return os.replace(partial, path)
         except FileNotFoundError:
-            # Another command took it for a leftover: see `remove_partial_files`.
+            # Another command took it for a leftover: see `tidied`.
             continue
         except BaseException:
             _remove(partial)
             raise
-
-
-def copy_atomically(path: Path, source: IO[bytes]) -> None:
-    """As `write_atomically`, for content that is too large to hold in memory."""
-    partial = _written_beside(path, b"")
-    try:
-        with open(partial, "wb") as file:
-            source.seek(0)
-            shutil.copyfileobj(source, file)
-        os.replace(partial, path)
-    finally:
-        _remove(partial)
 
 
 def write_if_changed(path: Path | str, content: bytes, *, is_derived: bool = False) -> None:
@@ -101,36 +95,55 @@ def write_together(
     return [*partials]
 
 
-def remove_partial_files(folder: Path | str) -> None:
-    """Clear what a killed writer left behind. A live one notices, and writes its file again."""
-    with contextlib.suppress(FileNotFoundError, NotADirectoryError):
-        for name in os.listdir(folder):
-            if name.startswith(".") and name.endswith(PARTIAL_SUFFIX):
-                _remove(os.path.join(folder, name))
+def tidied(folder: Path | str) -> list[str]:
+    """The names in the folder, which is made if need be, without what a killed writer left behind.
+
+    That is removed. A live writer notices, and writes its file again.
+    """
+    try:
+        names = os.listdir(folder)
+    except FileNotFoundError:
+        with contextlib.suppress(FileExistsError):
+            os.mkdir(folder)
+        return []
+    for name in [name for name in names if name.endswith(PARTIAL_SUFFIX) and name[0] == "."]:
+        _remove(os.path.join(folder, name))
+        names.remove(name)
+    return names
 
 
 def _written_beside(
-    path: Path | str, content: bytes, mode: int = 0o666, *, reserved: bool = False
+    path: Path | str, content: bytes | IO[bytes], mode: int = 0o666, *, reserved: bool = False
 ) -> str:
     """A hidden file with the content, in the folder of `path`."""
     folder = os.path.dirname(path) or os.curdir
-    partial = os.path.join(folder, f".{os.urandom(6).hex()}{PARTIAL_SUFFIX}")
+    partial = f"{folder}/.{os.urandom(6).hex()}{PARTIAL_SUFFIX}"
     try:
         descriptor = os.open(partial, _NEW_FILE, mode)
     except (FileNotFoundError, NotADirectoryError):
         os.makedirs(folder, exist_ok=True)
         descriptor = os.open(partial, _NEW_FILE, mode)
     try:
-        with io.BufferedWriter(io.FileIO(descriptor, "w")) as file:
-            if reserved and sys.platform == "linux":
-                # Otherwise ext4 waits for the disk whenever a new file replaces an old one.
-                with contextlib.suppress(OSError):
-                    os.posix_fallocate(descriptor, 0, len(content))
-            file.write(content)
+        with io.FileIO(descriptor, "w") as file:
+            if isinstance(content, bytes):
+                _write(file, content, reserved=reserved)
+            else:
+                content.seek(0)
+                while chunk := content.read(_CHUNK_BYTES):
+                    _write(file, chunk)
     except BaseException:
         _remove(partial)
         raise
     return partial
+
+
+def _write(file: io.FileIO, content: bytes, *, reserved: bool = False) -> None:
+    if reserved and sys.platform == "linux":
+        # Otherwise ext4 waits for the disk whenever a new file replaces an old one.
+        with contextlib.suppress(OSError):
+            os.posix_fallocate(file.fileno(), 0, len(content))
+    while content:
+        content = content[file.write(content) :]
 
 
 def _remove(path: str) -> None:

@@ -97,6 +97,15 @@ def for_terminal(text: str) -> str:
     )
 
 
+def tell(*lines: str) -> bool:
+    """Print at once. False if nobody reads any more, as after `| head`, which stops no command."""
+    try:
+        print("".join(f"{for_terminal(line)}\n" for line in lines), end="", flush=True)
+    except BrokenPipeError:
+        return False
+    return True
+
+
 class Catalogue:
     """A YAML file of `key: {en: ..., zh: ...}` entries with `{name}` placeholders."""
 

@@ -1,6 +1,9 @@
 """A results folder's derived files, and what it says when its record is not what it was."""
 
+import json
+import os
 import shutil
+import subprocess
 import sys
 
 import pytest
@@ -39,15 +42,15 @@ def test_only_the_files_of_whoever_changed_are_written(course):
     assert snapshot(course.results) == before
     course.give("bo", oral_1=1)
     written = {name for name, _ in snapshot(course.results).items() - before.items()}
-    own = {"bo/results.json", "bo/feedback.html", "bo/findings.json"}
-    assert written == {"marks.sqlite", ".cache.sqlite", *own}
+    own = {"bo/results.json", "bo/feedback.html"}
+    assert written == {"marks.sqlite", ".cache.sqlite", ".stamps.json", *own}
 
 
-@pytest.mark.parametrize("name", ["results.json", "feedback.html", "findings.json"])
+@pytest.mark.parametrize("name", ["ann/results.json", "ann/feedback.html", ".stamps.json"])
 @pytest.mark.parametrize("content", [None, b"", b'{"format": 2}'])
 def test_a_deleted_or_edited_file_is_written_again(course, name, content):
     publish(course)
-    file = course.results / "ann" / name
+    file = course.results / name
     right = file.read_bytes()
     file.unlink() if content is None else file.write_bytes(content)
     publish(course)
@@ -97,6 +100,48 @@ def test_an_older_copy_of_the_record_says_whose_grades_it_takes_back(course, cap
     publish(course)
     printed = capsys.readouterr().out
     assert "from 10 pass to 6 pending" in printed and "the class record lacks dee" in printed
+
+
+def test_stamps_are_taken_from_the_findings_files_that_used_to_hold_them(course, capsys):
+    publish(course)
+    old = shutil.copy(course.results / "marks.sqlite", course.root)
+    course.give("ann", **ALL_RIGHT)
+    stamps = course.results / ".stamps.json"
+    for student, stamp in json.loads(stamps.read_bytes())["stamps"].items():
+        content = {"format": 2, **stamp, "person": {"id": student}, "findings": None, "origin": ""}
+        (course.results / student / "findings.json").write_text(json.dumps(content))
+    stamps.unlink()
+    shutil.copy(old, course.results)
+    capsys.readouterr()
+    publish(course)
+    assert "from 10 pass to 6 pending" in capsys.readouterr().out
+    assert not (course.results / "ann/findings.json").exists()
+    publish(course)
+    assert capsys.readouterr().out == ""
+
+
+def test_a_record_that_is_replaced_under_a_command_gives_nobody_anothers_marks(course):
+    old = shutil.copy(course.results / "marks.sqlite", course.root)
+    course.folder.add(Change("ann", 1, "oral_1", 1.0))
+    with course.folder.open() as folder:
+        shutil.copy(old, course.results)
+        course.folder.add(Change("bo", 1, "oral_1", 0.0))
+        folder.record.close()
+        with pytest.raises(UserError, match="replaced while in use"):
+            folder.record.standing("ann")
+
+
+def test_a_change_that_nobody_could_read_is_saved_and_printed_by_the_next_command(course, capsys):
+    publish(course)
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [PROGRAM, "adjust", course.results, "ann", "--set", "quiz_1=0", "--reason", "Why"]
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, check=False)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert course.summary("ann")["total"] == 5.4
+    publish(course)
+    assert "from 6 pending to 5.4 pending" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("has_cache", [True, False])

@@ -10,7 +10,7 @@ from tests.intake import downloads
 from tests.intake.uploads import write, zipped
 from tests.lms import exports
 from tests.lms.importers import FEEDBACK_READERS, imported
-from tests.records import DIAGNOSIS, ORAL
+from tests.records import DIAGNOSIS, ORAL, Folder
 from tests.submitting import (
     PROGRAM,
     Gradescope,
@@ -121,8 +121,6 @@ def test_awkward_uploads_get_their_score_through_both_doors(dist, tmp_path):
             summary(without_findings(gradescope.grade(*(tmp_path / "class" / student).iterdir())))
             == local
         )
-    plain, moved = (
-        json.loads((results / student / "findings.json").read_bytes())["findings"]["written"]
-        for student in ("plain", "rearranged")
-    )
+    standings = Folder(results).standings()
+    plain, moved = (standings[each].latest.findings.written for each in ("plain", "rearranged"))
     assert (moved, list(moved)) == (plain, list(DIAGNOSIS))

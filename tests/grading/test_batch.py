@@ -138,7 +138,7 @@ def test_results_are_recorded_while_the_last_notebook_hangs(dist, tmp_path):
     save(with_cells(read_notebook(dist), *["while True: pass"] * 5), folder / "z.ipynb")
     command = [*map(str, grade_command(dist, [folder], out)), "--jobs", "2"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as batch:
-        wait_until(lambda: len([*out.glob("s*/findings.json")]) == 4)
+        wait_until(lambda: len([*out.glob("s*/results.json")]) == 4)
         assert not (out / "z").exists()
         batch.send_signal(signal.SIGINT)
 

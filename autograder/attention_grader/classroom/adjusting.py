@@ -80,7 +80,8 @@ def find_student(record: ClassRecord, text: str) -> str:
 
 def decisions(record: ClassRecord, student: str) -> list[Decision]:
     """The student's log, oldest first."""
-    return [fact for fact in record.entries.facts_of(student) if isinstance(fact, Decision)]
+    own = record.entries.numbered_facts(student).values()
+    return [fact for fact in own if isinstance(fact, Decision)]
 
 
 def described(fact: Decision) -> str:
@@ -112,8 +113,8 @@ def _marks_that_stay(record: ClassRecord, student: str, joins: list[Decision]) -
     for join in joins:
         since = record.entries.by_id[join.student].joined
         if since and isinstance(join, Joined) and not join.into:
-            own = record.entries.by_id[student].facts.values()
-            given = (f for f in own if isinstance(f, Change | Adjustment) and f.time >= since.time)
+            own = (f for f in record.facts_of(student) if isinstance(f, Change | Adjustment))
+            given = (f for f in own if f.student == student and f.time >= since.time)
             if questions := ", ".join(dict.fromkeys(f.question or "comment" for f in given)):
                 lines.append(
                     f"{student} keeps what was given while {join.student} was joined with them. "
@@ -155,9 +156,7 @@ def _attempt(record: ClassRecord, student: str, sitting: int | None) -> Attempt:
         numbers = " and ".join(str(each.sitting) for each in standing.attempts)
         raise UserError(f"{student} has attempts in sittings {numbers}. Name one with --sitting.")
     # An extension may be given before anything is handed in.
-    attempt = record.standing(student, including=sitting).in_sitting(sitting)
-    assert attempt
-    return attempt
+    return record.attempt(student, sitting)
 
 
 def _adjustments(

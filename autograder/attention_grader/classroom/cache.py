@@ -10,7 +10,7 @@ import os
 import sqlite3
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -23,34 +23,36 @@ from attention_grader.templates import PACKAGE
 CACHE_FILE = ".cache.sqlite"
 # Saving can be left undone, so it never waits long for another command.
 _LOCK_WAIT_S = 1
+# `remembered` saves when so many values wait, so that memory does not grow with the class.
+_MOST_UNSAVED = 256
+_SELECT = "SELECT seal, CAST(value AS BLOB) FROM cached WHERE name = ? AND value NOT NULL"
 
 _Value = TypeVar("_Value")
 
 
 class Cache:
-    """It holds one value for each name. Nothing reaches the disk before `save`."""
+    """It holds one value for each name."""
 
     def __init__(self, folder: Path) -> None:
         self._path = folder / CACHE_FILE
-        self._unsaved: set[str] = set()
+        self._database: sqlite3.Connection | None = None
+        # Until the next `save`, once reading has failed.
+        self._is_unreadable = False
+        self._unsaved: dict[str, tuple[str, bytes]] = {}
         # Now, since a marking page may stay open while a new release is installed.
         self._code = _code_digest()
 
     def get(self, name: str, inputs: object, kind: type[_Value]) -> _Value | None:
-        seal, encoded = self._rows.get(name, ("", b""))
-        if seal != self._seal(name, inputs, encoded):
+        seal, encoded = self._unsaved.get(name) or self._saved(name)
+        if not seal or seal != self._seal(name, inputs, encoded):
             return None
         return msgspec.json.decode(encoded, type=kind, dec_hook=_fraction)
 
     def put(self, name: str, inputs: object, value: object) -> None:
-        try:
+        """It reaches the disk only with `save`."""
+        with contextlib.suppress(UnicodeEncodeError):
             encoded = msgspec.json.encode(value, enc_hook=str)
-        except UnicodeEncodeError:
-            return
-        row = self._seal(name, inputs, encoded), encoded
-        if self._rows.get(name) != row:
-            self._rows[name] = row
-            self._unsaved.add(name)
+            self._unsaved[name] = self._seal(name, inputs, encoded), encoded
 
     def remembered(
         self, name: str, inputs: object, kind: type[_Value], work_out: Callable[[], _Value]
@@ -58,37 +60,42 @@ class Cache:
         value = self.get(name, inputs, kind)
         if value is None:
             self.put(name, inputs, value := work_out())
+            if len(self._unsaved) >= _MOST_UNSAVED:
+                self.save()
         return value
 
     def save(self) -> None:
         """A locked, full or read-only folder only makes the next command slower."""
-        rows = [(name, *self._rows[name]) for name in self._unsaved]
+        rows = [(name, *row) for name, row in self._unsaved.items()]
         self._unsaved.clear()
         # The first failure may be damage, which removes the file.
         if rows and self._run(lambda database: _write(database, rows)) is None:
             self._run(lambda database: _write(database, rows))
+        self._is_unreadable = False
 
-    def reload(self) -> None:
-        """Take in what other processes have saved."""
-        self.save()
-        vars(self).pop("_rows", None)
+    def close(self) -> None:
+        if self._database:
+            self._database.close()
+            self._database = None
 
-    @cached_property
-    def _rows(self) -> dict[str, tuple[str, bytes]]:
-        select = "SELECT name, seal, CAST(value AS BLOB) FROM cached WHERE value NOT NULL"
-        rows = self._run(lambda own: own.execute(select).fetchall()) if self._path.exists() else []
-        return {name: (seal, value) for name, seal, value in rows or ()}
+    def _saved(self, name: str) -> tuple[str, bytes]:
+        rows = None
+        if not self._is_unreadable and (self._database or self._path.exists()):
+            rows = self._run(lambda database: database.execute(_SELECT, [name]).fetchall())
+        self._is_unreadable = rows is None
+        return rows[0] if rows else ("", b"")
 
     def _run(self, action: Callable[[sqlite3.Connection], _Value]) -> _Value | None:
         try:
-            database = sqlite3.connect(self._path, timeout=_LOCK_WAIT_S)
-            with contextlib.closing(database), database:
-                return action(database)
-        except sqlite3.OperationalError:
-            return None
-        except sqlite3.Error:
-            with contextlib.suppress(OSError):
-                self._path.unlink()
+            self._database = self._database or sqlite3.connect(
+                self._path, timeout=_LOCK_WAIT_S, check_same_thread=False
+            )
+            return action(self._database)
+        except sqlite3.Error as error:
+            self.close()
+            if not isinstance(error, sqlite3.OperationalError):
+                with contextlib.suppress(OSError):
+                    self._path.unlink()
             return None
 
     def _seal(self, name: str, inputs: object, encoded: bytes) -> str:
@@ -98,7 +105,8 @@ class Cache:
 def _write(database: sqlite3.Connection, rows: list[tuple[str, str, bytes]]) -> sqlite3.Cursor:
     database.execute("PRAGMA synchronous = OFF")
     database.execute("CREATE TABLE IF NOT EXISTS cached (name TEXT PRIMARY KEY, seal, value)")
-    return database.executemany("INSERT OR REPLACE INTO cached VALUES (?, ?, ?)", rows)
+    with database:
+        return database.executemany("INSERT OR REPLACE INTO cached VALUES (?, ?, ?)", rows)
 
 
 @lru_cache(1024)

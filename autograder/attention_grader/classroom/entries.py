@@ -1,5 +1,9 @@
-"""The facts of a class record, sorted by whom they are about. Nothing here reads a file."""
+"""The facts of a class record, sorted by whom they are about. Nothing here reads a file.
 
+Most facts are marks. Of those only the numbers are kept, so that a large class takes little memory.
+"""
+
+from array import array
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -18,19 +22,32 @@ from attention_grader.scoring.facts import Change
 from attention_grader.tables.cells import fold
 
 
-@dataclass
+@dataclass(slots=True)
 class Entry:
     id: str
-    # Its own facts by their number, announcements apart.
+    # Its own facts by their number, but for marks and announcements.
     facts: dict[int, AnyFact] = field(default_factory=dict)
-    people: list[Identified] = field(default_factory=list)
-    submissions: list[Submitted] = field(default_factory=list)
+    # The numbers of its marks and comments, and the sittings that they are in.
+    marks: "array[int]" = field(default_factory=lambda: array("I"))
+    marked_in: tuple[int, ...] = ()
     # The last word on whether it is someone else's too.
     joined: Joined | None = None
     # The number and time of the last fact that may have changed its standing.
     revision: int = 0
     revised_at: str = ""
     announced: Announced | None = None
+
+    @property
+    def people(self) -> list[Identified]:
+        return [fact for fact in self.facts.values() if isinstance(fact, Identified)]
+
+    @property
+    def submissions(self) -> list[Submitted]:
+        return [fact for fact in self.facts.values() if isinstance(fact, Submitted)]
+
+    def is_in(self, sitting: int) -> bool:
+        own = (getattr(fact, "sitting", None) for fact in self.facts.values())
+        return sitting in self.marked_in or sitting in own
 
 
 class Entries:
@@ -49,11 +66,6 @@ class Entries:
 
     def take(self, fact: AnyFact) -> None:
         self.revision += 1
-        if type(fact) is Change and (own := self.by_id.get(fact.student)) and not own.joined:
-            # What `_file` does with a mark, in half the time. Most facts are marks.
-            own.facts[self.revision] = fact
-            own.revision, own.revised_at = self.revision, fact.time
-            return
         for entry in self._file(fact):
             entry.revision, entry.revised_at = self.revision, fact.time
 
@@ -67,31 +79,37 @@ class Entries:
 
     def parts_of(self, student: str) -> list[Entry]:
         """The student's own entry, then those that were joined into it."""
-        joined = (entry for part in self._parts.get(student, ()) for entry in self.parts_of(part))
-        return [self.by_id[student], *joined]
+        parts = [self.by_id[student]]
+        for joined in self._parts.get(student, ()):
+            parts += self.parts_of(joined)
+        return parts
 
-    def facts_of(self, student: str) -> list[AnyFact]:
+    def numbered_facts(self, student: str) -> dict[int, AnyFact]:
+        """As in `Entry.facts`, of all their entries, oldest first."""
         if not self._parts.get(student):
-            return [*self.by_id[student].facts.values()]
-        numbered = {n: fact for part in self.parts_of(student) for n, fact in part.facts.items()}
-        return [numbered[number] for number in sorted(numbered)]
+            return self.by_id[student].facts
+        return dict(sorted(pair for part in self.parts_of(student) for pair in part.facts.items()))
 
     def aliases(self, student: str) -> list[Person]:
         """All that is known of who this is, the most reliable first."""
-        known: list[Identified] = []
+        by_source: dict[str, list[Person]] = {"roster": [], "typed": [], "upload": []}
         for part in self.parts_of(student):
-            listed = [fact for fact in part.people if fact.source == "roster"]
-            known += listed[-1:] + [f for f in reversed(part.people) if f.source != "roster"]
-        known.sort(key=lambda fact: ("roster", "typed", "upload").index(fact.source))
-        return [fact.person for fact in known]
+            is_listed = False
+            for fact in reversed(part.people):
+                # A later roster replaces an earlier one.
+                if not (is_listed and fact.source == "roster"):
+                    by_source[fact.source].append(fact.person)
+                is_listed |= fact.source == "roster"
+        return [person for own in by_source.values() for person in own]
 
     def person(self, student: str) -> Person:
-        aliases = self.aliases(student)
-        name, student_id, email = (
-            next(filter(None, (getattr(alias, part) for alias in aliases)), "")
-            for part in ("name", "student_id", "email")
-        )
-        lms_ids = {lms: key for alias in reversed(aliases) for lms, key in alias.lms_ids.items()}
+        """Each part is from the most reliable source that has it."""
+        name = student_id = email = ""
+        lms_ids: dict[str, str] = {}
+        for alias in reversed(self.aliases(student)):
+            name, email = alias.name or name, alias.email or email
+            student_id = alias.student_id or student_id
+            lms_ids |= alias.lms_ids
         return Person(student, name, student_id, email, lms_ids)
 
     def results(self, content: str, sitting: int) -> list[Graded]:
@@ -129,38 +147,46 @@ class Entries:
 
     def _file(self, fact: AnyFact) -> list[Entry]:
         """Returns the entries whose standing the fact may change."""
-        if isinstance(fact, Build):
-            self.has_assigned_papers |= bool(fact.assigned)
-            builds = self.builds.setdefault(fact.sitting, [])
-            newer = (at for at, b in enumerate(builds) if len(b.revisions) > len(fact.revisions))
-            builds.insert(next(newer, 0) if fact.superseded else len(builds), fact)
-            return [
-                self.by_id[self.student_of(entry.id)]
-                for entry in self.by_id.values()
-                if any(getattr(own, "sitting", 0) == fact.sitting for own in entry.facts.values())
-            ]
+        if isinstance(fact, Change):
+            entry = self._entry(fact.student)
+            entry.marks.append(self.revision)
+            if fact.sitting not in entry.marked_in:
+                entry.marked_in += (fact.sitting,)
+            return [self._whole(entry)]
+        if isinstance(fact, Announced):
+            self._entry(fact.student).announced = fact
+            return []
         if isinstance(fact, Graded):
             self.graded[fact.content].append(fact)
-            return [self.by_id[self.student_of(e.id)] for e in self._submitters[fact.content]]
+            return [*map(self._whole, self._submitters.get(fact.content, ()))]
+        if isinstance(fact, Build):
+            self._place(fact)
+            return [self._whole(each) for each in self.by_id.values() if each.is_in(fact.sitting)]
         if isinstance(fact, Removed):
             del self.by_id[fact.student]
             return []
-        entry = self.by_id.get(fact.student) or Entry(fact.student)
-        self.by_id[entry.id] = entry
-        if isinstance(fact, Announced):
-            entry.announced = fact
-            return []
+        entry = self._entry(fact.student)
         entry.facts[self.revision] = fact
-        before = self.by_id[self.student_of(entry.id)]
-        if isinstance(fact, Identified):
-            entry.people.append(fact)
-        elif isinstance(fact, Submitted):
-            entry.submissions.append(fact)
+        before = self._whole(entry)
+        if isinstance(fact, Submitted):
             self._submitters[fact.content].append(entry)
         elif isinstance(fact, Joined):
             self._join(entry, fact)
-            return [before, self.by_id[self.student_of(entry.id)], *self.parts_of(entry.id)]
+            return [before, self._whole(entry), *self.parts_of(entry.id)]
         return [before]
+
+    def _entry(self, key: str) -> Entry:
+        return self.by_id.get(key) or self.by_id.setdefault(key, Entry(key))
+
+    def _whole(self, entry: Entry) -> Entry:
+        """The entry of the student whom this one is, or is a part of."""
+        return self.by_id[self.student_of(entry.id)] if entry.joined else entry
+
+    def _place(self, build: Build) -> None:
+        self.has_assigned_papers |= bool(build.assigned)
+        builds = self.builds.setdefault(build.sitting, [])
+        newer = (at for at, b in enumerate(builds) if len(b.revisions) > len(build.revisions))
+        builds.insert(next(newer, 0) if build.superseded else len(builds), build)
 
     def _join(self, entry: Entry, fact: Joined) -> None:
         if entry.joined and entry.joined.into:

@@ -41,6 +41,8 @@ class AttemptLine(Struct, frozen=True, array_like=True):
     variant: int | None
     # As in `Attempt`.
     answers: dict[str, str]
+    # The sittings that its marks were given in, in the order of its history.
+    marked_in: tuple[int, ...]
     # The work that stands, then any late resubmission that did not beat it.
     works: tuple[WorkLine, ...]
     # Sentences on what the instructor should know, such as lateness.
@@ -57,6 +59,7 @@ class AttemptLine(Struct, frozen=True, array_like=True):
             score.mistakes[0].mistake.family if score.mistakes else "",
             attempt.variant,
             attempt.answers,
+            tuple({change.sitting: None for change in attempt.history.changes}),
             tuple(WorkLine.of(each.work) for each in shown if each and each.work),
             tuple(_circumstances(attempt)),
         )

@@ -2,7 +2,7 @@
 
 import getpass
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timezone
 from functools import lru_cache
@@ -14,10 +14,10 @@ from attention_grader.classroom.assigned import Assigned, assigned_to_group, ass
 from attention_grader.classroom.cache import Cache
 from attention_grader.classroom.entries import Entries
 from attention_grader.classroom.facts import Added, AnyFact, Build, Graded, Identified, Submitted
-from attention_grader.classroom.line import Line
+from attention_grader.classroom.line import AttemptLine, Line
 from attention_grader.classroom.matching import Directory
 from attention_grader.classroom.order import oldest_first
-from attention_grader.classroom.store import Store
+from attention_grader.classroom.store import Store, StoreError
 from attention_grader.errors import UserError
 from attention_grader.intake.models import Person
 from attention_grader.scoring.attempt import Attempt
@@ -30,17 +30,18 @@ from attention_grader.scoring.facts import (
     WorkKey,
 )
 from attention_grader.scoring.findings import Findings
+from attention_grader.scoring.history import History
 from attention_grader.scoring.marks import answer_fingerprints
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.standing import Standing, standing
 
 # So many students' findings and standings stay in memory, whatever the size of the class.
-_REMEMBERED = 512
+_REMEMBERED = 64
 _Fact = TypeVar("_Fact")
 
 
 class ClassRecord:
-    """A copy of the facts in memory. `refresh` and `writing` take in other processes' facts."""
+    """The facts as they were last read. `refresh` and `writing` take in other processes'."""
 
     def __init__(self, store: Store) -> None:
         self.store = store
@@ -52,6 +53,11 @@ class ClassRecord:
         self._standing = lru_cache(_REMEMBERED)(self._standing_as_of)
         self._assigned = lru_cache(None)(lambda name: store.content(name, Assigned))
         self.refresh()
+
+    def close(self) -> None:
+        """Its files are opened again if it is used after all."""
+        self.store.close()
+        self.cache.close()
 
     def refresh(self) -> None:
         for fact in self.store.facts_after(self.entries.revision):
@@ -125,6 +131,32 @@ class ClassRecord:
             lambda: Line.of(self.entries.person(student), self.standing(student)),
         )
 
+    def attempt(self, student: str, sitting: int) -> Attempt:
+        """Theirs in the sitting, even if nothing was handed in or marked there."""
+        attempt = self.standing(student, including=sitting).in_sitting(sitting)
+        assert attempt
+        return attempt
+
+    def history(self, student: str, attempt: AttemptLine) -> History:
+        """As in the `Attempt` that this is the gist of."""
+        marks = self.marks_of(student)
+        return History(mark for own in attempt.marked_in for mark in marks if mark.sitting == own)
+
+    def facts_of(self, student: str) -> list[AnyFact]:
+        """Oldest first, without announcements."""
+        numbers, marks = self._mark_numbers(student), self.marks_of(student)
+        numbered = self.entries.numbered_facts(student) | dict(zip(numbers, marks, strict=True))
+        return [numbered[number] for number in sorted(numbered)]
+
+    def marks_of(self, student: str) -> list[Change]:
+        """With their comments, oldest first."""
+        numbers = self._mark_numbers(student)
+        marks = self.store.marks(numbers) if numbers else []
+        own = {part.id for part in self.entries.parts_of(student)}
+        if len(marks) < len(numbers) or not own.issuperset([mark.student for mark in marks]):
+            raise StoreError(f"{self.store.path} was replaced while in use. Run this again.")
+        return marks
+
     def version_of(self, student: str) -> Hashable:
         """It changes whenever their standing may have, and differs between two class records."""
         entries, involved = self.entries, [student]
@@ -146,7 +178,7 @@ class ClassRecord:
         by_sitting: dict[int, list[AnyFact]] = defaultdict(
             list, {including: []} if including else {}
         )
-        for fact in self.entries.facts_of(student):
+        for fact in (*self.entries.numbered_facts(student).values(), *self.marks_of(student)):
             if sitting := getattr(fact, "sitting", None):
                 by_sitting[sitting].append(fact)
         if not by_sitting:
@@ -182,7 +214,7 @@ class ClassRecord:
 
     def submissions(self, student: str, sitting: int) -> list[Submitted]:
         """Oldest first."""
-        own = _only(Submitted, self.entries.facts_of(student))
+        own = _only(Submitted, self.entries.numbered_facts(student).values())
         return oldest_first(each for each in own if each.sitting == sitting)
 
     def submission_of(self, student: str, sitting: int, work: WorkKey) -> Submitted:
@@ -210,6 +242,9 @@ class ClassRecord:
             submission.replaces,
         )
 
+    def _mark_numbers(self, student: str) -> list[int]:
+        return sorted(number for part in self.entries.parts_of(student) for number in part.marks)
+
     def _findings_and_answers(self, name: str, rubric: str) -> tuple[Findings, dict[str, str]]:
         findings = self.store.findings(name)
         return findings, answer_fingerprints(self.rubrics[rubric], findings)
@@ -232,5 +267,5 @@ def login_name() -> str:
         return "unknown"
 
 
-def _only(kind: type[_Fact], facts: list[AnyFact]) -> tuple[_Fact, ...]:
-    return tuple(fact for fact in facts if isinstance(fact, kind))
+def _only(kind: type[_Fact], facts: Iterable[AnyFact]) -> tuple[_Fact, ...]:
+    return (*[fact for fact in facts if isinstance(fact, kind)],)

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -13,6 +14,7 @@ from isal import isal_zlib as zlib
 
 from attention_grader.classroom.facts import AnyFact
 from attention_grader.errors import UserError
+from attention_grader.scoring.facts import Change
 from attention_grader.scoring.findings import Findings, decode_findings
 from attention_grader.scoring.stored import digest, encode_stored
 
@@ -24,6 +26,7 @@ _USUAL_BYTES = 64 * 1024
 
 _Content = TypeVar("_Content")
 _FACTS: msgspec.json.Decoder[AnyFact] = msgspec.json.Decoder(AnyFact)
+_MARKS = msgspec.json.Decoder(Change)
 _SCHEMA = (
     "CREATE TABLE facts (number INTEGER PRIMARY KEY, fact TEXT NOT NULL)",
     "CREATE TABLE contents (digest TEXT PRIMARY KEY, packed BLOB NOT NULL)",
@@ -64,6 +67,7 @@ class Store:
         self.path = folder / STORE_FILE
         self._connection: sqlite3.Connection | None = None
         self._is_current = False
+        self._explained = _Explained(self.path)
 
     def close(self) -> None:
         if self._connection:
@@ -83,22 +87,31 @@ class Store:
         self._is_current = version == STORE_FORMAT and not self._connect().in_transaction
         return version
 
-    def facts_after(self, number: int) -> list[AnyFact]:
-        if self.format() < STORE_FORMAT:
-            return []
-        with self._explained():
-            select = "SELECT fact FROM facts WHERE number > ? ORDER BY number"
-            return [_FACTS.decode(fact) for (fact,) in self._connect().execute(select, [number])]
+    def facts_after(self, number: int) -> Iterator[AnyFact]:
+        if self.format() == STORE_FORMAT:
+            with self._explained:
+                select = "SELECT CAST(fact AS BLOB) FROM facts WHERE number > ? ORDER BY number"
+                yield from map(
+                    _FACTS.decode, chain.from_iterable(self._connect().execute(select, [number]))
+                )
+
+    def marks(self, numbers: Sequence[int]) -> list[Change]:
+        """The facts with these numbers, oldest first."""
+        select = """SELECT CAST(fact AS BLOB) FROM facts
+            WHERE number IN (SELECT value FROM json_each(?)) ORDER BY number"""
+        with self._explained:
+            rows = self._connect().execute(select, [str(list(numbers))])
+            return [_MARKS.decode(fact) for (fact,) in rows]
 
     def holds(self, name: str) -> bool:
         return bool(self.query("SELECT 1 FROM contents WHERE digest = ?", [name]))
 
     def content(self, name: str, kind: type[_Content]) -> _Content:
-        with self._explained():
+        with self._explained:
             return msgspec.json.decode(self._unpacked(name), type=kind)
 
     def findings(self, name: str) -> Findings:
-        with self._explained():
+        with self._explained:
             return decode_findings(self._unpacked(name))
 
     @contextmanager
@@ -112,6 +125,15 @@ class Store:
         finally:
             self._connect().rollback()
 
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """For many reads, which then take the file's lock once. Writers wait meanwhile."""
+        self.query("BEGIN")
+        try:
+            yield
+        finally:
+            self._connect().rollback()
+
     def create_tables(self) -> None:
         """Inside `locked`, and only where they are missing."""
         for statement in _SCHEMA if self.format() < STORE_FORMAT else ():
@@ -119,7 +141,7 @@ class Store:
 
     def append(self, facts: Iterable[AnyFact]) -> None:
         rows = ((encode_stored(fact).decode(),) for fact in facts)
-        with self._explained():
+        with self._explained:
             self._connect().executemany("INSERT INTO facts (fact) VALUES (?)", rows)
 
     def put(self, content: Packed) -> str:
@@ -127,7 +149,7 @@ class Store:
         return content.digest
 
     def query(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
-        with self._explained():
+        with self._explained:
             return self._connect().execute(statement, values).fetchall()
 
     def _unpacked(self, name: str) -> bytes:
@@ -142,11 +164,17 @@ class Store:
             )
         return self._connection
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.Error, zlib.error, msgspec.DecodeError) as error:  # type: ignore[misc]
+
+class _Explained(NamedTuple):
+    """Turns the errors of a damaged or unwritable record into a `StoreError`."""
+
+    path: Path
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        if error and isinstance(error, sqlite3.Error | zlib.error | msgspec.DecodeError):
             raise StoreError(
                 f"Cannot use the class record {self.path}: {error}. Check that the folder is "
                 "writable and the disk not full; if the file is damaged, restore it from a backup."

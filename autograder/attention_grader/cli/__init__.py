@@ -13,18 +13,10 @@ from attention_grader.errors import UserError
 _INTERRUPTED = 130
 
 
-def _print(line: str) -> None:
-    try:
-        print(line, flush=True)
-    except BrokenPipeError:
-        # Its reader has seen enough, as `head` does. The command still has to finish.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     arguments = command_parser().parse_args(words, argparse.Namespace(words=words))
-    from attention_grader.text import for_terminal
+    from attention_grader.text import for_terminal, tell
 
     # The arrays are tiny, and BLAS threads only slow start-up and forks.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -35,7 +27,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         for line in arguments.run(arguments):
-            _print(for_terminal(line))
+            tell(line)
     except UserError as error:
         print(for_terminal(str(error)), file=sys.stderr)
         return 1
@@ -48,6 +40,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("Stopped. Nothing is half written; run this again to finish.", file=sys.stderr)
         return _INTERRUPTED
     finally:
+        if not tell():
+            # Or Python would try again at exit to print what nobody reads, and complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         # Spares a last, useless collection at exit.
         gc.freeze()
     return 0

@@ -11,9 +11,9 @@ from attention_grader.intake.models import Person
 from attention_grader.limits import SHOWN_NOTES
 from attention_grader.scoring.answer_text import figure_names
 from attention_grader.scoring.attempt import Attempt
-from attention_grader.scoring.findings import Mistake, Probe, ProbeRun
+from attention_grader.scoring.findings import Mistake, ProbeRun
 from attention_grader.scoring.marks import WHOLE_SUBMISSION
-from attention_grader.scoring.score import RoutedMistake, ScoredTest, exact
+from attention_grader.scoring.score import RoutedMistake, ScoredTest, SectionScore, exact
 from attention_grader.scoring.standing import Standing
 from attention_grader.text import Catalogue, Language, Text, figure, lines_of, listed, moment
 
@@ -22,9 +22,10 @@ MESSAGES = Catalogue(Path(__file__).with_name("messages.yaml"))
 REMEMBERED = 1024
 
 
-class ManualQuestion(Struct, frozen=True):
-    """A question that a person marks. It holds nothing of the checklist or the model answer."""
+class ManualMark(Struct, frozen=True, cache_hash=True):
+    """Of a question that a person marks. It holds nothing of the checklist or the model answer."""
 
+    question: str
     title: str
     # Only to be shown: sums are made of `Score`'s fractions.
     score: float | None
@@ -33,8 +34,6 @@ class ManualQuestion(Struct, frozen=True):
     # Earned in an earlier sitting.
     carried: bool
     comment: str
-    answer: str
-    probe: Probe | None
 
 
 class Feedback:
@@ -51,6 +50,16 @@ class Feedback:
         self.words = words_in(self.language)
         # The summary knows four statuses. Where nothing was handed in, nothing could be read.
         self.status = findings.status if findings else "unreadable"
+        self.probes = findings.probes if findings else {}
+        self._routed = {(item.section, item.mistake): item for item in self.score.mistakes}
+        self._first_fixes = self._find_first_fixes()
+        # Each cause with each test that it fails, in the order of the tests.
+        self.failures = [
+            (item, test)
+            for key, part in self.score.sections.items()
+            for test in part.faulted
+            for item in self.mistakes_of(key, test)
+        ]
 
     def local(self, text: Text) -> str:
         return localised(text, self.language)
@@ -94,20 +103,16 @@ class Feedback:
         problem = work.findings.problem or MESSAGES("untouched")
         return [self.say("passed_over"), self.local(problem)]
 
-    @cached_property
-    def _first_fixes(self) -> dict[Text, list[str]]:
+    def _find_first_fixes(self) -> dict[Text, list[str]]:
         """Each slip or problem of form, with what it affects. Those that block a pass lead."""
         fixes: dict[Text, list[str]] = {}
-        sections = self.rubric.sections
-        found: list[tuple[Text | None, Text]] = [
-            (test.result.outcome.form_problem, test.result.outcome.title)
-            for key in sorted(sections, key=lambda key: not sections[key].required)
-            for test in self.score.sections[key].tests
-            if test.result.outcome.form_problem
+        parts = sorted(self.score.sections.values(), key=lambda part: not part.section.required)
+        outcomes = [test.result.outcome for part in parts for test in part.faulted]
+        found = [(outcome.form_problem, outcome.title) for outcome in outcomes]
+        manual, probes = self.rubric.manual, self.probes
+        found += [
+            (probes[name].form_problem, manual[name].title) for name in manual if name in probes
         ]
-        probes = self.findings.probes if self.findings else {}
-        for name, item in self.rubric.manual.items():
-            found += [(probes[name].form_problem, item.title)] if name in probes else []
         for problem, title in found:
             for line in lines_of(problem) if problem else ():
                 fixes.setdefault(line, []).append(self.local(title))
@@ -224,47 +229,20 @@ class Feedback:
             reason=self.attempt.adjustments[question].reason,
         )
 
-    def section_standing(self, key: str) -> str:
-        """Whether a section's minimum is met, and what that minimum is."""
-        if key in self.score.untried:
-            return self.say("not_graded")
-        section, part = self.rubric.sections[key], self.score.sections[key]
-        if not part.is_complete:
-            return self.say("minimum_pending")
-        if part.met is not False:
-            return self.say("minimum_met") if part.met else ""
-        if section.minimum == "all":
-            return self.say("minimum_unmet_all")
-        return self.say("minimum_unmet", needed=section.minimum, count=len(section.questions))
-
-    @cached_property
-    def manual_questions(self) -> dict[str, list[ManualQuestion]]:
-        """By section."""
+    def marks_in(self, part: SectionScore) -> tuple[ManualMark, ...]:
         marks, manual = self.marks, self.rubric.manual
-        written = self.findings.written if self.findings else {}
-        probes = self.findings.probes if self.findings else {}
-        return {
-            key: [
-                ManualQuestion(
-                    title=localised(manual[name].title, self.language),
-                    score=None if earned is None else float(earned),
-                    max_score=float(section.questions[name]),
-                    stale=name in marks.stale and name not in self.attempt.adjustments,
-                    carried=name in marks.carried,
-                    comment=printable(marks.comments[name]) if name in marks.comments else "",
-                    answer=printable(as_text(written[name], self._picture))
-                    if name in written
-                    else "",
-                    probe=probes.get(name),
-                )
-                for name, earned in self.score.sections[key].questions.items()
-            ]
-            for key, section in self.rubric.sections.items()
-            if section.scored_by == "rubric"
-        }
+        return _manual_marks(
+            part,
+            (*[manual[name].title for name in part.questions],),
+            (*[name for name in marks.stale if name not in self.attempt.adjustments],),
+            (*marks.carried,),
+            (*[marks.comments.get(name, "") for name in part.questions],),
+            self.language,
+        )
 
-    def _answer(self, written: str) -> str:
-        return printable(as_text(written, self._picture))
+    def answer(self, question: str) -> str:
+        written = self.findings.written.get(question) if self.findings else None
+        return printable(as_text(written, self._picture)) if written else ""
 
     def _picture(self, source: str) -> str:
         return self.say("picture") if figure_names(source) else source
@@ -278,24 +256,9 @@ class Feedback:
 
     def mistakes_of(self, key: str, test: ScoredTest) -> list[RoutedMistake]:
         """The causes behind one test of a section, each with its route."""
-        found = (self._routed.get((key, mistake)) for mistake in test.result.outcome.mistakes)
+        found = [self._routed.get((key, mistake)) for mistake in test.result.outcome.mistakes]
         # An upheld appeal withdraws its question's mistakes.
         return [item for item in found if item]
-
-    @cached_property
-    def failures(self) -> list[tuple[RoutedMistake, ScoredTest]]:
-        """Each cause with each test that it fails, in the order of the tests."""
-        return [
-            (item, test)
-            for key, part in self.score.sections.items()
-            for test in part.tests
-            if test.result.outcome.mistakes
-            for item in self.mistakes_of(key, test)
-        ]
-
-    @cached_property
-    def _routed(self) -> dict[tuple[str, Mistake], RoutedMistake]:
-        return {(item.section, item.mistake): item for item in self.score.mistakes}
 
     def _question_title(self, question: str) -> str:
         """Its name too, since that is what the notebook and the instructor call it."""
@@ -306,7 +269,7 @@ class Feedback:
         return f"{self.local(titles[0])} ({question})" if len(titles) == 1 else question
 
     def _titles(self, keys: list[str]) -> str:
-        return self.listed([self.local(self.rubric.sections[key].title) for key in keys])
+        return _listed((*[self.rubric.sections[key].title for key in keys],), self.language)
 
 
 @lru_cache(REMEMBERED)
@@ -318,6 +281,48 @@ def localised(text: Text, language: Language) -> str:
 @lru_cache(REMEMBERED, typed=True)
 def said(language: Language, key: str, /, **values: object) -> str:
     return printable(MESSAGES(key, **values)[language])
+
+
+@lru_cache(REMEMBERED)
+def _listed(texts: tuple[Text, ...], language: Language) -> str:
+    return listed(localised(text, language) for text in texts)[language]
+
+
+def section_standing(part: SectionScore, is_untried: bool, language: Language) -> str:
+    """Whether a section's minimum is met, and what that minimum is."""
+    if is_untried:
+        return said(language, "not_graded")
+    if not part.is_complete:
+        return said(language, "minimum_pending")
+    if part.met is not False:
+        return said(language, "minimum_met") if part.met else ""
+    if part.section.minimum == "all":
+        return said(language, "minimum_unmet_all")
+    return said(language, "minimum_unmet", needed=part.section.minimum, count=len(part.questions))
+
+
+@lru_cache(REMEMBERED)
+def _manual_marks(
+    part: SectionScore,
+    titles: tuple[Text, ...],
+    stale: tuple[str, ...],
+    carried: tuple[str, ...],
+    comments: tuple[str, ...],
+    language: Language,
+) -> tuple[ManualMark, ...]:
+    own = zip(part.questions.items(), titles, comments, strict=True)
+    return tuple(
+        ManualMark(
+            name,
+            localised(title, language),
+            None if earned is None else float(earned),
+            float(part.section.questions[name]),
+            name in stale,
+            name in carried,
+            printable(comment),
+        )
+        for (name, earned), title, comment in own
+    )
 
 
 def _verdict_key(attempt: Attempt) -> str:

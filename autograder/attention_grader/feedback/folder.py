@@ -2,7 +2,7 @@
 
 import gc
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -11,26 +11,24 @@ from msgspec import Struct
 
 from attention_grader.classroom.entries import Entry
 from attention_grader.classroom.facts import Announced
-from attention_grader.classroom.line import Line
 from attention_grader.classroom.record import ClassRecord
 from attention_grader.classroom.store import STORE_FILE, STORE_FORMAT, Store
 from attention_grader.cores import core_count
 from attention_grader.errors import UserError
-from attention_grader.feedback.student_files import (
-    FOLDER_FORMAT,
-    FilesStamp,
-    StudentFiles,
-    is_stamped_for,
-    stamps_in,
-)
+from attention_grader.feedback.stamps import Stamp, read_stamps, save_stamps
+from attention_grader.feedback.student_files import PAGE_FILE, StudentFiles, rendered
 from attention_grader.files import write_if_changed
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.stored import encode_stored, stored_format
-from attention_grader.text import for_terminal
+from attention_grader.text import tell
 
 RUBRIC_FILE = "rubric.json"
+_FOLDER_FORMAT = 2
 # So many students' files are worth starting workers for, and so many go to a worker at a time.
-_MANY, _SHARE = 500, 100
+_MANY, _SHARE = 500, 128
+# Each step is done for so many students before the next step. That keeps its code in the
+# processor's cache, and takes a quarter less time than one student after another.
+_GROUP = 32
 
 
 class _RubricFile(Struct):
@@ -51,107 +49,129 @@ class ResultsFolder:
         # As of now, so that a change is printed here even if an open marking page prints it first.
         self._announced = {key: entry.announced for key, entry in self.record.entries.by_id.items()}
         # The revision of each entry whose files are known to be up to date.
-        self._written: dict[str, int] = {}
+        self._checked: dict[str, int] = {}
         self._rubric_written = ""
-        # As they were on opening. Each is used once.
-        self._stamps: dict[str, FilesStamp] = stamps_in(path) if self.record.entries.builds else {}
-        self._is_ahead = False
-        if self._stamps:
-            self._warn_of_lost_facts()
+        self._stamps = read_stamps(path) if self.record.entries.builds else {}
+        self._has_new_stamps = False
+        self._warn_of_lost_facts()
 
     def __enter__(self) -> "ResultsFolder":
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.record.store.close()
+    def __exit__(self, error: object, *_: object) -> None:
+        # A command that is refused leaves the folder as it was.
+        if not error:
+            self.record.cache.save()
+        self.record.close()
 
     def publish(self) -> None:
-        """Print every grade that has changed, and write the files that are behind the record.
-
-        Printing comes before noting it in the record, so a kill repeats a line and never drops one.
-        """
+        """Write the files that are behind the record, and print every grade that has changed."""
         self.record.refresh()
         self._write_rubric()
-        self._write_many_at_once()
-        news = []
-        for key, entry in sorted(self.record.entries.by_id.items()):
-            last = self._announced.get(key)
-            is_news = last is None or last.as_of < entry.revision
-            if not is_news and self._written.get(key) == entry.revision:
-                continue
-            line = self._line(entry)
-            if is_news:
-                grade = (
-                    line.in_words if line else f"joined with {self.record.entries.student_of(key)}"
-                )
-                if last and last.grade != grade:
-                    _tell(f"Changed: {self._label(key)}: from {last.grade} to {grade}.")
-                news.append(Announced(key, grade, entry.revision))
-            self._write(entry, line)
-        if news:
-            with self.record.writing():
-                self.record.add(*filter(self._is_unrecorded, news))
-            self._announced |= {each.student: each for each in news}
+        unchecked = [e for e in self.record.entries.by_id.values() if not self._is_checked(e)]
+        self._write_in_workers([entry for entry in unchecked if not self._is_stamped(entry)])
+        self._write(unchecked)
         self.record.cache.save()
+        # Until it is printed, a grade that the record has lost is known from its old stamp alone.
+        if self._announce() and self._has_new_stamps:
+            save_stamps(self.path, self._stamps)
+            self._has_new_stamps = False
 
     def write_files(self, entries: Iterable[str]) -> None:
         """For a long command, so that results appear as it goes."""
         self._write_rubric()
-        for key in entries:
-            entry = self.record.entries.by_id[self.record.entries.student_of(key)]
-            self._write(entry, self._line(entry))
+        students = dict.fromkeys(map(self.record.entries.student_of, entries))
+        self._write([self.record.entries.by_id[student] for student in students])
 
-    def _write_many_at_once(self) -> None:
-        """On every core. Whatever this leaves undone, `publish` does by itself."""
-        behind = [
-            entry
-            for entry in self.record.entries.by_id.values()
-            if self._written.get(entry.id) != entry.revision
-            if not is_stamped_for(entry, self._stamps.get(entry.id))
-        ]
+    def _announce(self) -> bool:
+        """Returns whether every change has been printed.
+
+        Printing comes before noting it in the record, so a kill repeats a line and never drops one.
+        """
+        entries, news, lines = self.record.entries, [], []
+        for key, entry in sorted(entries.by_id.items()):
+            last = self._announced.get(key)
+            if last is None or last.as_of < entry.revision:
+                student = entries.student_of(key)
+                grade = self._stamps[key].grade if student == key else f"joined with {student}"
+                if last and last.grade != grade:
+                    lines.append(f"Changed: {self._label(key)}: from {last.grade} to {grade}.")
+                news.append(Announced(key, grade, entry.revision))
+        if not tell(*lines):
+            return False
+        if news:
+            with self.record.writing():
+                self.record.add(*filter(self._is_unrecorded, news))
+            self._announced |= {each.student: each for each in news}
+        return True
+
+    def _write_in_workers(self, behind: Sequence[Entry]) -> None:
+        """If there are many, on every core. `publish` does whatever this leaves undone."""
         # A fork is not safe beside the marking page's threads.
-        can_fork = core_count() > 1 and threading.active_count() == 1
-        # Files that are ahead of the record alone show a lost grade, so it is printed first.
-        if len(behind) < _MANY or not can_fork or self._is_ahead:
+        if len(behind) < _MANY or core_count() == 1 or threading.active_count() > 1:
             return
         from attention_grader.workers import run_tasks
 
-        shares = [behind[at : at + _SHARE] for at in range(0, len(behind), _SHARE)]
+        shares = _in_groups(behind, _SHARE)
 
-        def write(share: int) -> bool:
-            for entry in shares[share]:
-                self._write(entry, self._line(entry))
+        def write(share: int) -> dict[str, Stamp | None]:
+            self._write(shares[share])
             self.record.cache.save()
-            return True
+            return {entry.id: self._stamps.get(entry.id) for entry in shares[share]}
 
-        # Each worker opens the record anew, since a connection must not cross a fork.
-        self.record.store.close()
+        # What the first student's files take to import is then imported once for all workers.
+        self._write(behind[:1])
         self.record.cache.save()
+        # Each worker opens the record anew, since a connection must not cross a fork.
+        self.record.close()
         gc.freeze()
-        for share, is_done in run_tasks(lambda: nullcontext(write), len(shares), core_count()):
-            if is_done:
-                self._written |= {entry.id: entry.revision for entry in shares[share]}
-        self.record.cache.reload()
+        for _, stamps in run_tasks(lambda: nullcontext(write), len(shares), core_count()):
+            for key, stamp in (stamps or {}).items():
+                self._note(self.record.entries.by_id[key], stamp)
 
-    def _line(self, entry: Entry) -> Line | None:
-        """None for an entry that was joined into another. Asking brings the cache up to date."""
-        is_student = self.record.entries.student_of(entry.id) == entry.id
-        return self.record.line(entry.id) if is_student else None
+    def _write(self, entries: Sequence[Entry]) -> None:
+        record = self.record
+        for group in _in_groups([entry for entry in entries if self._check(entry)], _GROUP):
+            with record.store.reading():
+                standings = [record.standing(entry.id) for entry in group]
+            # Asking for a line caches it, while its standing is at hand.
+            lines = [record.line(entry.id) for entry in group]
+            files = rendered([(n.person, each) for n, each in zip(lines, standings, strict=True)])
+            for entry, line, own in zip(group, lines, files, strict=True):
+                checksum = StudentFiles(self.path, entry.id).write(*own)
+                self._note(entry, Stamp(entry.revision, entry.revised_at, line.in_words, checksum))
 
-    def _write(self, entry: Entry, line: Line | None) -> None:
-        if self._written.get(entry.id) == entry.revision:
-            return
-        files = StudentFiles(self.path, entry.id)
-        if line is None:
+    def _check(self, entry: Entry) -> bool:
+        """Returns whether the entry's files have to be written."""
+        if self._is_checked(entry):
+            return False
+        files, stamp = StudentFiles(self.path, entry.id), self._stamps.get(entry.id)
+        if self.record.entries.student_of(entry.id) != entry.id:
             files.remove()
-        elif files.are_behind(entry, self._stamps.pop(entry.id, None) or files.stamp()):
-            files.write(entry, line.person, self.record.standing(entry.id))
-        self._written[entry.id] = entry.revision
+            self._note(entry, None)
+        elif stamp and self._is_stamped(entry) and stamp.checksum == files.checksum():
+            self._note(entry, stamp)
+        return not self._is_checked(entry)
+
+    def _note(self, entry: Entry, stamp: Stamp | None) -> None:
+        """The entry's files are up to date. One that was joined into another has none."""
+        self._checked[entry.id] = entry.revision
+        self._has_new_stamps |= self._stamps.pop(entry.id, None) != stamp
+        if stamp:
+            self._stamps[entry.id] = stamp
+
+    def _is_checked(self, entry: Entry) -> bool:
+        return self._checked.get(entry.id) == entry.revision
+
+    def _is_stamped(self, entry: Entry) -> bool:
+        stamp = self._stamps.get(entry.id)
+        made_from = stamp and (stamp.revision, stamp.revised_at)
+        return made_from == (entry.revision, entry.revised_at)
 
     def _write_rubric(self) -> None:
         build = self.record.build(self.record.last_sitting)
         if self._rubric_written != build.rubric:
-            content = encode_stored(_RubricFile(FOLDER_FORMAT, self.record.rubric()))
+            content = encode_stored(_RubricFile(_FOLDER_FORMAT, self.record.rubric()))
             write_if_changed(self.path / RUBRIC_FILE, content)
             self._rubric_written = build.rubric
 
@@ -170,7 +190,7 @@ class ResultsFolder:
             from attention_grader.classroom.migration import BACKUP_FOLDER, take_in
 
             if take_in(self.record):
-                _tell(
+                tell(
                     f"{self.path} now keeps a class record. Its files from before are in "
                     f"{self.path / BACKUP_FOLDER}."
                 )
@@ -179,7 +199,7 @@ class ResultsFolder:
                 f"{self.path / STORE_FILE} is of format 1, but {RUBRIC_FILE} is not. Restore the "
                 "whole folder from one backup."
             )
-        elif stated or any(self.path.glob("*/findings.json")):
+        elif stated or any(self.path.glob(f"*/{PAGE_FILE}")):
             raise UserError(
                 f"{self.path / STORE_FILE}, which holds every grade and mark, is missing or empty. "
                 "Restore it from a backup, or grade into a new folder and import the marks again."
@@ -198,19 +218,18 @@ class ResultsFolder:
             known, grade = self.record.entries.by_id.get(student), stamp.grade
             if stamp.revision > self.record.entries.revision and known:
                 self._announced[student] = Announced(student, grade, 0)
-                self._is_ahead = True
-            elif known is None:
-                _tell(f"{self.path / student} shows {grade}, but the class record lacks {student}.")
+            elif known is None and StudentFiles(self.path, student).exist():
+                tell(f"{self.path / student} shows {grade}, but the class record lacks {student}.")
+
+
+def _in_groups(entries: Sequence[Entry], size: int) -> list[Sequence[Entry]]:
+    return [entries[at : at + size] for at in range(0, len(entries), size)]
 
 
 def _stated_format(path: Path) -> int | None:
     try:
-        return stored_format(path.read_bytes(), newest=FOLDER_FORMAT, name=path)
+        return stored_format(path.read_bytes(), newest=_FOLDER_FORMAT, name=path)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except msgspec.DecodeError as error:
         raise UserError(f"{path} is damaged ({error}). Restore it from a backup.") from None
-
-
-def _tell(line: str) -> None:
-    print(for_terminal(line), flush=True)

@@ -1,9 +1,13 @@
-"""`feedback.html`: one self-contained page that shows a student everything."""
+"""`feedback.html`: one self-contained page that shows a student everything.
 
-from collections.abc import Callable, Iterable, Iterator
+It is put together from the macros of `templates/feedback.html`. Most of one student's page is
+another's too, so each macro is rendered once for its arguments.
+"""
+
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 
 import jinja2
 from markupsafe import Markup
@@ -11,126 +15,155 @@ from markupsafe import Markup
 from attention_grader.feedback.content import (
     REMEMBERED,
     Feedback,
-    ManualQuestion,
     probe_output,
     probe_run,
+    section_standing,
     words_in,
 )
 from attention_grader.feedback.html import TEMPLATES, page_environment
 from attention_grader.intake.models import Person
-from attention_grader.scoring.score import RoutedMistake
+from attention_grader.scoring.score import RoutedMistake, ScoredTest, SectionScore
 from attention_grader.text import Language, figure
 
+# By name. Each gives UTF-8.
+_Macros = dict[str, Callable[..., bytes]]
+# What the macro `tested_question` takes after the test.
+_Pointers = tuple[str, tuple[tuple[int, str], ...], str]
 
-def feedback_page(feedback: Feedback, person: Person) -> str:
-    template = _template(feedback.language)
-    return template.render(
-        feedback=feedback,
-        rubric=feedback.rubric,
-        score=feedback.score,
-        language=feedback.language,
-        words=feedback.words,
-        say=feedback.say,
-        person=person,
-        mistakes=_tests_by_mistake(feedback),
-        layout=_Layout(feedback, template.environment.filters),
+
+def feedback_page(feedback: Feedback, person: Person) -> bytes:
+    macros, rubric, score = _macros(feedback.language), feedback.rubric, feedback.score
+    title = feedback.say("page_title", assignment=rubric.title)
+    routes = (*[rubric.routes[key] for key in score.routes],)
+    return b"".join(
+        [
+            macros["start"](title),
+            macros["byline"](feedback.byline(person)),
+            *_overview(feedback, macros),
+            *_causes(feedback, macros),
+            *_details(feedback, macros),
+            macros["end"](routes, rubric.review_plan),
+        ]
     )
 
 
-class _Layout:
-    """The lists on the page, made of the macros of `parts.html`. Jinja's loops are slower."""
+def _overview(feedback: Feedback, macros: _Macros) -> Iterator[bytes]:
+    score = feedback.score
+    yield macros["problem"](*(feedback.problem() or feedback.passed_over()))
+    yield macros["verdict"](
+        score.verdict,
+        feedback.verdict,
+        figure(score.total) if score.assessed else "",
+        feedback.rubric.points,
+        (*feedback.verdict_reasons,),
+    )
+    for key, part in score.sections.items():
+        yield macros["score_row"](part, key in score.untried)
+    yield b"</ul>\n</section>\n"
+    yield macros["notice"]("attempts", "ul", *feedback.attempts())
+    yield macros["notice"]("changes_to_total", "ul", *feedback.adjustments(), *feedback.lateness())
+    if comment := feedback.comment():
+        yield macros["comment"](comment)
+    yield b"\n"
 
-    def __init__(self, feedback: Feedback, parts: dict[str, Callable[..., Markup]]) -> None:
-        self._feedback, self._parts = feedback, parts
-        self._rubric, self._score = feedback.rubric, feedback.score
 
-    def notice(self, heading: str, lines: list[str], tag: str = "ul") -> Markup:
-        return self._parts["notice"](heading, tuple(lines), tag)
-
-    def score_rows(self) -> Markup:
-        standing, score = self._feedback.section_standing, self._score
-        row, sections = self._parts["score_row"], self._rubric.sections
-        return _joined(
-            row(key, sections[key], standing(key), score.earned(key), part.met)
-            for key, part in score.sections.items()
-        )
-
-    def heatmaps(self) -> Markup:
-        tests = self._feedback.findings.tests if self._feedback.findings else ()
-        groups = dict.fromkeys(test.outcome.heatmaps for test in tests if test.outcome.heatmaps)
-        return _joined(self._parts["heatmaps"](group, n) for n, group in enumerate(groups, start=1))
-
-    def section_start(self, key: str) -> Markup:
-        """Tests that are all right are folded away."""
-        part, section = self._score.sections[key], self._rubric.sections[key]
-        is_open = not part.tests or part.score != part.max_score
-        return self._parts["section_start"](key, section, self._score.earned(key), is_open)
-
-    def manual_questions(self, key: str) -> Markup:
-        return _joined(map(self._manual_question, self._feedback.manual_questions[key]))
-
-    def tested_questions(self, key: str) -> Markup:
-        return _joined(self._tested_questions(key))
-
-    def what_next(self) -> Markup:
-        routes = tuple(self._rubric.routes[key] for key in self._score.routes)
-        return self._parts["what_next"](routes, self._rubric.review_plan)
-
-    def _manual_question(self, question: ManualQuestion) -> str:
-        parts, probe = self._parts, question.probe
-        pieces = [
-            parts["mark"](
-                question.title, question.score, question.max_score, question.stale, question.carried
-            ),
-            parts["comment"](question.comment) if question.comment else "",
-            parts["answer"](question.answer) if question.answer else "",
-        ]
-        if probe:
-            runs = map(parts["probe_run"], probe.runs)
-            pieces += (parts["probe_start"](probe.name, probe.summary), *runs, "</details>\n")
-        return f'<div class="question">\n{"".join(pieces)}</div>\n'
-
-    def _tested_questions(self, key: str) -> Iterator[Markup]:
-        feedback, tests = self._feedback, self._score.sections[key].tests
-        question, adjusted = self._parts["tested_question"], feedback.attempt.adjustments
-        # An adjustment is shown under its question's last test.
-        last = {test.result.question: test for test in tests} if adjusted else {}
-        for test in tests:
-            name, outcome = test.result.question, test.result.outcome
-            if not (outcome.form_problem or outcome.mistakes or name in adjusted):
-                yield question(test)
-                continue
-            yield question(
-                test,
-                feedback.see_first_fixes(outcome.form_problem),
-                tuple(map(self._link, feedback.mistakes_of(key, test))),
-                feedback.adjustment(name) if name in adjusted and last[name] is test else "",
+def _causes(feedback: Feedback, macros: _Macros) -> Iterator[bytes]:
+    rubric, form_problems = feedback.rubric, feedback.form_problems()
+    yield macros["notice"]("form_problems", "ol", *form_problems)
+    if feedback.score.mistakes:
+        yield macros["start_of"]("mistakes")
+        for number, (item, titles) in enumerate(_tests_by_mistake(feedback).items(), start=1):
+            yield macros["mistake"](
+                number,
+                item,
+                feedback.family(item.mistake),
+                rubric.sections[item.section].title,
+                rubric.routes[item.route] if item.route else None,
+                feedback.say("affects", tests=feedback.listed(titles)),
             )
+        yield b"</section>\n"
+    elif feedback.status == "graded" and not form_problems and not feedback.attempt.adjustments:
+        yield macros["all_clear"]()
+    yield macros["notice"]("notes", "ul", *feedback.notes())
+    yield b"\n"
+    tests = feedback.findings.tests if feedback.findings else ()
+    groups = dict.fromkeys([test.outcome.heatmaps for test in tests if test.outcome.heatmaps])
+    for number, group in enumerate(groups, start=1):
+        yield macros["heatmaps"](group, number)
+    yield b"\n"
 
-    def _link(self, item: RoutedMistake) -> tuple[int, str]:
-        number, family = self._score.mistakes.index(item) + 1, self._feedback.family(item.mistake)
-        return number, self._feedback.say("see_mistake", number=number, family=family)
+
+def _details(feedback: Feedback, macros: _Macros) -> Iterator[bytes]:
+    yield macros["start_of"]("details")
+    for key, part in feedback.score.sections.items():
+        yield macros["section_start"](part, key in feedback.score.untried)
+        if part.section.scored_by == "rubric":
+            yield from _manual_questions(feedback, part, macros)
+        elif part.tests:
+            yield _tested_questions(part, (*_pointers(feedback, part),), feedback.language)
+        else:
+            yield macros["not_run"]()
+        yield b"</div>\n</details>\n"
+    yield b"</section>\n\n"
+
+
+def _manual_questions(feedback: Feedback, part: SectionScore, macros: _Macros) -> list[bytes]:
+    pieces = []
+    for mark in feedback.marks_in(part):
+        pieces.append(macros["question_start"](mark))
+        if answer := feedback.answer(mark.question):
+            pieces.append(macros["answer"](answer))
+        if probe := feedback.probes.get(mark.question):
+            pieces.append(macros["probe_start"](probe.name, probe.summary))
+            pieces += [*map(macros["probe_run"], probe.runs), b"</details>\n"]
+        pieces.append(b"</div>\n")
+    return pieces
+
+
+def _pointers(feedback: Feedback, part: SectionScore) -> Iterator[tuple[ScoredTest, _Pointers]]:
+    """Of each test that has any: where its causes are told, and its question's adjustment."""
+    adjusted = feedback.attempt.adjustments
+    # An adjustment is shown under its question's last test.
+    last = {test.result.question: test for test in part.tests} if adjusted else {}
+    for test in part.tests if adjusted else part.faulted:
+        name, links = test.result.question, []
+        for item in feedback.mistakes_of(part.key, test):
+            number, family = feedback.score.mistakes.index(item) + 1, feedback.family(item.mistake)
+            links.append((number, feedback.say("see_mistake", number=number, family=family)))
+        adjustment = feedback.adjustment(name) if name in adjusted and last[name] is test else ""
+        fixes = feedback.see_first_fixes(test.result.outcome.form_problem)
+        yield test, (fixes, (*links,), adjustment)
+
+
+@lru_cache(REMEMBERED)
+def _tested_questions(
+    part: SectionScore, pointers: tuple[tuple[ScoredTest, _Pointers], ...], language: Language
+) -> bytes:
+    question, by_test = _macros(language)["tested_question"], dict(pointers)
+    return b"".join(question(test, *by_test.get(test, ())) for test in part.tests)
 
 
 @cache
-def _template(language: Language) -> jinja2.Template:
-    """The macros of `parts.html` are its filters, which Jinja calls far faster than a macro."""
+def _macros(language: Language) -> _Macros:
     path = TEMPLATES / "feedback.html"
     environment = page_environment(path)
     environment.filters.update(
-        out_of=_out_of, grade=_grade, heat=_heat_cell, what_happened=probe_run, output=probe_output
+        out_of=_out_of,
+        grade=_grade,
+        heat=_heat_cell,
+        what_happened=probe_run,
+        output=probe_output,
+        standing=section_standing,
     )
-    parts = environment.get_template("parts.html").make_module(
+    module = environment.get_template(path.name).make_module(
         {"language": language, "words": words_in(language)}
     )
-    for name, macro in vars(parts).items():
-        if isinstance(macro, jinja2.runtime.Macro):
-            environment.filters[name] = lru_cache(REMEMBERED)(partial(macro))
-    return environment.get_template(path.name)
+    macros = {n: each for n, each in vars(module).items() if isinstance(each, jinja2.runtime.Macro)}
+    return {name: _remembered(macro) for name, macro in macros.items()}
 
 
-def _joined(parts: Iterable[str]) -> Markup:
-    return Markup("".join(parts))
+def _remembered(macro: Callable[..., str]) -> Callable[..., bytes]:
+    return lru_cache(REMEMBERED)(lambda *arguments: macro(*arguments).encode())
 
 
 def _tests_by_mistake(feedback: Feedback) -> dict[RoutedMistake, list[str]]:

@@ -4,7 +4,8 @@ Whatever is `visible` is built from visible tests and from problems of form alon
 cannot tell a right hidden answer from a wrong one, and resubmitting is no way to guess.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from textwrap import indent
@@ -13,23 +14,27 @@ from typing import Any
 from attention_grader.feedback.content import (
     REMEMBERED,
     Feedback,
-    ManualQuestion,
+    ManualMark,
     localised,
     probe_output,
     probe_run,
     said,
+    section_standing,
 )
 from attention_grader.feedback.display import number, printable
-from attention_grader.scoring.findings import Probe, ProbeRun
+from attention_grader.scoring.findings import ProbeRun
 from attention_grader.scoring.rubric import Route, Section, Visibility
-from attention_grader.scoring.score import RoutedMistake, ScoredTest, exact, known_sum
+from attention_grader.scoring.score import RoutedMistake, ScoredTest, SectionScore, exact, known_sum
 from attention_grader.text import Language, Text, figure
 
 Json = dict[str, Any]
 
 
 def gradescope_results(feedback: Feedback, outlined: Collection[str] = ()) -> Json:
-    """Marks of `outlined` questions decide the verdict, but Gradescope adds their points itself."""
+    """Marks of `outlined` questions decide the verdict, but Gradescope adds their points itself.
+
+    Students share equal entries, so only the summary may be changed afterwards.
+    """
     return _ResultsFile(feedback, outlined).as_json()
 
 
@@ -57,12 +62,12 @@ class _ResultsFile:
         if self.outlined:
             total -= known_sum(map(self.score.unadjusted.get, self.outlined))
         entries = [self._summary()]
-        for key, section in shown.rubric.sections.items():
-            automatic = section.scored_by == "autograder"
-            entries += shown._tested_section(key) if automatic else shown._marked_section(key)
+        for part in shown.score.sections.values():
+            automatic = part.section.scored_by == "autograder"
+            entries += shown._tested_section(part) if automatic else shown._marked_section(part)
         if changes := self._changes_to_total():
             # One entry for all that `score` has beside the questions' own points.
-            points = total - known_sum(map(shown._awarded, shown.rubric.sections))
+            points = total - known_sum(map(shown._awarded, shown.score.sections.values()))
             entry = _entry(self.say("changes_to_total"), changes, "after_published", "adjustments")
             entries.append(entry | _points(points, Fraction()))
         if (next_steps := shown._next_steps())["output"]:
@@ -79,9 +84,8 @@ class _ResultsFile:
             "tests": entries,
         }
 
-    def _awarded(self, key: str) -> Fraction | None:
+    def _awarded(self, part: SectionScore) -> Fraction | None:
         """A section's known points before adjustments, but for those that Gradescope adds."""
-        part = self.score.sections[key]
         if not (self.outlined or self.feedback.attempt.terms.adjusted):
             return part.score
         own = [
@@ -107,15 +111,8 @@ class _ResultsFile:
     def _summary(self) -> Json:
         score = self.score
         sections = [
-            self.say(
-                "section_line" if standing else "section_points",
-                title=self.rubric.sections[key].title,
-                score=figure(score.earned(key)),
-                max_score=figure(part.max_score),
-                standing=standing,
-            )
+            _section_line(part, key in score.untried, self.language)
             for key, part in score.sections.items()
-            for standing in [self.feedback.section_standing(key)]
         ]
         total = self.say(
             "total_line", score=figure(score.total), max_score=figure(self.rubric.points)
@@ -136,14 +133,7 @@ class _ResultsFile:
         score = self.score
         causes = dict.fromkeys((m.section, m.mistake.family, m.route) for m in score.mistakes)
         return {
-            "sections": {
-                key: {
-                    "score": None if part.score is None else number(part.score),
-                    "max_score": number(part.max_score),
-                    "met": part.met,
-                }
-                for key, part in score.sections.items()
-            },
+            "sections": {key: _section_data(part) for key, part in score.sections.items()},
             "status": self.feedback.status,
             **{f"{key}_passed": passed for key, passed in score.passed.items()},
             "total": number(score.total),
@@ -155,17 +145,11 @@ class _ResultsFile:
             ],
         }
 
-    def _tested_section(self, key: str) -> Iterator[Json]:
-        section, part = self.rubric.sections[key], self.score.sections[key]
+    def _tested_section(self, part: SectionScore) -> Sequence[Json]:
         if self.rubric.from_otter:
-            for question in section.questions:
-                yield from self._tested_question(key, question)
-            return
-        for test in part.tests:
-            yield _test_entry(key, section, test, self._causes(key, test), self.language).copy()
-        if untested := part.untested:
-            entry = _entry(self.local(section.title), self.say("not_run"), section.visibility, key)
-            yield entry | _points(Fraction(), untested)
+            return [e for name in part.questions for e in self._tested_question(part.key, name)]
+        causes = (*[self._causes(part.key, test) for test in part.faulted],)
+        return _test_entries(part, causes, self.language)
 
     def _tested_question(self, key: str, question: str) -> Iterator[Json]:
         """Its points wait for publication if any test does. The others are then shown apart."""
@@ -207,52 +191,19 @@ class _ResultsFile:
         return self.feedback.see_first_fixes(outcome.form_problem), *causes
 
     def _mistake(self, item: RoutedMistake) -> str:
-        lines = [self.local(item.mistake.message)]
-        lines += [
-            _quoted(self.local(exhibit.label), printable(exhibit.value))
-            for exhibit in item.mistake.exhibits
-        ]
-        if item.route:
-            route = self.rubric.routes[item.route]
-            link = route.link_in(self.feedback.language)
-            lines.append(self.say("go_back_to", title=route.title, link=link).rstrip())
-        return "\n".join(lines)
+        route = self.rubric.routes[item.route] if item.route else None
+        return _mistake(item, route, self.language)
 
-    def _marked_section(self, key: str) -> Iterator[Json]:
-        part = self.score.sections[key]
-        questions = self.feedback.manual_questions[key]
-        title = self.local(self.rubric.sections[key].title)
-        for question in questions:
-            if question.probe:
-                name = self.say("probe_name", section=title, probe=question.probe.name)
-                yield _entry(name, self._probe(question.probe), "visible", key)
-
-        worth = self.say("marked_by_a_person", max_score=figure(part.max_score))
-        if not any(q.score is not None or q.stale or q.comment for q in questions):
-            yield _entry(title, worth, "visible", key)
-            return
-        output = _bullets(worth, [*map(self._mark, questions)])
-        entry = _entry(title, output, "after_published", key)
-        if (awarded := self._awarded(key)) is not None:
-            points = self.rubric.sections[key].questions
-            offered = sum(points[name] for name in points if name not in self.outlined)
-            entry |= _points(awarded, exact(offered))
-        if part.met is not None:
-            entry["status"] = _status(part.met)
-        yield entry
-
-    def _mark(self, question: ManualQuestion) -> str:
-        line = _mark(
-            question.title, question.score, question.max_score, question.stale, self.language
-        )
-        if question.carried:
-            line += f"\n{self.say('mark_carried')}"
-        return f"{line}\n{_comment(question.comment, self.language)}".rstrip()
-
-    def _probe(self, probe: Probe) -> str:
-        runs = [_probe_run(run, self.language) for run in probe.runs]
-        pointer = self.feedback.see_first_fixes(probe.form_problem)
-        return _paragraphs(self.local(probe.summary), pointer, *runs, self.say("probe_is_evidence"))
+    def _marked_section(self, part: SectionScore) -> Iterator[Json]:
+        probes, language = self.feedback.probes, self.language
+        for probe in [probes[name] for name in part.questions if name in probes]:
+            pointer = self.feedback.see_first_fixes(probe.form_problem)
+            own = probe.name, probe.summary, probe.runs
+            yield _probe_entry(part.key, part.section.title, *own, pointer, language)
+        points = part.section.questions
+        offered = sum([points[name] for name in points if name not in self.outlined])
+        awarded = self._awarded(part)
+        yield _marks_entry(part, self.feedback.marks_in(part), awarded, offered, language)
 
     def _next_steps(self) -> Json:
         visible = [
@@ -285,6 +236,40 @@ class _ResultsFile:
 
 
 @lru_cache(REMEMBERED)
+def _section_line(part: SectionScore, is_untried: bool, language: Language) -> str:
+    standing = section_standing(part, is_untried, language)
+    return said(
+        language,
+        "section_line" if standing else "section_points",
+        title=part.section.title,
+        score=figure(None if is_untried else part.score),
+        max_score=figure(part.max_score),
+        standing=standing,
+    )
+
+
+@lru_cache(REMEMBERED)
+def _section_data(part: SectionScore) -> Json:
+    earned = None if part.score is None else number(part.score)
+    return {"score": earned, "max_score": number(part.max_score), "met": part.met}
+
+
+@lru_cache(REMEMBERED)
+def _test_entries(
+    part: SectionScore, causes: tuple[tuple[str, ...], ...], language: Language
+) -> list[Json]:
+    """`causes` are those of each of the faulted tests."""
+    key, section, by_test = part.key, part.section, dict(zip(part.faulted, causes, strict=True))
+    entries = [_test_entry(key, section, t, by_test.get(t, ()), language) for t in part.tests]
+    if untested := part.untested:
+        title, output = localised(section.title, language), said(language, "not_run")
+        entries.append(
+            _entry(title, output, section.visibility, key) | _points(Fraction(), untested)
+        )
+    return entries
+
+
+@lru_cache(REMEMBERED)
 def _test_entry(
     key: str, section: Section, test: ScoredTest, causes: tuple[str, ...], language: Language
 ) -> Json:
@@ -303,12 +288,69 @@ def _visibility(section: Section, test: ScoredTest) -> Visibility:
 
 
 @lru_cache(REMEMBERED)
-def _mark(title: str, earned: float | None, worth: float, stale: bool, language: Language) -> str:
-    if earned is None:
-        mark = said(language, "mark_stale" if stale else "mark_missing")
+def _mistake(item: RoutedMistake, route: Route | None, language: Language) -> str:
+    lines = [localised(item.mistake.message, language)]
+    lines += [
+        _quoted(localised(exhibit.label, language), printable(exhibit.value))
+        for exhibit in item.mistake.exhibits
+    ]
+    if route:
+        link = route.link_in(language)
+        lines.append(said(language, "go_back_to", title=route.title, link=link).rstrip())
+    return "\n".join(lines)
+
+
+@lru_cache(REMEMBERED)
+def _marks_entry(
+    part: SectionScore,
+    marks: tuple[ManualMark, ...],
+    awarded: Fraction | None,
+    offered: Decimal,
+    language: Language,
+) -> Json:
+    title = localised(part.section.title, language)
+    worth = said(language, "marked_by_a_person", max_score=figure(part.max_score))
+    if not any(mark.score is not None or mark.stale or mark.comment for mark in marks):
+        return _entry(title, worth, "visible", part.key)
+    output = _bullets(worth, [_mark(mark, language) for mark in marks])
+    entry = _entry(title, output, "after_published", part.key)
+    if awarded is not None:
+        entry |= _points(awarded, exact(offered))
+    if part.met is not None:
+        entry["status"] = _status(part.met)
+    return entry
+
+
+@lru_cache(REMEMBERED)
+def _mark(mark: ManualMark, language: Language) -> str:
+    if mark.score is None:
+        points = said(language, "mark_stale" if mark.stale else "mark_missing")
     else:
-        mark = f"{figure(earned)} / {figure(worth)}"
-    return said(language, "labelled", label=title, value=mark)
+        points = f"{figure(mark.score)} / {figure(mark.max_score)}"
+    line = said(language, "labelled", label=mark.title, value=points)
+    if mark.carried:
+        line += f"\n{said(language, 'mark_carried')}"
+    return f"{line}\n{_comment(mark.comment, language)}".rstrip()
+
+
+@lru_cache(REMEMBERED)
+def _probe_entry(
+    key: str,
+    section: Text,
+    probe: str,
+    summary: Text,
+    runs: tuple[ProbeRun, ...],
+    pointer: str,
+    language: Language,
+) -> Json:
+    output = _paragraphs(
+        localised(summary, language),
+        pointer,
+        *[_probe_run(run, language) for run in runs],
+        said(language, "probe_is_evidence"),
+    )
+    name = said(language, "probe_name", section=localised(section, language), probe=probe)
+    return _entry(name, output, "visible", key)
 
 
 def _comment(comment: str, language: Language) -> str:
@@ -352,11 +394,13 @@ def _paragraphs(*paragraphs: str) -> str:
 
 
 def _bullets(heading: str, items: list[str], *, numbered: bool = False) -> str:
+    if not items:
+        return ""
     lines = [heading]
     for place, item in enumerate(items, start=1):
         mark = f"{place}. " if numbered else "- "
         lines.append(mark + item.replace("\n", "\n" + " " * len(mark)))
-    return "\n".join(lines) if items else ""
+    return "\n".join(lines)
 
 
 def _quoted(label: str, value: str) -> str:

@@ -1,85 +1,43 @@
 """`DIR/<id>/`: one student's files, all derived from the class record."""
 
 import contextlib
-import os
-import zlib
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
 
-from attention_grader.classroom.entries import Entry
-from attention_grader.feedback.content import Feedback
-from attention_grader.feedback.results import gradescope_results
-from attention_grader.files import content_of, named_in, remove_partial_files, write_if_changed
+# zlib's checksum, eight times as fast.
+from isal.isal_zlib import crc32
+
+from attention_grader.files import content_of, file_name, tidied, write_if_changed
 from attention_grader.intake.models import Person
-from attention_grader.intake.storage import shown
-from attention_grader.scoring.findings import Findings
 from attention_grader.scoring.standing import Standing
-from attention_grader.scoring.stored import encode_stored
 
-FOLDER_FORMAT = 2
 RESULTS_FILE = "results.json"
 PAGE_FILE = "feedback.html"
+# Earlier releases wrote it. It goes when the other two are written, as it would be out of date.
 FINDINGS_FILE = "findings.json"
-
-
-class FilesStamp(Struct):
-    """The part of `FINDINGS_FILE` that says what the three files were made from."""
-
-    format: int
-    # The number and time of the student's last fact.
-    revision: int
-    revised_at: str
-    grade: str
-    # Of the other two files, so that an edited or half-replaced set is noticed.
-    checksum: int
-
-
-class _FindingsFile(FilesStamp):
-    person: Person
-    findings: Findings | None
-    origin: str
-
-
-_STAMP = msgspec.json.Decoder(FilesStamp)
 
 
 class StudentFiles:
     def __init__(self, results: Path, student: str) -> None:
-        self._folder = str(named_in(results, student))
+        self._folder = f"{results}/{file_name(student)}"
 
-    def stamp(self) -> FilesStamp | None:
-        try:
-            return _STAMP.decode(self._content(FINDINGS_FILE))
-        except (msgspec.DecodeError, UnicodeDecodeError):
-            return None
+    def exist(self) -> bool:
+        return Path(self._folder, RESULTS_FILE).exists()
 
-    def are_behind(self, entry: Entry, stamp: FilesStamp | None) -> bool:
-        if not (stamp and is_stamped_for(entry, stamp)):
-            return True
-        return stamp.checksum != _checksum(self._content(RESULTS_FILE), self._content(PAGE_FILE))
+    def checksum(self) -> int:
+        """As `write` gave it, unless a file has been edited, replaced or deleted since."""
+        names = (RESULTS_FILE, PAGE_FILE)
+        return _checksum(*[content_of(f"{self._folder}/{name}") or b"" for name in names])
 
-    def write(self, entry: Entry, person: Person, standing: Standing) -> None:
-        """For the latest attempt. The stamp is written last, so that a kill leaves it behind."""
-        # Jinja is slow to import, and most commands write no page.
-        from attention_grader.feedback.page import feedback_page
-
-        feedback, work = Feedback(standing, standing.latest), standing.latest.work
-        results = msgspec.json.format(msgspec.json.encode(gradescope_results(feedback)))
-        page = feedback_page(feedback, person).encode("utf-8")
-        stamped = _FindingsFile(
-            *_made_from(entry),
-            standing.in_words,
-            _checksum(results, page),
-            person,
-            standing.latest.findings,
-            work.origin if work else "",
-        )
-        remove_partial_files(self._folder)
-        files = {PAGE_FILE: page, RESULTS_FILE: results, FINDINGS_FILE: encode_stored(stamped)}
-        for name, content in files.items():
-            write_if_changed(f"{self._folder}/{name}", content, is_derived=True)
+    def write(self, results: bytes, page: bytes) -> int:
+        """Returns the checksum."""
+        if FINDINGS_FILE in tidied(self._folder):
+            Path(self._folder, FINDINGS_FILE).unlink(missing_ok=True)
+        write_if_changed(f"{self._folder}/{PAGE_FILE}", page, is_derived=True)
+        write_if_changed(f"{self._folder}/{RESULTS_FILE}", results, is_derived=True)
+        return _checksum(results, page)
 
     def remove(self) -> None:
         """Files that a person put there stay."""
@@ -88,27 +46,19 @@ class StudentFiles:
         with contextlib.suppress(OSError):
             Path(self._folder).rmdir()
 
-    def _content(self, name: str) -> bytes:
-        return content_of(f"{self._folder}/{name}") or b""
 
+def rendered(students: Sequence[tuple[Person, Standing]]) -> list[tuple[bytes, bytes]]:
+    """The results and the page of each one's latest attempt."""
+    # Jinja is slow to import, and most commands write no files.
+    from attention_grader.feedback.content import Feedback
+    from attention_grader.feedback.page import feedback_page
+    from attention_grader.feedback.results import gradescope_results
 
-def stamps_in(results: Path) -> dict[str, FilesStamp]:
-    """By each student who has files."""
-    stamps = {}
-    for name in sorted(child.name for child in os.scandir(results)):
-        with contextlib.suppress(PermissionError):
-            if stamp := StudentFiles(results, name).stamp():
-                stamps[name if name.isascii() else shown(name)] = stamp
-    return stamps
-
-
-def is_stamped_for(entry: Entry, stamp: FilesStamp | None) -> bool:
-    return bool(stamp and (stamp.format, stamp.revision, stamp.revised_at) == _made_from(entry))
-
-
-def _made_from(entry: Entry) -> tuple[int, int, str]:
-    return FOLDER_FORMAT, entry.revision, entry.revised_at
+    feedback = [Feedback(standing, standing.latest) for _, standing in students]
+    results = [msgspec.json.format(msgspec.json.encode(gradescope_results(f))) for f in feedback]
+    pages = map(feedback_page, feedback, [person for person, _ in students])
+    return list(zip(results, pages, strict=True))
 
 
 def _checksum(results: bytes, page: bytes) -> int:
-    return zlib.crc32(page, zlib.crc32(results))
+    return crc32(page, crc32(results))

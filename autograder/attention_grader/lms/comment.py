@@ -22,9 +22,10 @@ def comment_html(feedback: Feedback) -> str:
         *feedback.lateness(),
     ]
     comments = [(say("comment"), feedback.comment())] + [
-        (question.title, question.comment)
-        for questions in feedback.manual_questions.values()
-        for question in questions
+        (mark.title, mark.comment)
+        for part in score.sections.values()
+        if part.section.scored_by == "rubric"
+        for mark in feedback.marks_in(part)
     ]
     lines += [say("labelled", label=title, value=text) for title, text in comments if text]
     return as_html(lines)

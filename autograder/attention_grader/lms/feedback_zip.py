@@ -17,7 +17,7 @@ from attention_grader.feedback.content import Feedback
 from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.feedback.page import feedback_page
 from attention_grader.feedback.student_files import PAGE_FILE
-from attention_grader.files import copy_atomically, keep_dated_copy
+from attention_grader.files import keep_dated_copy, write_atomically
 from attention_grader.intake import filenames
 from attention_grader.intake.models import Notebook, Person, Source
 from attention_grader.lms.feedback_notebook import notebook_with_feedback
@@ -66,7 +66,7 @@ class _Return:
         return re.sub(r"[_/\\.~]", "", person.name), person.lms_ids[lms]
 
     def page(self) -> bytes:
-        return feedback_page(self.feedback, self.person).encode()
+        return feedback_page(self.feedback, self.person)
 
     def notebook(self) -> bytes:
         work = self.feedback.attempt.work
@@ -117,7 +117,7 @@ def _pack(results: Path, out: Path, sitting: int | None, content: IO[bytes]) -> 
     lines = (
         [f"{out} was another file. It is kept as {keep_dated_copy(out)}."] if _is_other(out) else []
     )
-    copy_atomically(out, content)
+    write_atomically(out, content)
     lines += [f"Wrote {out} with the feedback of {counted(count, 'student')}.", _NEXT_STEP[lms]]
     if len(sittings) > 1:
         lines.append("It spans several sittings. For one assignment of the LMS, add --sitting N.")

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from attention_grader.classroom.adjusting import decisions
 from attention_grader.classroom.facts import Added, AnyFact, Identified
 from attention_grader.classroom.keys import SUBMISSION_PREFIX, hashed_key, new_person, own_keys
 from attention_grader.classroom.matching import disagree
@@ -11,7 +12,7 @@ from attention_grader.intake.models import Person
 from attention_grader.marking.merge import Merge
 from attention_grader.marking.rows import Reading, Row
 from attention_grader.marking.snapshot import FIRST_SITTING
-from attention_grader.scoring.facts import Adjustment, Change
+from attention_grader.scoring.facts import Change
 from attention_grader.scoring.history import History
 from attention_grader.scoring.marks import answer_fingerprints
 from attention_grader.tables.cells import quoted
@@ -71,15 +72,14 @@ class ImportPlan:
 
     def _overridden(self, student: str, sitting: int, changes: list[Change]) -> list[str]:
         """A sheet shows a blank where points were set, so its marker may not know of them."""
-        own = [] if student in self.newcomers else self.record.entries.facts_of(student)
-        if not any(isinstance(fact, Adjustment) for fact in own):
+        if student in self.newcomers or not decisions(self.record, student):
             return []
-        attempt = self.record.standing(student, including=sitting).in_sitting(sitting)
+        adjusted = self.record.attempt(student, sitting).adjustments
         return [
             f"{student}: the points that were set for {change.question} count, and not this mark. "
             f"`adjust --set {change.question}=` takes them back."
             for change in changes
-            if attempt and change.comment is None and change.question in attempt.adjustments
+            if change.comment is None and change.question in adjusted
         ]
 
     def _so_far(self, student: str, sitting: int) -> tuple[History, dict[str, str], bool]:
@@ -87,14 +87,10 @@ class ImportPlan:
         record = self.record
         if student in self.newcomers:
             return History(), answer_fingerprints(record.rubric(sitting), None), True
-        attempts = record.line(student).attempts
-        if len(record.entries.builds) == 1 and sitting in attempts:
-            # All their marks are in this sitting, so their findings need not be read.
-            marks = (fact for fact in record.entries.facts_of(student) if isinstance(fact, Change))
-            return History(marks), attempts[sitting].answers, False
-        attempt = record.standing(student, including=sitting).in_sitting(sitting)
-        assert attempt
-        return attempt.history, attempt.answers, bool(self.sitting) and sitting not in attempts
+        if known := record.line(student).attempts.get(sitting):
+            return record.history(student, known), known.answers, False
+        attempt = record.attempt(student, sitting)
+        return attempt.history, attempt.answers, bool(self.sitting)
 
     def _students_in(self, row: Row) -> list[str]:
         """One student, or the members of the group whose Gradescope submission the row names."""
@@ -160,7 +156,7 @@ class ImportPlan:
         """The one that the row was exported from, else --sitting, else the student's latest."""
         exported = row.snapshot.sitting if row.snapshot else None
         if exported == FIRST_SITTING:
-            facts = [] if student in self.newcomers else self.record.entries.facts_of(student)
+            facts = [] if student in self.newcomers else self.record.facts_of(student)
             exported = next((f.sitting for f in facts if hasattr(f, "sitting")), None)
         elif row.snapshot and exported:
             # By variant too, because another copy of the folder may number its sittings otherwise.

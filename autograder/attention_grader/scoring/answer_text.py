@@ -25,7 +25,7 @@ def figure_names(answer: str) -> list[str]:
 
 def replace_figures(answer: str, replacement: Callable[[str], str] = lambda _: "") -> str:
     """`replacement` is given each figure's name."""
-    return _FIGURE.sub(lambda found: replacement(found[1]), answer)
+    return _FIGURE.sub(lambda found: replacement(found[1]), answer) if "#" in answer else answer
 
 
 def code_cell(source: str) -> str:

@@ -137,18 +137,27 @@ class Findings(Struct, frozen=True, omit_defaults=True):
     needs_a_look: bool = False
 
 
-class _WithRawTests(Findings, frozen=True):
+class _RawProbe(Probe, frozen=True):
+    runs: Raw = Raw(b"[]")  # type: ignore[assignment]
+
+
+class _RawFindings(Findings, frozen=True):
     tests: tuple[Raw, ...] = ()  # type: ignore[assignment]
+    probes: dict[str, _RawProbe] = {}  # type: ignore[assignment]
+
+
+_FINDINGS = msgspec.json.Decoder(_RawFindings)
+_decode_test = lru_cache(1024)(msgspec.json.Decoder(TestResult).decode)
+_decode_runs = lru_cache(256)(msgspec.json.Decoder(tuple[ProbeRun, ...]).decode)
 
 
 def decode_findings(encoded: bytes) -> Findings:
-    """Equal tests become one object. Most of a class's are equal, so they are scored only once."""
-    found = msgspec.json.decode(encoded, type=_WithRawTests)
+    """Equal tests and runs become one object, so a class's are scored and worded only once."""
+    found = _FINDINGS.decode(encoded)
     fields = msgspec.structs.asdict(found)
-    fields["tests"] = tuple(map(_decode_test, map(bytes, found.tests)))
+    fields["tests"] = (*map(_decode_test, map(bytes, found.tests)),)
+    fields["probes"] = {
+        question: Probe(p.name, p.code, p.summary, _decode_runs(bytes(p.runs)), p.form_problem)
+        for question, p in found.probes.items()
+    }
     return Findings(**fields)
-
-
-@lru_cache(maxsize=1024)
-def _decode_test(encoded: bytes) -> TestResult:
-    return msgspec.json.decode(encoded, type=TestResult)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
@@ -20,16 +20,16 @@ Verdict = Literal["pass", "fail", "pending", "final"]
 _Adjusted = tuple[tuple[str, Fraction], ...]
 # A class has few distinct outcomes in any one section, so so many section scores are remembered.
 _REMEMBERED = 512
+_ZERO = Fraction()
 
 
-@dataclass(frozen=True)
-class Terms:
+class Terms(Struct, frozen=True):
     """What changes a score besides the work and its marks."""
 
     # Points by question, in place of what it earned.
-    adjusted: dict[str, Fraction] = field(default_factory=dict)
+    adjusted: dict[str, Fraction] = {}
     # Taken off the total before the pass rule.
-    penalty: Fraction = Fraction()
+    penalty: Fraction = _ZERO
     # The highest total, applied after the verdict.
     cap: Fraction | None = None
 
@@ -40,13 +40,16 @@ class ScoredTest(Struct, frozen=True, cache_hash=True):
     max_score: Fraction
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class SectionScore:
     """`score` is None until something is marked, and `met` until everything is.
 
-    A section without a minimum is never met or missed.
+    A section without a minimum is never met or missed. Students with the same outcome share one
+    object, which is compared by identity, so that what is made of it is cheap to look up.
     """
 
+    key: str
+    section: Section
     score: Fraction | None
     max_score: Fraction
     met: bool | None
@@ -61,20 +64,24 @@ class SectionScore:
         return all(points is not None for points in self.questions.values())
 
     @cached_property
+    def faulted(self) -> tuple[ScoredTest, ...]:
+        """The tests that found a mistake, or a problem of form."""
+        outcomes = ((test, test.result.outcome) for test in self.tests)
+        return tuple(test for test, found in outcomes if found.mistakes or found.form_problem)
+
+    @cached_property
     def untested(self) -> Fraction:
         """Of an automatic section: the points that none of `tests` stands for."""
         return self.max_score - known_sum(test.max_score for test in self.tests)
 
 
-@dataclass(frozen=True)
-class RoutedMistake:
+class RoutedMistake(Struct, frozen=True, cache_hash=True):
     section: str
     route: str | None
     mistake: Mistake
 
 
-@dataclass(frozen=True)
-class Score:
+class Score(Struct, frozen=True):
     sections: dict[str, SectionScore]
     total: Fraction
     verdict: Verdict
@@ -133,14 +140,14 @@ def score(
     terms = terms or Terms()
     adjusted, tests = tuple(terms.adjusted.items()), findings.tests if findings else ()
     was_graded = findings is not None and findings.status == "graded"
-    sections = {
-        key: _marked(section, tuple(map(marks.credits.get, section.questions)), adjusted)
-        if section.scored_by == "rubric"
-        else _tested(
-            section, (*(t for t in tests if t.question in section.questions),), was_graded, adjusted
-        )
-        for key, section in rubric.sections.items()
-    }
+    sections = {}
+    for key, section in rubric.sections.items():
+        questions = section.questions
+        if section.scored_by == "rubric":
+            sections[key] = _marked(key, section, (*map(marks.credits.get, questions),), adjusted)
+        else:
+            own = (*[test for test in tests if test.question in questions],)
+            sections[key] = _tested(key, section, own, was_graded, adjusted)
     gave_up = (
         findings is not None
         and findings.status in ("grader-fault", "wrong-variant")
@@ -148,16 +155,16 @@ def score(
         and not terms.adjusted.keys() >= rubric.points_scored_by("autograder").keys()
     )
     automatic = (key for key, section in rubric.sections.items() if section.scored_by != "rubric")
-    earned = known_sum(part.score for part in sections.values())
-    penalty = min(terms.penalty, earned)
-    total = earned - penalty
-    over_cap = exact(0) if terms.cap is None else max(total - terms.cap, exact(0))
+    earned = known_sum([part.score for part in sections.values()])
+    penalty = terms.penalty and min(terms.penalty, earned)
+    total = earned - penalty if penalty else earned
+    over_cap = _ZERO if terms.cap is None else max(total - terms.cap, _ZERO)
     mistakes = _mistakes(rubric, sections)
     needed = _routes(rubric, {} if gave_up else sections, mistakes)
     offered = (key for key, route in rubric.routes.items() if route.always)
     return Score(
         sections,
-        total - over_cap,
+        total - over_cap if over_cap else total,
         "pending" if gave_up else _verdict(rubric, sections, total),
         {key: bool(sections[key].met) for key in rubric.passable},
         mistakes,
@@ -190,7 +197,11 @@ def _verdict(rubric: Rubric, sections: dict[str, SectionScore], total: Fraction)
 
 @lru_cache(_REMEMBERED)
 def _tested(
-    section: Section, results: tuple[TestResult, ...], was_graded: bool, adjusted: _Adjusted
+    key: str,
+    section: Section,
+    results: tuple[TestResult, ...],
+    was_graded: bool,
+    adjusted: _Adjusted,
 ) -> SectionScore:
     tests: list[ScoredTest] = []
     earned: dict[str, Fraction | None] = {}
@@ -206,7 +217,7 @@ def _tested(
             known_sum(test.score for test in scored) if own or not was_graded else None
         )
         tests += scored
-    return _summed(section, earned, dict(adjusted), tuple(tests))
+    return _summed(key, section, earned, dict(adjusted), tuple(tests))
 
 
 @lru_cache(maxsize=1024)
@@ -226,22 +237,23 @@ def _meant(weight: float) -> Fraction:
 def known_sum(points: Iterable[Fraction | None]) -> Fraction:
     """Over one denominator, which is several times faster than adding fractions one by one."""
     ratios = [each.as_integer_ratio() for each in points if each is not None]
-    common = math.lcm(*(denominator for _, denominator in ratios))
-    return Fraction(sum(above * common // below for above, below in ratios), common)
+    common = math.lcm(*[denominator for _, denominator in ratios])
+    return Fraction(sum([above * common // below for above, below in ratios]), common)
 
 
 @lru_cache(_REMEMBERED)
 def _marked(
-    section: Section, shares: tuple[float | None, ...], adjusted: _Adjusted
+    key: str, section: Section, shares: tuple[float | None, ...], adjusted: _Adjusted
 ) -> SectionScore:
     earned = {
         question: None if share is None else exact(points) * exact(share)
         for (question, points), share in zip(section.questions.items(), shares, strict=True)
     }
-    return _summed(section, earned, dict(adjusted), ())
+    return _summed(key, section, earned, dict(adjusted), ())
 
 
 def _summed(
+    key: str,
     section: Section,
     unadjusted: dict[str, Fraction | None],
     adjusted: dict[str, Fraction],
@@ -252,6 +264,8 @@ def _summed(
     complete = sum(earned[name] == exact(points) for name, points in section.questions.items())
     needed = len(earned) if section.minimum == "all" else section.minimum
     return SectionScore(
+        key,
+        section,
         score=known_sum(known) if known else None,
         max_score=exact(section.points),
         met=complete >= needed if needed is not None and len(known) == len(earned) else None,
@@ -264,17 +278,15 @@ def _summed(
 def _mistakes(rubric: Rubric, sections: dict[str, SectionScore]) -> tuple[RoutedMistake, ...]:
     found: dict[tuple[str, Mistake], RoutedMistake] = {}
     for key, part in sections.items():
-        worth = rubric.sections[key].questions
-        for test in part.tests:
-            if not test.result.outcome.mistakes:
-                continue
+        worth = part.section.questions
+        for test in part.faulted:
             question = test.result.question
             if part.unadjusted[question] != part.questions[question] == exact(worth[question]):
                 # An appeal gave the question full points, so there is nothing to relearn.
                 continue
             for mistake in test.result.outcome.mistakes:
                 family = rubric.families.get(mistake.family)
-                route = (family and family.route) or rubric.sections[key].route
+                route = (family and family.route) or part.section.route
                 found.setdefault((key, mistake), RoutedMistake(key, route, mistake))
     # Among equally likely causes, one that blocks a pass comes first.
     return tuple(

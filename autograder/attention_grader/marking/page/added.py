@@ -66,7 +66,7 @@ def _check_only_added(record: ClassRecord, student: str) -> None:
 
 def _facts_to_move(record: ClassRecord, student: str, target: str) -> Iterator[Added | _Given]:
     """Where the sitting was just the last one, they go to the attempt that the target has."""
-    facts, attempts = record.entries.facts_of(student), record.standing(target).attempts
+    facts, attempts = record.facts_of(student), record.standing(target).attempts
     for own in record.sittings(student):
         earlier = [each.sitting for each in attempts if each.sitting <= own.sitting]
         sitting = own.sitting if own.added or not earlier else earlier[-1]

@@ -29,7 +29,7 @@ from attention_grader.scoring.answer_text import figure_names
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.facts import Change
 from attention_grader.scoring.standing import Standing
-from attention_grader.text import for_terminal
+from attention_grader.text import tell
 
 FEED_SLICE = 100
 
@@ -57,7 +57,7 @@ class MarkingState:
     def close(self) -> None:
         with self._publisher:
             self.refresh()
-        self._record.store.close()
+        self._record.close()
 
     def refresh(self) -> None:
         """Take in other processes' facts, and write the files of whoever has changed."""
@@ -146,8 +146,7 @@ class MarkingState:
 
     def _is_saved(self, edit: Edit, student: str) -> bool:
         """A browser sends an edit again when the reply was lost."""
-        facts = self._record.entries.facts_of(student) if edit.id else []
-        return any(isinstance(fact, Change) and fact.edit == edit.id for fact in facts)
+        return bool(edit.id) and any(m.edit == edit.id for m in self._record.marks_of(student))
 
     def _apply(self, edit: Edit, student: str) -> Change | None:
         """Returns the mark that is in the way, if there is one."""
@@ -164,7 +163,7 @@ class MarkingState:
 
     def _unpublish(self, student: str, change: str) -> None:
         """Before the removal is committed: after it, no command knows of the student."""
-        print(for_terminal(f"Changed: {student}: {change}."), flush=True)
+        tell(f"Changed: {student}: {change}.")
         StudentFiles(self.results, student).remove()
 
     def _update_views(self) -> None:
