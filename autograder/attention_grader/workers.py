@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
@@ -24,7 +24,7 @@ WorkerSetup = Callable[[], AbstractContextManager[Callable[[int], _Result]]]
 
 def run_tasks(
     setup: WorkerSetup[_Result], count: int, jobs: int, when_idle: Callable[[], None] = lambda: None
-) -> Iterator[tuple[int, _Result | None]]:
+) -> Generator[tuple[int, _Result | None], None, None]:
     """Each task's number and result as it ends; None if its worker died. Errors are re-raised.
 
     `when_idle` is called again and again while no task ends. A system without `fork` does the tasks
@@ -36,7 +36,9 @@ def run_tasks(
         yield from in_this_process(setup, count)
 
 
-def in_this_process(setup: WorkerSetup[_Result], count: int) -> Iterator[tuple[int, _Result]]:
+def in_this_process(
+    setup: WorkerSetup[_Result], count: int
+) -> Generator[tuple[int, _Result], None, None]:
     if count:
         with setup() as do:
             yield from enumerate(map(do, range(count)))

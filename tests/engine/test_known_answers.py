@@ -1,9 +1,11 @@
-"""The judge remembers what a version answered to a check, and no check can tell."""
+"""The judge remembers what versions and students have answered, and nobody can tell."""
 
 from itertools import count
 
 import numpy as np
 
+from attention_grader.authoring import Chapter, Input
+from attention_grader.judging.judge import Exam, Judge
 from attention_grader.judging.versions import Suite, try_versions
 
 TWICE = "def check(f):\n    print(f(1), f(1), f(2))"
@@ -67,3 +69,40 @@ def test_what_is_remembered_is_bounded(sandbox):
     suite = suite_of(np.zeros)
     printed(sandbox, "def check(f):\n    for size in range(2000): f(size)", suite)
     assert 0 < sum(len(packed) for packed, _ in suite.answers.values()) < 2**21
+
+
+def judged(sandbox, exam, source):
+    with sandbox.run({1: source}, watched=["half"]) as student:
+        return Judge(exam, student, b"").evidence("half").credit
+
+
+def exam_with(diagnose=None):
+    def half(x):
+        return x / 2
+
+    chapter = Chapter()
+    function = chapter.function(half, diagnose=diagnose)
+    function.inputs(lambda _: [Input(np.array([2.0, 4.0])), Input(2)])
+    chapter.evidence("half", function)
+    return Exam(chapter, {}, {}, {}, "seed")
+
+
+def test_the_same_results_get_the_same_credit_and_no_others_do(sandbox):
+    exam, right = exam_with(), "def half(x): return x * 0.5"
+    changes_its_input = "def half(x):\n    y = x / 2\n    x *= 3\n    return y"
+    sources = right, "def half(x): return x", right, changes_its_input, "half = 1", right
+    assert [judged(sandbox, exam, source) for source in sources] == [1, 0, 1, 0, 0, 1]
+
+
+def test_a_hook_that_writes_into_wrong_results_does_not_change_the_next_students(sandbox):
+    found = []
+
+    def scribble(seen, function):
+        found.append(seen[0].parts[0].tolist())
+        seen[0].parts[0][:] = 0
+        return []
+
+    exam = exam_with(scribble)
+    for _ in range(2):
+        judged(sandbox, exam, "def half(x): return x")
+    assert found == [[2, 4], [2, 4]]

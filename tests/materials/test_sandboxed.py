@@ -12,6 +12,7 @@ import pytest
 
 from attention_grader.grading.workplace import Workplace
 from attention_grader.limits import MB
+from attention_grader.sandbox.confinement.walls import _FORKS_PER_RULESET
 from attention_grader.sandbox.host import Sandbox
 from attention_grader.sandbox.working_copy import WorkingCopy
 from tests.materials.making import gathered, wheel, write
@@ -177,3 +178,11 @@ def test_the_judge_has_all_files_afresh_each_time_and_the_libraries(folder, inde
                 assert importlib.import_module("only_for_tests").VERSION == "1.0"
                 key.CALLS.append(Path("a.csv").write_text("2"))
     assert (Path.cwd(), sys.path) == (here, path)
+
+
+def test_the_walls_are_the_same_for_a_whole_class(folder, index, tmp_path):
+    wheel(index, "first", "1.0")
+    tried = ["open('own', 'w')", "open('/proc/self/maps')", f"open({__file__!r})"]
+    with sandbox_for(gathered(folder, "", requirements=["first"]), tmp_path) as sandbox:
+        for _ in range(2 * _FORKS_PER_RULESET):
+            assert seen(sandbox, WORKS, f"seen = [*map(works, {tried})]") == [True, True, False]

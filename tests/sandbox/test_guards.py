@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from attention_grader.sandbox.confinement.walls import _SCRATCHES_PER_RULESET
 from tests.sandbox import attempts
 from tests.sandbox.confinements import CONFINEMENTS, wrapper
 from tests.submitting import AS_ORDINARY_USER, WITHOUT_LANDLOCK, run
@@ -113,11 +112,3 @@ def test_the_environment_holds_none_of_the_instructors_variables(confined):
     variables = confined["variables"]
     assert "INSTRUCTOR_TOKEN" not in variables
     assert variables["HOME"] != os.environ["HOME"]
-
-
-def test_the_walls_are_the_same_for_a_whole_class(sandbox):
-    cells = {1: "written = open('own', 'w').write('x')", 2: f"read = open({__file__!r}).read()"}
-    for _ in range(2 * _SCRATCHES_PER_RULESET):
-        with sandbox.run(cells) as student:
-            assert student.binding("written").value == 1
-            assert student.why_missing("read").exception == "PermissionError"

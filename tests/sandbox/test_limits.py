@@ -171,7 +171,7 @@ open("locked/file", "w").write("1")
     with sandbox.run({1: source}, watched=["pid", "scratch"]) as student:
         pid, scratch = student.binding("pid").value, Path(student.binding("scratch").value)
         assert psutil.pid_exists(pid) and scratch.is_dir()
-    assert not psutil.pid_exists(pid) and not scratch.exists()
+    assert not psutil.pid_exists(pid) and not any(scratch.iterdir())
 
 
 def test_one_submission_leaves_nothing_for_the_next(sandbox):

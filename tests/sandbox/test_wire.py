@@ -24,8 +24,8 @@ from attention_grader.sandbox.values import Packer, TooLargeError, WireError
 seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 
 
-def sent(value, export=None):
-    packer = Packer(export)
+def sent(value, lends=False):
+    packer = Packer(lends=lends)
     return wire.frame(wire.Results([wire.Result(packer.pack(value))]), packer)
 
 
@@ -157,7 +157,7 @@ HOSTILE = {
     "an unhashable key": forged(part(values._DICT, part(values._LIST), 1)),
     "too many keys": forged(part(values._SET, *range(5000))),
     "a million empty lists": forged(part(values._LIST, *[part(values._LIST)] * 10**6)),
-    "a proxy": sent(print, export=lambda function: 0),
+    "a proxy": sent(print, lends=True),
 }
 
 

@@ -52,9 +52,8 @@ def run_dist(arguments: argparse.Namespace) -> Iterable[str]:
 def run_grade(arguments: argparse.Namespace) -> Iterable[str]:
     from attention_grader.sandbox.launch import ZygoteProcess
 
-    # For one notebook the zygote is started first, so that its imports run beside ours.
-    alone = [path.suffix for path in arguments.paths] == [".ipynb"]
-    zygote = ZygoteProcess() if alone else None
+    # Started first, so that its imports run beside ours.
+    zygote = ZygoteProcess()
     from attention_grader.grading.command import GradeRequest, grade
 
     gc.freeze()
@@ -79,6 +78,8 @@ def run_grade(arguments: argparse.Namespace) -> Iterable[str]:
         installs = read_bundle(request.autograder).needs.requirements
         advice = container_advice(arguments.words, used, request.autograder if installs else None)
         raise UserError(f"{error}\n{advice}") from None
+    finally:
+        zygote.abandon()
     return []
 
 

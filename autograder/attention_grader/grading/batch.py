@@ -16,6 +16,7 @@ from attention_grader.errors import ConfinementError
 from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.course_files import keep
+from attention_grader.grading.progress_bar import track
 from attention_grader.grading.recording import record_findings, record_upload
 from attention_grader.grading.seen import SeenUploads
 from attention_grader.grading.sittings import admit, builds_with, place
@@ -26,11 +27,6 @@ from attention_grader.sandbox.launch import ZygoteProcess
 
 if TYPE_CHECKING:
     from attention_grader.grading.grader import TaskGrader
-
-# Each task's number with its results, or None if its worker died.
-_Done = Iterable[tuple[int, list[TaskResult] | None]]
-# Shows progress under a title, over so many tasks.
-Track = Callable[[_Done, str, int], _Done]
 
 # A commit waits for the disk. After one, results are gathered for so many times as long as it took.
 _GATHERING = 4
@@ -81,7 +77,10 @@ class Batch:
         bundle: Bundle,
         submissions: Sequence[Submission],
         options: Options,
+        zygote: ZygoteProcess,
     ) -> None:
+        """Each sandbox gets a copy of `zygote`."""
+        self._zygote = zygote
         self._folder, self._record = folder, folder.record
         self._given, self._options = bundle, options
         placement = place(self._record, bundle)
@@ -112,10 +111,9 @@ class Batch:
         # Until a notebook has a result, nothing is written: a refusal leaves the folder as it was.
         self._is_under_way = False
 
-    def run(self, zygote: ZygoteProcess | None, track: Track) -> BatchOutcome:
-        """`zygote` serves a run without workers."""
-        self._grade_uploads(zygote, track)
-        self._regrade(track)
+    def run(self) -> BatchOutcome:
+        self._grade_uploads()
+        self._regrade()
         if self.outcome.no_sandbox and not self._is_under_way:
             raise ConfinementError(self.outcome.no_sandbox)
         self._commit()
@@ -126,7 +124,7 @@ class Batch:
             self.outcome.remarks += join_by_keys(self._record, arrived)
         return self.outcome
 
-    def _grade_uploads(self, zygote: ZygoteProcess | None, track: Track) -> None:
+    def _grade_uploads(self) -> None:
         # One task for each student, so that their uploads reach the record in their order.
         by_student = defaultdict(list)
         for upload in self._uploads:
@@ -144,8 +142,10 @@ class Batch:
         def do(grader: "TaskGrader", task: int) -> list[TaskResult]:
             return [grader.upload(each.submission, list(each.people)) for each in tasks[task]]
 
-        for task, results in self._each(do, len(tasks), "Grading", track, zygote):
+        def take(task: int, results: list[TaskResult] | None) -> None:
             self._take(zip(tasks[task], results or [self._died()] * len(tasks[task]), strict=True))
+
+        self._run_tasks("Grading", len(tasks), do, take)
 
     def _died(self) -> TaskResult:
         from attention_grader.grading.engine import fault
@@ -153,7 +153,7 @@ class Batch:
         bundle = self._setting.builds.present
         return findings_alone(fault(bundle, "the process that was grading it died"), bundle)
 
-    def _regrade(self, track: Track) -> None:
+    def _regrade(self) -> None:
         """The sitting's other stored notebooks, where this build has not graded them."""
         setting, entries = self._setting, self._record.entries
         done = {content for _, content in self.outcome.uploads}
@@ -171,22 +171,22 @@ class Batch:
         def do(grader: "TaskGrader", task: int) -> list[TaskResult]:
             return [grader.stored(contents[task])]
 
-        for _, results in self._each(do, len(contents), "Regrading", track, None):
+        def take(_: int, results: list[TaskResult] | None) -> None:
             # One that cannot be graded again keeps the result that it has.
             self._take((None, result) for result in results or ())
 
-    def _each(
+        self._run_tasks("Regrading", len(contents), do, take)
+
+    def _run_tasks(
         self,
-        do: Callable[["TaskGrader", int], list[TaskResult]],
-        count: int,
         title: str,
-        track: Track,
-        zygote: ZygoteProcess | None,
-    ) -> _Done:
+        count: int,
+        do: Callable[["TaskGrader", int], list[TaskResult]],
+        take: Callable[[int, list[TaskResult] | None], None],
+    ) -> None:
+        """`do` runs in a worker, and `take` here. It gets None if the worker died."""
         if not count:
-            if zygote:
-                zygote.abandon()
-            return ()
+            return
         # The engine takes longer to import than an unchanged class takes to go through.
         from attention_grader.grading.grader import TaskGrader
         from attention_grader.workers import in_this_process, run_tasks
@@ -195,17 +195,22 @@ class Batch:
 
         @contextlib.contextmanager
         def worker() -> Iterator[Callable[[int], list[TaskResult]]]:
-            with TaskGrader(self._setting, zygote if is_alone else None) as grader:
+            with TaskGrader(self._setting, self._zygote) as grader:
                 yield lambda task: do(grader, task)
 
         # The collector would find no garbage among the modules, and make each worker copy them.
         gc.freeze()
         # Alone, nothing could be committed while a slow notebook holds this process up.
         self._least_gathering_s = 0 if is_alone else _LEAST_GATHERING_S
-        if is_alone:
-            return track(in_this_process(worker, count), title, count)
-        done = run_tasks(worker, count, self._options.jobs, when_idle=self._commit_if_due)
-        return track(done, title, count)
+        done = (
+            in_this_process(worker, count)
+            if is_alone
+            else run_tasks(worker, count, self._options.jobs, when_idle=self._commit_if_due)
+        )
+        # So that an interruption ends the workers at once.
+        with contextlib.closing(done):
+            for task, results in track(done, title, count):
+                take(task, results)
 
     def _take(self, results: Iterable[tuple[Upload | None, TaskResult]]) -> None:
         for upload, result in results:

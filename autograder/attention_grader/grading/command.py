@@ -12,7 +12,7 @@ from attention_grader.errors import ConfinementError, UserError
 from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.grading.batch import Batch, Options
 from attention_grader.grading.bundle import read_bundle
-from attention_grader.grading.console import say, show_table, totals, track
+from attention_grader.grading.console import say, show_table, totals
 from attention_grader.grading.summary import summarise
 from attention_grader.intake.collect import Collection, collect, single
 from attention_grader.intake.models import Person, Source
@@ -34,7 +34,7 @@ class GradeRequest:
     encoding: str | None = None
 
 
-def grade(request: GradeRequest, zygote: ZygoteProcess | None = None) -> None:
+def grade(request: GradeRequest, zygote: ZygoteProcess) -> None:
     out, paths = request.out, request.paths
     if out.exists() and not out.is_dir():
         raise UserError(f"{out} is a file. Give --out a folder for the results.")
@@ -53,9 +53,9 @@ def grade(request: GradeRequest, zygote: ZygoteProcess | None = None) -> None:
         options = Options(
             request.jobs, request.confined, hidden, roster, given_at, request.autograder
         )
-        batch = Batch(folder, bundle, found.submissions, options)
+        batch = Batch(folder, bundle, found.submissions, options, zygote)
         say(*found.layouts)
-        outcome = batch.run(zygote, track)
+        outcome = batch.run()
         summary = summarise(folder.record, outcome)
         show_table(summary)
         say(*summary.notes, *found.warnings, *outcome.remarks)

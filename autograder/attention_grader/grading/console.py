@@ -1,9 +1,8 @@
-"""What `grade` shows in the terminal: a progress bar, then a summary table."""
+"""What `grade` shows in the terminal: its notes and a summary table."""
 
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import TypeVar
 
 from rich import box
 from rich.console import Console
@@ -14,7 +13,6 @@ from attention_grader.grading.summary import Summary
 from attention_grader.scoring.score import known_sum
 from attention_grader.text import for_terminal
 
-_Item = TypeVar("_Item")
 # A larger class is summed up, and only those who were not graded are listed.
 _LISTED = 40
 _PIPED_WIDTH = 120
@@ -23,16 +21,6 @@ _PIPED_WIDTH = 120
 def say(*lines: str) -> None:
     for line in lines:
         print(for_terminal(line).replace("\n", " "), flush=True)
-
-
-def track(items: Iterable[_Item], title: str, count: int) -> Iterable[_Item]:
-    console = _console()
-    if not (count and console.is_terminal):
-        return items
-    from rich import progress  # Slow to import, and of no use in a pipe.
-
-    # No refreshing thread: a worker forked while it held a lock would never get that lock.
-    return progress.track(items, title, count, auto_refresh=False, console=console, transient=True)
 
 
 def show_table(summary: Summary) -> None:

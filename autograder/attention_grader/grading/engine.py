@@ -2,6 +2,7 @@
 
 import contextlib
 import hmac
+import re
 import traceback
 from collections.abc import Sequence
 from pathlib import Path
@@ -28,6 +29,8 @@ from attention_grader.sandbox.launch import ZygoteProcess
 from attention_grader.sandbox.session import Session
 from attention_grader.scoring.findings import Findings, Outcome, TestResult
 from attention_grader.text import LANGUAGES, Language
+
+_CHECK = re.compile(r'grader\.check\("\w+"\)')
 
 
 class Engine:
@@ -119,7 +122,7 @@ class Engine:
 
     def _grade_here(self, notebook: Notebook, learned: HandedOver | None) -> Findings:
         otter, handout, helpers = self.bundle.otter, self.bundle.handout, notebook.helpers
-        code = otter.code_of(notebook, handout) if otter else notebook.code
+        code = otter.code_of(notebook, handout) if otter else _without_checks(notebook.code)
         # The same on a regrade, but new after any edit, so resubmitting cannot learn the order.
         seed = hmac.digest(self.bundle.seed.encode(), readable_bytes(code, helpers), "sha256")
         return self._sandbox.examine(
@@ -206,6 +209,11 @@ def fault(bundle: Bundle, cause: str, notebook: Notebook | None = None) -> Findi
         written=notebook.written if notebook else {},
         needs_a_look=True,
     )
+
+
+def _without_checks(code: dict[int, str]) -> dict[int, str]:
+    """The cells that run public checks would do nothing here."""
+    return {number: source for number, source in code.items() if not _CHECK.fullmatch(source)}
 
 
 def _earned(test: TestResult) -> TestResult:

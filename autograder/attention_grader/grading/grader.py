@@ -21,9 +21,9 @@ from attention_grader.scoring.findings import Findings
 
 
 class TaskGrader(contextlib.ExitStack):
-    """Starts a sandbox only for the first notebook that needs one."""
+    """Starts a sandbox only for the first notebook that needs one, from a copy of `zygote`."""
 
-    def __init__(self, setting: Setting, zygote: ZygoteProcess | None = None) -> None:
+    def __init__(self, setting: Setting, zygote: ZygoteProcess) -> None:
         super().__init__()
         self._setting = setting
         self._zygote = zygote
@@ -31,8 +31,6 @@ class TaskGrader(contextlib.ExitStack):
         self._store = self.enter_context(contextlib.closing(Store(setting.out)))
         self._engines: dict[str, Engine] = {}
         self._no_sandbox = ""
-        if zygote:
-            self.callback(zygote.abandon)
 
     def upload(self, submission: Submission, entries: Sequence[str]) -> TaskResult:
         bundle = self._setting.builds.present
@@ -95,9 +93,10 @@ class TaskGrader(contextlib.ExitStack):
 
     def _engine(self, bundle: Bundle) -> Engine | None:
         if bundle.build.id not in self._engines and not self._no_sandbox:
-            setting, zygote, self._zygote = self._setting, self._zygote, None
+            setting, zygote = self._setting, ZygoteProcess(self._zygote)
             origin = setting.origins.get(bundle.needs.files) or kept_in(setting.out, bundle.needs)
             try:
+                self.callback(zygote.close)
                 engine = Engine(
                     bundle, origin, confined=setting.confined, hidden=setting.hidden, zygote=zygote
                 )

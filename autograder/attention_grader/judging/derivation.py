@@ -158,10 +158,10 @@ class _Working:
         return Outcome(0, say.title(name), (say.shared_mistake(mark.cause, alike),))
 
     def _mark(self, name: str) -> _Mark:
-        answer, onward = self.answers.get(name), tuple(self._moved(self.steps[name]))
+        answer, onward = self.answers.get(name), self._moved(self.steps[name])
         if answer is None:
             # A step left blank does not break the chain.
-            return _Mark(onward)
+            return _Mark(tuple(onward))
         if self.agrees(answer, self.right[name]):
             return _Mark((_Lead(answer), _Lead(self.right[name])))
 

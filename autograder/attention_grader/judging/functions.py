@@ -21,7 +21,7 @@ from attention_grader.judging.observing import (
     version_reply,
 )
 from attention_grader.judging.wording import Cause
-from attention_grader.sandbox.calls import Call
+from attention_grader.sandbox.calls import Call, CommonCalls
 
 F = TypeVar("F", bound=Function)
 
@@ -65,6 +65,7 @@ class GradedFunction:
         self.place = declared_at()
         self.wrong_versions: list[WrongVersion] = []
         self.hidden: list[HiddenInput] = []
+        self.hidden_calls = CommonCalls()
         self._makers: list[Callable[[Draw], Iterable[Input | tuple[str, Input]]]] = []
         self._variations: list[tuple[str, Function, dict[str, Any]]] = []
         self._small: set[HiddenInput] = set()
@@ -130,6 +131,7 @@ class GradedFunction:
 
     def draw_inputs(self, draw: Draw) -> None:
         self.hidden = self.cases(draw)
+        self.hidden_calls = CommonCalls(case.call for case in self.hidden)
         numeric = (case for case in self.hidden if case.is_numeric)
         self._small = {c for c in numeric if sum(e.size for e in c.expected) <= _KEPT_NUMBERS}
 

@@ -9,7 +9,15 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 import numpy as np
 
 from attention_grader.judging.comparing import TOLERANCE, as_array, finite, matches
-from attention_grader.sandbox.calls import USUAL, Call, CallOptions, Failure, Reply, Student
+from attention_grader.sandbox.calls import (
+    USUAL,
+    Call,
+    CallOptions,
+    CommonReplies,
+    Failure,
+    Reply,
+    Student,
+)
 
 if TYPE_CHECKING:
     from attention_grader.judging.functions import GradedFunction
@@ -164,14 +172,21 @@ class StudentFunction(Generic[Seen]):
         if self.stopped or not cases:
             replies = [Reply(failure=Failure("skipped"))] * len(cases)
         else:
+            is_hidden = cases is declared.hidden
             replies = self.student.call(
                 declared.name,
-                [case.call for case in cases],
+                declared.hidden_calls if is_hidden else [case.call for case in cases],
                 arrays=all(case.takes_and_gives_arrays for case in cases),
                 replacing=self.replacing or None,
                 options=self.options,
             )
         pairs = zip(cases, replies, strict=True)
-        seen = [declared.observation(*pair, declared.tolerance) for pair in pairs]
+        observed = (declared.observation(*pair, declared.tolerance) for pair in pairs)
+        if not isinstance(replies, CommonReplies):
+            seen = list(observed)
+        elif not (seen := list(replies.observed)):
+            seen = list(observed)
+            # Wrong results go to a course's hooks, which may write into them.
+            replies.observed = tuple(seen) if all(one.flawless for one in seen) else ()
         self.stopped = self.stopped or any(one.stopped for one in seen)
         return cast(list[Seen], seen)

@@ -101,6 +101,9 @@ class Trial(Repeatable):
             self.gave_nan |= bool(np.isnan(result).any())
         return result
 
+    def copy(self) -> "Trial":
+        return Trial(self.suite, self.version, gave_nan=self.gave_nan, _asked=self._asked)
+
     def packed_answer(self, question: bytes, work_out: Callable[[], bytes]) -> bytes:
         if self._asked is None:
             return work_out()

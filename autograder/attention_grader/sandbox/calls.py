@@ -96,7 +96,7 @@ class CallOptions:
     earlier_values: bool = False
     # Fill in `Failure.values`.
     with_values: bool = False
-    # Say only that a call raised. Putting an error into words can take longer than the call.
+    # Say only that a call raised, and not what it printed. Words can take longer than the call.
     brief: bool = False
 
 
@@ -148,6 +148,19 @@ class Reply:
     @property
     def changed_arguments(self) -> tuple[int | str, ...]:
         return tuple(self.arguments_after)
+
+
+class CommonCalls(list[Call]):
+    """Calls that every student gets. They must not be changed."""
+
+    # For `repeats`.
+    known: Any = None
+
+
+class CommonReplies(list[Reply]):
+    """To `CommonCalls`. Once `observed` is set, whoever replies the same gets this very object."""
+
+    observed: tuple[Any, ...] = ()
 
 
 class Student(Protocol):

@@ -6,16 +6,12 @@ import select
 import socket
 import tempfile
 from collections.abc import Callable
-from functools import partial
-from typing import IO, Any, TypeVar
-
-import msgspec
+from typing import IO, TypeVar
 
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox import wire
-from attention_grader.sandbox.calls import TooLargeError
+from attention_grader.sandbox.callbacks import Callbacks
 from attention_grader.sandbox.clock import Clock
-from attention_grader.sandbox.handing import Repeatable, answer
 from attention_grader.sandbox.launch import ZygoteProcess
 from attention_grader.sandbox.values import Packer, Unpacker, WireError
 from attention_grader.sandbox.watchdog import Allowance, StoppedError, Watchdog
@@ -34,13 +30,13 @@ class Child:
             self._socket, theirs = socket.socketpair()
             resources.enter_context(self._socket)
             with theirs:
-                pid, scratch = zygote.start_child(theirs.fileno(), progress)
+                pid = zygote.start_child(theirs.fileno(), progress)
             resources.callback(self._end, zygote)
             self._resources = resources.pop_all()
         self._socket.setblocking(False)
         self._received = bytearray()
         self._poll = select.poll()
-        self._watchdog = Watchdog(pid, scratch, progress, limits, clock)
+        self._watchdog = Watchdog(pid, zygote.scratch, progress, limits, clock)
 
     @property
     def spent_s(self) -> float:
@@ -60,16 +56,10 @@ class Child:
         allowance: Allowance,
     ) -> _Answer:
         """Raises StoppedError, after which this process is of no more use."""
-        functions: list[Callable[..., Any]] = []
-
-        def export(function: Callable[..., Any]) -> int:
-            # A new number each time, so that repeats of one function do not show.
-            functions.append(function)
-            return len(functions) - 1
-
         self._watchdog.begin_request(allowance)
-        packer = Packer(export)
+        packer = Packer(lends=True)
         frame = wire.frame(request(packer), packer)
+        callbacks = Callbacks(packer.lent)
         try:
             while True:
                 self._write(frame)
@@ -77,9 +67,11 @@ class Child:
                 if isinstance(message, wire.Restart):
                     wants_plots = message.reason == "plots"
                     raise StoppedError("memory", self._watchdog.step, wants_plots=wants_plots)
+                if isinstance(message, wire.Results):
+                    callbacks.note_used(message.used)
                 if not isinstance(message, wire.Callback):
                     return read(message, unpacker)
-                frame = _call_back(functions, message, unpacker)
+                frame = callbacks.reply(message, unpacker.arrays)
         except (WireError, ConnectionError):
             raise StoppedError("crashed", self._watchdog.step) from None
 
@@ -115,29 +107,3 @@ def _nameless_file() -> IO[bytes]:
     with contextlib.suppress(AttributeError, OSError):
         return os.fdopen(os.memfd_create("progress"), "r+b", buffering=0)
     return tempfile.TemporaryFile(buffering=0)
-
-
-def _call_back(
-    functions: list[Callable[..., Any]], callback: wire.Callback, unpacker: Unpacker
-) -> bytes:
-    if not 0 <= callback.number < len(functions):
-        refusal = "this function can be called only by the check that received it"
-        return wire.frame(wire.Returned(refusal, "RuntimeError"), Packer())
-    function = functions[callback.number]
-    work_out = partial(_packed_answer, function, callback.arguments, unpacker)
-    if isinstance(function, Repeatable):
-        question = msgspec.msgpack.encode(callback.arguments) + unpacker.arrays
-        return function.packed_answer(question, work_out)
-    return work_out()
-
-
-def _packed_answer(
-    function: Callable[..., Any], arguments: wire.Arguments, unpacker: Unpacker
-) -> bytes:
-    packer = Packer()
-    value, exception, overflowed = answer(function, *arguments.unpack(unpacker))
-    try:
-        returned = wire.Returned(packer.pack(value), exception, overflowed)
-    except TooLargeError:
-        returned = wire.Returned("this input is too large for the grader", "ValueError")
-    return wire.frame(returned, packer)

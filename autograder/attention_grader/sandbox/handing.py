@@ -38,6 +38,13 @@ class Repeatable(ABC):
     """A callable that may know what it answered to the same calls before."""
 
     @abstractmethod
+    def copy(self) -> "Repeatable":
+        """It answers as this one would, and leaves this one as it is."""
+
+    @abstractmethod
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any: ...
+
+    @abstractmethod
     def packed_answer(self, question: bytes, work_out: Callable[[], bytes]) -> bytes:
         """`question` is a call's packed arguments. `work_out` makes that call, and packs."""
 

@@ -24,7 +24,7 @@ _NAMES = struct.Struct("256p")
 class Progress:
     """The sandbox's end. The file is mapped, so that a step costs no system call."""
 
-    def __init__(self, descriptor: int) -> None:
+    def open(self, descriptor: int) -> None:
         self._memory = mmap.mmap(descriptor, _STEP.size + _NAMES.size)
 
     def mark(self, step: Step, *, is_answer: bool = False) -> None:

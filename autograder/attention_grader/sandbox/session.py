@@ -19,6 +19,7 @@ from attention_grader.sandbox.child import Child
 from attention_grader.sandbox.clock import Clock
 from attention_grader.sandbox.launch import SandboxError, ZygoteProcess
 from attention_grader.sandbox.progress import CALLING, READING, STARTING, Step
+from attention_grader.sandbox.repeats import pack_calls, read_replies
 from attention_grader.sandbox.values import Packer, Unpacker, WireError
 from attention_grader.sandbox.watchdog import Allowance, StoppedError
 
@@ -119,19 +120,20 @@ class Session:
             return [Reply(failure=Failure("missing", missing_name=name))] * len(calls)
 
         def request(packer: Packer) -> wire.Invoke:
-            packed = [wire.Arguments.pack(packer, call.args, call.kwargs) for call in calls]
+            packed = pack_calls(calls, packer)
             proxies = {helper: packer.pack(own) for helper, own in (replacing or {}).items()}
             return wire.Invoke(name, packed, arrays, proxies, options)
 
         def replies(results: wire.Message, unpacker: Unpacker) -> list[Reply]:
             if not isinstance(results, wire.Results) or len(results.each) != len(calls):
                 raise WireError("not the results that were asked for")
-            return [_reply(result, unpacker) for result in results.each]
+            return read_replies(calls, results, unpacker)
 
         unanswered: list[Reply] = []
         while calls:
             try:
-                return self._ask(request, replies, self.endless - {name}) + unanswered
+                answered = self._ask(request, replies, self.endless - {name})
+                return answered + unanswered if unanswered else answered
             except StoppedError as stop:
                 kind, index = stop.step
                 guilty = index if kind == CALLING and 0 < index < len(calls) else 0
@@ -301,9 +303,3 @@ class Session:
             if value.name in self._known and self._known[value.name] is None:
                 self._known[value.name] = Binding(unpacker.unpack(value.node), value.origin)
         return report
-
-
-def _reply(result: wire.Result, unpacker: Unpacker) -> Reply:
-    value = unpacker.unpack(result.node)
-    after = {key: unpacker.unpack(node) for key, node in result.arguments_after.items()}
-    return Reply(value, result.failure, result.printed, result.changed_later, after)

@@ -48,12 +48,17 @@ class WireError(Exception):
 
 
 class Packer:
-    """Packs the values of one message. `export` gives the number that stands for a callable."""
+    """Packs the values of one message. If it `lends`, a callable crosses as its place in `lent`."""
 
-    def __init__(self, export: Callable[[Any], int] | None = None) -> None:
+    def __init__(self, *, lends: bool = False) -> None:
         self.arrays: list[bytes] = []
-        self._export = export
+        self.lent: list[Callable[..., Any]] = []
+        self._lends = lends
         self._values = self._text_bytes = self._array_bytes = self._offset = 0
+
+    def go_on_from(self, other: "Packer") -> None:
+        """As if it had packed what `other` has."""
+        vars(self).update(vars(other), arrays=[*other.arrays], lent=[*other.lent])
 
     def pack(self, value: Any) -> Node:
         """A snapshot of the value. One that does not fit takes no room from the next."""
@@ -120,8 +125,10 @@ class Packer:
                 return _OPAQUE, [value.type_name, value.is_callable]
         if value is ...:
             return _ELLIPSIS, []
-        if self._export and callable(value):
-            return _PROXY, [self._export(value)]
+        if self._lends and callable(value):
+            # A new number each time, so that repeats of one function do not show.
+            self.lent.append(value)
+            return _PROXY, [len(self.lent) - 1]
         return _OPAQUE, [type(value).__name__, callable(value)]
 
     def _pack_array(self, array: NDArray[Any], dtype: np.dtype[Any]) -> Ext:

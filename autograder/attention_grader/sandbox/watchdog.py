@@ -6,7 +6,6 @@ import signal
 import time
 from collections.abc import Callable, Set
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 from attention_grader.limits import RunLimits
@@ -57,7 +56,7 @@ class Watchdog:
     """Charges time spent computing or asleep, and never time spent waiting for a core."""
 
     def __init__(
-        self, pid: int, scratch: Path, progress_file: int, limits: RunLimits, clock: Clock
+        self, pid: int, scratch: str, progress_file: int, limits: RunLimits, clock: Clock
     ) -> None:
         self._pid = pid
         self._scratch = scratch
@@ -130,7 +129,7 @@ class Watchdog:
 
     def _scratch_is_overfull(self) -> bool:
         files = size = 0
-        folders = [str(self._scratch)]
+        folders = [self._scratch]
         while folders:
             try:
                 with os.scandir(folders.pop()) as entries:

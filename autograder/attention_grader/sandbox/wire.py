@@ -4,7 +4,7 @@ A frame is two lengths, one MessagePack message, and the bytes of the arrays tha
 """
 
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 import msgspec
@@ -13,6 +13,9 @@ from attention_grader.limits import WIRE_ARRAY_BYTES, WIRE_MESSAGE_BYTES
 from attention_grader.sandbox.calls import CallOptions, Failure, FailureKind, Origin
 from attention_grader.sandbox.progress import Step
 from attention_grader.sandbox.values import Node, Packer, Unpacker, WireError
+
+# By a proxy's number, the range of the answers sent `Ahead` that it has used.
+Used = dict[int, tuple[int, int]]
 
 
 class Message(msgspec.Struct, tag=True, array_like=True, forbid_unknown_fields=True):
@@ -106,6 +109,7 @@ class Result(Message):
 
 class Results(Message):
     each: list[Result]
+    used: Used = {}
 
 
 class Callback(Message):
@@ -113,6 +117,13 @@ class Callback(Message):
 
     number: int
     arguments: Arguments
+    used: Used = {}
+
+
+class Ahead(Message):
+    """Before the answer to a `Callback`: the frames with which other proxies would answer it."""
+
+    answers: dict[int, bytes]
 
 
 class Returned(Message):
@@ -135,15 +146,26 @@ class Restart(Message):
 
 _HEADER = struct.Struct("!II")
 _encode = msgspec.msgpack.Encoder().encode
-_from_judge = msgspec.msgpack.Decoder(CheckConfinement | Run | Read | Invoke | Returned | Operation)
+_from_judge = msgspec.msgpack.Decoder(
+    CheckConfinement | Run | Read | Invoke | Ahead | Returned | Operation
+)
 _from_sandbox = msgspec.msgpack.Decoder(
     Breaches | Report | Results | Callback | Restart | Operation
 )
 
 
 def frame(message: Message, packer: Packer) -> bytes:
+    return b"".join(frame_parts(message, packer))
+
+
+def frame_parts(message: Message, packer: Packer) -> list[bytes]:
     body = _encode(message)
-    return b"".join([_HEADER.pack(len(body), sum(map(len, packer.arrays))), body, *packer.arrays])
+    return [_HEADER.pack(len(body), sum(map(len, packer.arrays))), body, *packer.arrays]
+
+
+def content(message: Message, arrays: Iterable[bytes | memoryview]) -> bytes:
+    """Equal exactly for messages that hold the same values of the same types."""
+    return b"".join([_encode(message), *arrays])
 
 
 def read_from_judge(

@@ -29,10 +29,14 @@ class WorkingCopy:
         self._as_made: dict[str, tuple[int, ...]] = {}
         folder.mkdir(exist_ok=True)
         self._owner = folder.stat()
-        self._sees_every_write = _dates_mapped_writes(folder)
+        self._sees_every_write = bool(self._originals) and _dates_mapped_writes(folder)
 
     def restore(self) -> Path:
         intact: set[str] = set()
+        if not os.access(self.folder, os.R_OK | os.W_OK | os.X_OK):
+            # Code that runs unconfined can remove or close its own working folder.
+            remove_folder(self.folder)
+            self.folder.mkdir()
         self._clear(str(self.folder), intact)
         for copy, original in self._originals.items():
             if copy not in intact:

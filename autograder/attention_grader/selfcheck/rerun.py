@@ -99,6 +99,7 @@ def serve(
     sys.dont_write_bytecode = True
     keep_within(Path.cwd().parent, [*request["standard_paths"], *libraries])
     interpreter = Interpreter.fresh(imports, timer, LIMITS)
+    interpreter.start()
     split = partial(statements, parse=older_python.parse)
     notebook = NotebookRun(interpreter, answer_names, split=split)
     student = LocalStudent(notebook, timer)

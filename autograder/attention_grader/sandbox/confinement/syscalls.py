@@ -1,5 +1,6 @@
 """The seccomp filter: the few system calls that computing needs. All others fail."""
 
+import contextlib
 import ctypes
 import errno
 import fcntl
@@ -7,10 +8,11 @@ import os
 import socket
 import tempfile
 import termios
+from collections.abc import Callable
 
 import pyseccomp
 
-LIBC = ctypes.CDLL(None, use_errno=True)
+_LIBC = ctypes.CDLL(None, use_errno=True)
 
 _ALLOWED = """
     read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 fsync fdatasync ftruncate
@@ -31,7 +33,7 @@ _IGNORED = """
     flock chmod fchmod fchmodat chown fchown fchownat utimensat listxattr llistxattr flistxattr
 """.split()  # noqa: SIM905
 _CLONE_THREAD = 0x10000
-_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, _PR_SET_NO_NEW_PRIVS = 22, 2, 38
+_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER = 22, 2
 
 
 class _Program(ctypes.Structure):
@@ -41,6 +43,9 @@ class _Program(ctypes.Structure):
 def compile_filter(*, for_libraries: bool = False) -> bytes:
     """Compiled once, because libseccomp takes longer to compile it than a notebook to run."""
     rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
+    # As a binary tree, which the kernel takes in faster. An older libseccomp keeps a list.
+    with contextlib.suppress(OSError):
+        rules.set_attr(pyseccomp.Attr.CTL_OPTIMIZE, 2)
 
     def allow(name: str, *conditions: pyseccomp.Arg, action: int = pyseccomp.ALLOW) -> None:
         # An architecture or an older libseccomp may not know a name.
@@ -87,12 +92,22 @@ def compile_filter(*, for_libraries: bool = False) -> bytes:
         return file.read()
 
 
-def load_filter(instructions: bytes) -> None:
-    prctl(_PR_SET_NO_NEW_PRIVS, 1)
+def loading(instructions: bytes) -> Callable[[], None]:
+    """The call that puts a process under a compiled filter."""
     program = _Program(len(instructions) // 8, instructions)
-    prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(program))
+    return prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.byref(program))
 
 
-def prctl(option: int, first: int, second: int = 0) -> None:
-    if LIBC.prctl(option, *map(ctypes.c_ulong, (first, second, 0, 0))):
-        raise OSError(ctypes.get_errno(), f"prctl {option} failed")
+def prctl(option: int, first: int, second: object = None) -> Callable[[], None]:
+    return system_call("prctl", option, ctypes.c_ulong(first), second, None, None)
+
+
+def system_call(name: str, *arguments: object) -> Callable[[], None]:
+    """A call of the C library, to be made later."""
+    function = getattr(_LIBC, name)
+
+    def call() -> None:
+        if function(*arguments):
+            raise OSError(ctypes.get_errno(), f"{name} {arguments[0]} failed")
+
+    return call

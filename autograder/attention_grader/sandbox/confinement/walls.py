@@ -6,23 +6,32 @@ import os
 import resource
 import signal
 import tempfile
-from io import FileIO
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import landlock
 from landlock import FSAccess
+from landlock.plumbing import get_restrict_self
 
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox.confinement import jail, readable
-from attention_grader.sandbox.confinement.syscalls import LIBC, compile_filter, load_filter, prctl
+from attention_grader.sandbox.confinement.syscalls import (
+    compile_filter,
+    loading,
+    prctl,
+    system_call,
+)
 from attention_grader.sandbox.extras import Extras
 
 NOBODY = 65534
-# A rule cannot be taken out of a ruleset, and each fork pays for all that it holds.
-_SCRATCHES_PER_RULESET = 100
+# With libraries each fork adds a rule. None can be taken out again, and each fork pays for all.
+_FORKS_PER_RULESET = 100
 
-_PR_SET_PDEATHSIG, _PR_SET_KEEPCAPS = 1, 8
+_PR_SET_PDEATHSIG, _PR_SET_KEEPCAPS, _PR_SET_NO_NEW_PRIVS = 1, 8, 38
 _CAPABILITY_VERSION, _CAP_DAC_OVERRIDE = 0x20080522, 1
+
+_Step = Callable[[], object]
 
 
 class Walls:
@@ -44,60 +53,59 @@ class Walls:
         self._is_root = _can_become_nobody(home)
         self._has_libraries = bool(extras.modules)
         self._filter = compile_filter(for_libraries=self._has_libraries)
-        self._ruleset = self._jail = None
+        self._rules = self._jail = None
+        self._ruleset: landlock.Ruleset | None = None
         self._needs_to_pass_modes = False
-        self._home = home
-        self._scratches = 0
+        self._forks = 0
         python = readable.python_files(hidden, extras.readable + extras.metadata)
         if _has_landlock():
             listed = [*readable.standard_paths(), *readable.site_paths(), *extras.sites]
             self._rules = [*python, *readable.system_libraries(hidden)], listed
-            self._ruleset = _ruleset(*self._rules)
             needed = (*listed, str(home.parent))
             self._needs_to_pass_modes = not all(_open_to_all(Path(path)) for path in needed)
         elif self._is_root and jail.can_enter():
             self._jail = kept_jail or home
             jail.prepare(self._jail, python)
             self._jail.chmod(0o711)
+        self.scratch = Path(tempfile.mkdtemp(prefix="scratch-", dir=self._jail or home))
         if self._is_root:
             home.chmod(0o711)
+            os.chown(self.scratch, NOBODY, NOBODY)
 
-    def make_scratch(self) -> Path:
-        scratch = Path(tempfile.mkdtemp(prefix="scratch-", dir=self._jail or self._home))
-        if self._is_root:
-            os.chown(scratch, NOBODY, NOBODY)
-        self._scratches += 1
-        if self._ruleset:
-            if self._scratches % _SCRATCHES_PER_RULESET == 0:
-                old, self._ruleset = self._ruleset, _ruleset(*self._rules)
-                os.close(old._fd)
-            # Not its parent, where one submission could leave a file for the next.
-            self._ruleset.allow(scratch)
-        return scratch
+    @property
+    def scratch_inside(self) -> str:
+        return f"/{self.scratch.name}" if self._jail else os.path.realpath(self.scratch)
 
-    def enter(self, scratch: Path) -> None:
-        """Confine this process for good, with `scratch` as its working folder."""
-        os.chdir(scratch)
-        self._limit_resources()
-        with contextlib.suppress(OSError), FileIO("/proc/self/oom_score_adj", "w") as score:
-            # If the machine runs out of memory, this process goes and the judge stays.
-            score.write(b"1000")
+    def steps(self) -> list[_Step]:
+        """What confines the next fork for good, made ready here so that it has little to do."""
+        if self._forks % _FORKS_PER_RULESET == 0:
+            if self._ruleset:
+                os.close(self._ruleset._fd)
+            self._ruleset = _ruleset(*self._rules, self.scratch) if self._rules else None
+            self._steps = list(self._each_step())
+        self._forks += 1
+        return self._steps
+
+    def _each_step(self) -> Iterator[_Step]:
+        yield partial(os.chdir, str(self.scratch))
+        yield from self._resource_limits()
+        yield _be_killed_first
         if self._jail:
-            os.chroot(self._jail)
+            yield partial(os.chroot, str(self._jail))
         if self._is_root:
-            self._become_nobody()
+            yield from self._change_of_user()
         # After the change of user, which clears it.
-        prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-        if self._ruleset:
+        yield prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        yield prctl(_PR_SET_NO_NEW_PRIVS, 1)
+        if ruleset := self._ruleset:
             if self._has_libraries:
-                self._ruleset.allow(readable.OWN_MAPS, rules=FSAccess.READ_FILE)
-            self._ruleset.apply()
-            os.close(self._ruleset._fd)
-        load_filter(self._filter)
+                yield partial(ruleset.allow, readable.OWN_MAPS, rules=FSAccess.READ_FILE)
+            yield partial(get_restrict_self(), ruleset._fd, 0)
+            yield partial(os.close, ruleset._fd)
+        yield loading(self._filter)
 
-    def _limit_resources(self) -> None:
-        with FileIO("/proc/self/statm") as sizes:
-            mapped_pages = int(sizes.readall().split()[0])
+    def _resource_limits(self) -> Iterator[_Step]:
+        mapped_pages = int(Path("/proc/self/statm").read_bytes().split()[0])
         for kind, most in (
             (resource.RLIMIT_AS, mapped_pages * resource.getpagesize() + self._limits.memory_bytes),
             (resource.RLIMIT_FSIZE, self._limits.file_bytes),
@@ -106,19 +114,28 @@ class Walls:
         ):
             ceiling = resource.getrlimit(kind)[1]
             allowed = most if ceiling == resource.RLIM_INFINITY else min(most, ceiling)
-            resource.setrlimit(kind, (allowed, allowed))
+            yield partial(resource.setrlimit, kind, (allowed, allowed))
 
-    def _become_nobody(self) -> None:
-        prctl(_PR_SET_KEEPCAPS, self._needs_to_pass_modes)
-        os.setgroups([])
-        os.setresgid(NOBODY, NOBODY, NOBODY)
-        os.setresuid(NOBODY, NOBODY, NOBODY)
+    def _change_of_user(self) -> Iterator[_Step]:
+        yield prctl(_PR_SET_KEEPCAPS, self._needs_to_pass_modes)
+        yield partial(os.setgroups, [])
+        yield partial(os.setresgid, NOBODY, NOBODY, NOBODY)
+        yield partial(os.setresuid, NOBODY, NOBODY, NOBODY)
         if self._needs_to_pass_modes:
             # Python is under a private home. Landlock alone then decides which files open.
             kept = 1 << _CAP_DAC_OVERRIDE
             header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION, 0)
-            if LIBC.capset(header, (ctypes.c_uint32 * 6)(kept, kept)):
-                raise OSError(ctypes.get_errno(), "capset failed")
+            yield system_call("capset", header, (ctypes.c_uint32 * 6)(kept, kept))
+
+
+def _be_killed_first() -> None:
+    """If the machine runs out of memory, this process goes and the judge stays."""
+    with contextlib.suppress(OSError):
+        score = os.open("/proc/self/oom_score_adj", os.O_WRONLY)
+        try:
+            os.write(score, b"1000")
+        finally:
+            os.close(score)
 
 
 def _can_become_nobody(home: Path) -> bool:
@@ -139,7 +156,7 @@ def _has_landlock() -> bool:
         return False
 
 
-def _ruleset(readable_paths: list[Path], listed: list[str]) -> landlock.Ruleset:
+def _ruleset(readable_paths: list[Path], listed: list[str], scratch: Path) -> landlock.Ruleset:
     ruleset = landlock.Ruleset()
     for path in readable_paths:
         listing = FSAccess.READ_DIR if path.is_dir() else 0
@@ -147,6 +164,8 @@ def _ruleset(readable_paths: list[Path], listed: list[str]) -> landlock.Ruleset:
     # Importing lists these folders. That shows names, never contents.
     ruleset.allow(*listed, rules=FSAccess.READ_DIR)
     ruleset.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
+    # Not its parent, where one submission could leave a file for the next.
+    ruleset.allow(scratch)
     return ruleset
 
 

@@ -1,9 +1,7 @@
 """The interpreter as student code finds it, and as it is put back between steps."""
 
 import builtins
-import io
 import math
-import mmap
 import random
 import sys
 import threading
@@ -15,7 +13,9 @@ import numpy as np
 
 from attention_grader.limits import MB, RunLimits
 from attention_grader.sandbox.inside.failures import RestartError
+from attention_grader.sandbox.inside.headroom import Headroom
 from attention_grader.sandbox.inside.magics import Shell
+from attention_grader.sandbox.inside.output import Output
 from attention_grader.sandbox.inside.stand_ins import Imports
 from attention_grader.sandbox.progress import Step
 
@@ -45,32 +45,8 @@ _DROPPED_NAMES = {
     "asfarray": lambda values, dtype=float: np.asarray(values, dtype),
 }
 _RECURSION_LIMIT = 3000
-_HEADROOM_BYTES = 64 * MB
 # Stacks count against the memory limit, and their default size is the machine's choice.
 _THREAD_STACK_BYTES = 4 * MB
-
-
-class Output(io.TextIOBase):
-    """Keeps the start of what is printed and counts the rest."""
-
-    encoding = "utf-8"
-
-    def __init__(self, keep_chars: int) -> None:
-        self.text = ""
-        self.chars = 0
-        self._keep_chars = keep_chars
-
-    def write(self, text: str) -> int:
-        if self.chars < self._keep_chars:
-            self.text += text[: self._keep_chars - self.chars]
-        self.chars += len(text)
-        return len(text)
-
-    def close(self) -> None:
-        return None
-
-    def reconfigure(self, **options: Any) -> None:
-        return None
 
 
 class StepTimer(Protocol):
@@ -90,12 +66,14 @@ class Interpreter:
         self.imports = imports
         self.limits = limits
         self.progress = progress
+        self.headroom = Headroom()
         self._entropy: random.Random | None = None
         self._cell = 0
+        self._output, self._errors = Output(), Output()
 
     @classmethod
     def fresh(cls, imports: Imports, progress: StepTimer, limits: RunLimits) -> "Interpreter":
-        """Give this whole process to a notebook that is yet to run."""
+        """Give this whole process to a notebook that is yet to run. `start` must follow."""
         main = sys.modules["__main__"] = ModuleType("__main__")
         interpreter = cls(vars(main), imports, progress, limits)
         shell = Shell(vars(main))
@@ -116,9 +94,11 @@ class Interpreter:
         sys.meta_path.insert(0, imports)
         # An unseeded generator must not make a regrade differ.
         vars(np.random.bit_generator)["randbits"] = interpreter._random_bits
-        interpreter.restore_settings()
-        interpreter.reseed()
         return interpreter
+
+    def start(self) -> None:
+        self.restore_settings()
+        self.reseed()
 
     def reseed(self) -> None:
         self._entropy = None
@@ -134,24 +114,17 @@ class Interpreter:
         _set_recursion_limit(max(_get_recursion_limit(), _RECURSION_LIMIT))
         _set_float_errors(all="warn", under="ignore")
         _reset_warnings()
-        sys.stderr = Output(0)
+        sys.stderr = self._errors.restart(0)
 
-    def begin(self, step: Step, *, is_answer: bool = False) -> Output:
-        """Tell the judge which step is running, and capture what it prints."""
+    def begin(self, step: Step, *, is_answer: bool = False, is_read: bool = False) -> Output:
+        """Tell the judge which step is running, and capture what it prints if that `is_read`."""
         self.progress.mark(step, is_answer=is_answer)
         if step[0] != self._cell:
             self._cell = step[0]
             self.imports.end_cell(self.namespace)
         self.imports.plot_was_read = False
-        output = sys.stdout = Output(self.limits.kept_output_chars)
+        output = sys.stdout = self._output.restart(self.limits.kept_output_chars * is_read)
         return output
-
-    def require_memory(self) -> None:
-        """Blame the step that took the memory, not the next one that needs some."""
-        try:
-            mmap.mmap(-1, _HEADROOM_BYTES, access=mmap.ACCESS_COPY).close()
-        except (OSError, MemoryError):
-            raise RestartError("memory") from None
 
     def require_no_plot_values(self) -> None:
         if self.imports.plot_was_read:

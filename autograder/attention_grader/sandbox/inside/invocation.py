@@ -55,7 +55,7 @@ def invoke(
                 own = namespace.get(options.digits_of)
                 call = Call((handed_over(call.args[0], options.handed, own),))
             made.append(_call(notebook, function, index, call, keep, arrays, options))
-    interpreter.require_memory()
+    interpreter.headroom.require()
     return [
         reply
         if snapshot is None or _contents(_as_arrays(value)) == snapshot
@@ -78,7 +78,7 @@ def _call(
     before = [*map(_contents, arguments)]
     kept = value = snapshot = failure = None
     after = {}
-    output = notebook.interpreter.begin((CALLING, index))
+    output = notebook.interpreter.begin((CALLING, index), is_read=not options.brief)
     try:
         value = function(*call.args, **call.kwargs)
         converted = _as_arrays(value) if arrays else value

@@ -104,8 +104,10 @@ class NotebookRun:
         before = last_failure(self.failures, failure.missing_name) if failure.missing_name else None
         uses = dict.fromkeys((*self._uses(code), *(before.uses if before else ())))
         called_from = cell if cell != failure.cell else None
-        failure = replace(failure, has_libraries=self.interpreter.imports.has_libraries)
-        return self._with_lookalike(replace(failure, uses=tuple(uses), called_from=called_from))
+        libraries = self.interpreter.imports.has_libraries
+        return self._with_lookalike(
+            replace(failure, uses=tuple(uses), called_from=called_from, has_libraries=libraries)
+        )
 
     def _uses(self, code: object) -> tuple[str, ...]:
         return tuple(name for name in reached(code, self.namespace) if name in self.watched)
@@ -196,7 +198,7 @@ class NotebookRun:
                 self._assignments.setdefault(name, []).append((cell, statement))
                 self._note_rebinding(name, earlier, cell, statement)
         self.interpreter.restore_settings()
-        self.interpreter.require_memory()
+        self.interpreter.headroom.require()
         if self._is_answer(statement):
             self.interpreter.require_no_plot_values()
         return failure

@@ -17,9 +17,9 @@ from attention_grader.limits import WIRE_PRINTED_CHARS
 from attention_grader.sandbox.calls import TooLargeError, encodable
 from attention_grader.sandbox.inside.checkpoints import Checkpoints, state_of
 from attention_grader.sandbox.inside.failures import RestartError
-from attention_grader.sandbox.inside.interpreter import Output
 from attention_grader.sandbox.inside.likeness import data_of, decoy
 from attention_grader.sandbox.inside.notebook import NotebookRun
+from attention_grader.sandbox.inside.output import Output
 from attention_grader.sandbox.inside.stand_ins import Ghost
 from attention_grader.sandbox.objects import operations
 from attention_grader.sandbox.objects.exchange import Exchange, Form
@@ -113,7 +113,7 @@ class Objects(Exchange):
             kind, value = "raised", error
         except (SystemExit, KeyboardInterrupt, GeneratorExit) as error:
             return self._fail("raised", type(error).__name__)
-        interpreter.require_memory()
+        interpreter.headroom.require()
         interpreter.require_no_plot_values()
         try:
             try:

@@ -1,58 +1,52 @@
 """One submission's process: answer the judge's requests until it hangs up."""
 
+import builtins
 import contextlib
 import signal
-import socket
-import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from types import FrameType
 from typing import Any
 
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox import wire
-from attention_grader.sandbox.calls import Call, Opaque, TooLargeError
+from attention_grader.sandbox.calls import Call, Opaque
 from attention_grader.sandbox.confinement.probe import breaches
 from attention_grader.sandbox.extras import Extras
-from attention_grader.sandbox.handing import Answer
 from attention_grader.sandbox.inside.checkpoints import Checkpoints
+from attention_grader.sandbox.inside.connection import Connection
 from attention_grader.sandbox.inside.failures import RestartError
 from attention_grader.sandbox.inside.interpreter import Interpreter
 from attention_grader.sandbox.inside.invocation import invoke
 from attention_grader.sandbox.inside.notebook import NotebookRun
 from attention_grader.sandbox.inside.objects import Objects
 from attention_grader.sandbox.inside.otter_run import OtterRun
+from attention_grader.sandbox.inside.output import print_sparingly
 from attention_grader.sandbox.inside.stand_ins import Imports
 from attention_grader.sandbox.progress import READING, Progress
 from attention_grader.sandbox.values import Packer, Unpacker
 
 
 class Server:
+    """It is made in the zygote, and serves in a fork."""
+
+    _connection: Connection
     _notebook: NotebookRun
     _run: wire.Run
-    _progress: Progress
     _objects: Objects | None = None
 
-    def __init__(
-        self,
-        connection: socket.socket,
-        progress: int,
-        limits: RunLimits,
-        site_paths: list[str],
-        extras: Extras,
-    ) -> None:
-        self._connection = connection
-        self._reader = open(connection.fileno(), "rb", closefd=False)  # noqa: SIM115
-        self._progress_file = progress
-        self._limits = limits
-        self._site_paths = site_paths
-        self._extras = extras
-        # A student's threads may share a proxy.
-        self._turn = threading.Lock()
+    def __init__(self, limits: RunLimits, site_paths: list[str], extras: Extras) -> None:
+        self._libraries = extras.metadata
+        self._progress = Progress()
+        imports = Imports(site_paths, real_plots=False, real=extras.modules)
+        self.interpreter = Interpreter.fresh(imports, self._progress, limits)
+        signal.signal(signal.SIGURG, self._report_running)
 
-    def serve(self) -> None:
+    def serve(self, connection: int, progress: int) -> None:
+        self._connection, self._progress_file = Connection(connection), progress
         while True:
-            request, unpacker = wire.read_from_judge(self._reader.read, self._proxy)
+            request, unpacker = self._connection.receive()
+            self._connection.begin_request()
             packer = Packer()
             try:
                 if isinstance(request, wire.Operation):
@@ -61,7 +55,7 @@ class Server:
                 reply = self._answer(request, unpacker, packer)
             except RestartError as error:
                 reply = wire.Restart(error.reason)
-            self._connection.sendall(wire.frame(reply, packer))
+            self._connection.send(reply, packer)
 
     def _answer(self, request: wire.Message, unpacker: Unpacker, packer: Packer) -> wire.Message:
         match request:
@@ -72,15 +66,19 @@ class Server:
             case wire.Run():
                 return self._run_notebook(request, packer)
             case wire.CheckConfinement(files, folders, judge_pid):
-                return wire.Breaches(breaches(files, folders, judge_pid, self._extras.metadata))
+                return wire.Breaches(breaches(files, folders, judge_pid, self._libraries))
         raise ValueError(request)
 
     def _run_notebook(self, run: wire.Run, packer: Packer) -> wire.Report:
         _write_helpers(run.helpers)
         # Not sooner: the judge sizes the file when it begins a request.
-        self._progress = Progress(self._progress_file)
-        imports = Imports(self._site_paths, real_plots=run.real_plots, real=self._extras.modules)
-        interpreter = Interpreter.fresh(imports, self._progress, self._limits)
+        self._progress.open(self._progress_file)
+        interpreter = self.interpreter
+        interpreter.imports.real_plots = run.real_plots
+        interpreter.start()
+        if not run.otter:
+            # A first course in Python may well ask what `print` is.
+            vars(builtins)["print"] = print_sparingly
         self._run = run
         options: dict[str, Any] = {
             "stopped": run.stopped,
@@ -92,7 +90,6 @@ class Server:
             if run.otter
             else NotebookRun(interpreter, run.watched, **options)
         )
-        signal.signal(signal.SIGURG, self._report_running)
         notebook.run(run.cells)
         values = [] if run.otter else self._read(run.watched, packer)
         return wire.Report(values, notebook.failures, notebook.noisy_cells)
@@ -112,14 +109,16 @@ class Server:
 
     def _send(self, reply: tuple[Any, ...]) -> None:
         packer = Packer()
-        self._connection.sendall(wire.frame(wire.Operation(packer.pack(reply)), packer))
+        self._connection.send(wire.Operation(packer.pack(reply)), packer)
 
     def _receive(self) -> Any:
-        request, unpacker = wire.read_from_judge(self._reader.read, self._proxy)
+        request, unpacker = self._connection.receive()
         return unpacker.unpack(request.node)
 
     def _report_running(self, _: int, frame: FrameType | None) -> None:
         """The watchdog asks which of the watched functions are running."""
+        if not hasattr(self, "_notebook"):
+            return
         running = set()
         while frame:
             running.add(frame.f_code.co_name)
@@ -150,27 +149,11 @@ class Server:
         calls = (Call(tuple(args), kwargs) for args, kwargs in unpacked)
         name, arrays, options = request.name, request.arrays, request.options
         replies = invoke(self._notebook, name, calls, packer.pack, arrays, proxies, options)
-        return wire.Results(
-            [
-                wire.Result(r.value, r.failure, r.printed, r.changed_later, {**r.arguments_after})
-                for r in replies
-            ]
-        )
-
-    def _proxy(self, number: int) -> Callable[..., Any]:
-        def function(*args: Any, **kwargs: Any) -> Any:
-            packer = Packer()
-            try:
-                callback = wire.Callback(number, wire.Arguments.pack(packer, args, kwargs))
-            except TooLargeError:
-                raise ValueError("this input is too large for the grader") from None
-            with self._turn:
-                self._connection.sendall(wire.frame(callback, packer))
-                returned, unpacker = wire.read_from_judge(self._reader.read, self._proxy)
-            value = unpacker.unpack(returned.node)
-            return Answer(value, returned.exception, returned.overflowed).deliver()
-
-        return function
+        results = [
+            wire.Result(r.value, r.failure, r.printed, r.changed_later, {**r.arguments_after})
+            for r in replies
+        ]
+        return wire.Results(results, self._connection.take_used())
 
 
 def _write_helpers(helpers: dict[str, bytes]) -> None:

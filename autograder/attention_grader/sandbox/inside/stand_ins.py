@@ -120,7 +120,7 @@ class Imports:
     ) -> None:
         self._site_paths = site_paths
         self.has_libraries = bool(real)
-        self._standing_in = DISPLAY if real_plots else DISPLAY | _PLOTTING
+        self.real_plots = real_plots
         # Set when code relies on a value that only the real matplotlib could give.
         self.plot_was_read = False
         self.silent = Ghost(lambda: None)
@@ -134,9 +134,10 @@ class Imports:
             namespace.pop("get_ipython", None)
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        if self.has_libraries and name.partition(".")[0] != "otter":
+        library = name.partition(".")[0]
+        if self.has_libraries and library != "otter":
             return None
-        if name.partition(".")[0] in self._standing_in:
+        if library in DISPLAY or (library in _PLOTTING and not self.real_plots):
             return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
         return PathFinder.find_spec(name, self._site_paths) if name in LIBRARIES else None
 

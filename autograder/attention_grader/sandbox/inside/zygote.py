@@ -1,10 +1,12 @@
 """A clean process with NumPy loaded. Each submission is a fork of it, one at a time.
 
-The judge sends its settings as a line of JSON, then in turn one byte with two descriptors to start
-a fork, and one byte to end it. When the judge goes away, however it does, the zygote cleans up.
+Each request starts with one byte. With a descriptor, it asks for a copy of the zygote. Without, the
+settings follow as a line of JSON. Then in turn one with two descriptors starts a fork, and one ends
+it. When the judge goes away, however it does, the zygote cleans up.
 """
 
 import contextlib
+import ctypes
 import gc
 import importlib
 import json
@@ -13,6 +15,8 @@ import signal
 import socket
 import sys
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn, Protocol
 
@@ -29,50 +33,65 @@ from attention_grader.sandbox.working_copy import WorkingCopy, remove_folder
 _PRELOADED = "numpy.ma numpy.random numpy.testing base64 copy itertools statistics zlib".split()  # noqa: SIM905
 
 
-class Enclosure(Protocol):
-    def make_scratch(self) -> Path: ...
+# Python's own fork then mends other threads and their locks, which writes to hundreds of pages.
+_fork_of_one_thread = ctypes.PyDLL(None, use_errno=True).fork
 
-    def enter(self, scratch: Path) -> None: ...
+
+class Enclosure(Protocol):
+    scratch: Path
+
+    @property
+    def scratch_inside(self) -> str:
+        """Its path as a submission sees it."""
+
+    def steps(self) -> list[Callable[[], object]]:
+        """What the next fork does to get inside."""
 
 
 class NoWalls:
     """For trusted code: a scratch folder and nothing more."""
 
     def __init__(self, home: Path) -> None:
-        self._home = home
+        self.scratch = Path(tempfile.mkdtemp(dir=home))
+        self.scratch_inside = os.path.realpath(self.scratch)
 
-    def make_scratch(self) -> Path:
-        return Path(tempfile.mkdtemp(dir=self._home))
-
-    def enter(self, scratch: Path) -> None:
-        os.chdir(scratch)
+    def steps(self) -> list[Callable[[], object]]:
+        return [partial(os.chdir, self.scratch)]
 
 
 class Zygote:
+    """It does once whatever it can for its forks, since each page that they write to is copied."""
+
     def __init__(self, control: socket.socket, settings: dict[str, Any], home: Path) -> None:
         self._control = control
-        self._limits = RunLimits(**settings["limits"])
-        extras = self._extras = Extras(**settings["extras"])
-        self._enclosure: Enclosure = NoWalls(home)
+        limits, extras = RunLimits(**settings["limits"]), Extras(**settings["extras"])
+        self._enclosure: Enclosure
         if settings["confined"]:
             # Imports Linux's bindings, which trusted runs on other systems do without.
             from attention_grader.sandbox.confinement.walls import Walls
 
             hidden = [Path(path) for path in settings["hidden"]]
             jail = settings["jail"] and Path(settings["jail"])
-            self._enclosure = Walls(home, hidden, self._limits, jail, extras)
-        self._site_paths = readable.site_paths()
-        self._standard_paths = readable.standard_paths()
+            self._enclosure = Walls(home, hidden, limits, jail, extras)
+        else:
+            self._enclosure = NoWalls(home)
+        self.scratch = self._enclosure.scratch
+        site_paths, standard_paths = readable.site_paths(), readable.standard_paths()
         for source in settings["precompiled_cells"]:
             statements(source)
         if extras.modules:
             from attention_grader.sandbox.inside import libraries
 
-            libraries.load(extras, self._site_paths, self._standard_paths, home)
-        # With data files, all submissions have one scratch folder, which is put back after each.
-        self._data: WorkingCopy | None = None
-        if extras.files:
-            self._data = WorkingCopy([Path(extras.files)], self._enclosure.make_scratch())
+            libraries.load(extras, site_paths, standard_paths, home)
+        # All submissions have this one folder, which is put back as it was after each.
+        self._files = WorkingCopy([Path(extras.files)] if extras.files else [], self.scratch)
+        self._server = Server(limits, site_paths, extras)
+        here = tempfile.tempdir = self._enclosure.scratch_inside
+        os.environ.update(HOME=here, TMPDIR=here, MPLCONFIGDIR=here)
+        # The scratch folder comes last, so a student's `numpy.py` shadows nothing.
+        self._students_path = [*standard_paths, here]
+        # A course's library may have started a thread, or asked to be told of forks.
+        self._fork = os.fork if extras.modules else _fork_of_one_thread
 
     def serve(self) -> None:
         for name in [name for name in sys.modules if name.startswith("attention_grader")]:
@@ -82,47 +101,42 @@ class Zygote:
         # Keeps the collector from touching, and so copying, inherited pages in every fork.
         gc.freeze()
         try:
+            self._files.restore()
             while descriptors := socket.recv_fds(self._control, 1, 2)[1]:
-                _send(self._control, self._run_child(*descriptors))
+                was_killed = self._run_child(*descriptors)
+                self._files.restore()
+                self._control.sendall(b"%d\n" % was_killed)
         finally:
-            if self._data:
-                remove_folder(self._data.folder)
+            remove_folder(self.scratch)
 
     def _run_child(self, connection: int, progress: int) -> bool:
         """Returns once the judge is done with it: whether something else had killed it."""
-        scratch = self._data.restore() if self._data else self._enclosure.make_scratch()
+        steps = self._enclosure.steps()
+        pid = self._fork() or self._become_submission(steps, connection, progress)
+        if pid < 0:
+            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+        os.close(connection)
+        os.close(progress)
         try:
-            pid = os.fork() or self._become_submission(scratch, connection, progress)
-            os.close(connection)
-            os.close(progress)
-            try:
-                _send(self._control, [pid, str(scratch)])
-                self._control.recv(1)
-            finally:
-                was_killed = _end(pid)
+            self._control.sendall(b"%d\n" % pid)
+            self._control.recv(1)
         finally:
-            if not self._data:
-                remove_folder(scratch)
+            was_killed = _end(pid)
         return was_killed
 
-    def _become_submission(self, scratch: Path, connection: int, progress: int) -> NoReturn:
+    def _become_submission(
+        self, steps: list[Callable[[], object]], connection: int, progress: int
+    ) -> NoReturn:
         try:
-            self._control.close()
-            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+            os.close(self._control.detach())
             os.dup2(1, 2)
-            self._enclosure.enter(scratch)
-            here = tempfile.tempdir = os.getcwd()  # noqa: PTH109
-            os.environ.update(HOME=here, TMPDIR=here, MPLCONFIGDIR=here)
-            # The scratch folder comes last, so a student's `numpy.py` shadows nothing.
-            sys.path[:] = [*self._standard_paths, here]
+            self._server.interpreter.headroom.watch()
+            for step in steps:
+                step()
+            # Never in the zygote, which would import a student's file unconfined.
+            sys.path[:] = self._students_path
             sys.dont_write_bytecode = True
-            Server(
-                socket.socket(fileno=connection),
-                progress,
-                self._limits,
-                self._site_paths,
-                self._extras,
-            ).serve()
+            self._server.serve(connection, progress)
         finally:
             os._exit(1)
 
@@ -138,8 +152,24 @@ def _end(pid: int) -> bool:
     return os.WIFSIGNALED(status) and os.WTERMSIG(status) == signal.SIGKILL
 
 
-def _send(control: socket.socket, message: Any) -> None:
-    control.sendall(json.dumps(message).encode() + b"\n")
+def _wait_for_settings(control: socket.socket) -> socket.socket:
+    """Make copies until this process, or a copy, is sent settings. Returns its own socket."""
+    # From here on it leaves when the judge hangs up, and not before its copies.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    while True:
+        request, descriptors = socket.recv_fds(control, 1, 1)[:2]
+        if request and not descriptors:
+            return control
+        if not request:
+            with contextlib.suppress(ChildProcessError):
+                while True:
+                    os.wait()
+            os._exit(0)
+        if os.fork():
+            os.close(descriptors[0])
+        else:
+            control.close()
+            control = socket.socket(fileno=descriptors[0])
 
 
 def main(control_descriptor: int, temporary_folder: str) -> NoReturn:
@@ -147,21 +177,26 @@ def main(control_descriptor: int, temporary_folder: str) -> NoReturn:
     for name in _PRELOADED:
         importlib.import_module(name)
     transformer()
-    warm_up()
     # While the judge is still starting. A failure shows later, if the walls are needed.
     with contextlib.suppress(Exception):
         importlib.import_module("attention_grader.sandbox.confinement.walls")
+    warm_up()
     gc.freeze()
     gc.enable()
-    control = socket.socket(fileno=control_descriptor)
-    with contextlib.suppress(ConnectionError), control.makefile("rb") as lines:
-        if not (settings := lines.readline()):
-            os._exit(0)
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    with contextlib.suppress(ConnectionError):
+        control = _wait_for_settings(socket.socket(fileno=control_descriptor))
+        with control.makefile("rb") as lines:
+            settings = json.loads(lines.readline())
+        if settings["cores"] and sys.platform == "linux":
+            with contextlib.suppress(OSError):
+                os.sched_setaffinity(0, settings["cores"])
+        own = os.getpid()
+        # The zygote cleans up. In a fork, student code could catch that exception.
+        signal.signal(signal.SIGTERM, lambda *_: (sys.exit if os.getpid() == own else os._exit)(1))
         home = Path(tempfile.mkdtemp(prefix="attention-grader-", dir=temporary_folder))
         try:
-            zygote = Zygote(control, json.loads(settings), home)
-            _send(control, str(home))
+            zygote = Zygote(control, settings, home)
+            control.sendall(json.dumps([str(home), str(zygote.scratch)]).encode() + b"\n")
             zygote.serve()
         finally:
             remove_folder(home)

@@ -1,0 +1,80 @@
+"""What forks get from the zygote, and what one submission leaves for the next."""
+
+import os
+from pathlib import Path
+
+import psutil
+import pytest
+
+from attention_grader.sandbox.calls import Call
+from attention_grader.sandbox.host import Sandbox
+from attention_grader.sandbox.launch import ZygoteProcess
+from tests.sandbox.confinements import CONFINEMENTS
+
+SOCKETS = """import os, stat
+def is_socket(descriptor):
+    try:
+        return stat.S_ISSOCK(os.fstat(descriptor).st_mode)
+    except OSError:
+        return False
+seen = sum(map(is_socket, range(256)))"""
+
+
+def seen(sandbox, source):
+    with sandbox.run({1: source}) as student:
+        assert not student.failures
+        return student.binding("seen").value
+
+
+@pytest.mark.parametrize("confinement", CONFINEMENTS)
+def test_student_code_holds_its_own_connection_and_not_the_zygotes(sandboxes, confinement):
+    assert seen(sandboxes[confinement], SOCKETS) == 1
+
+
+def test_copies_of_one_zygote_work_side_by_side_and_leave_nothing():
+    original = ZygoteProcess()
+    where = "import os\nseen = os.getppid(), os.getcwd()"
+    with (
+        Sandbox(zygote=ZygoteProcess(original)) as first,
+        Sandbox(zygote=ZygoteProcess(original)) as second,
+    ):
+        assert seen(second, SOCKETS) == 1
+        with first.run({1: "open('own', 'w').close()"}):
+            assert seen(second, "import os\nseen = os.listdir()") == []
+        (one, folder), (other, _) = seen(first, where), seen(second, where)
+        parent = psutil.Process(one).ppid()
+        assert one != other and parent == psutil.Process(other).ppid() != os.getpid()
+    original.abandon()
+    assert not any(map(psutil.pid_exists, (one, other, parent)))
+    assert not Path(folder).parent.exists()
+
+
+def test_without_its_original_a_zygote_starts_by_itself():
+    original = ZygoteProcess()
+    original.abandon()
+    with Sandbox(zygote=ZygoteProcess(original)) as sandbox:
+        assert seen(sandbox, "seen = 1") == 1
+
+
+def test_trusted_code_that_removes_its_folder_does_not_harm_the_next():
+    with Sandbox(confined=False) as sandbox:
+        assert seen(sandbox, "import os\nseen = os.rmdir(os.getcwd())") is None
+        assert seen(sandbox, "seen = open('own', 'w').write('1')") == 1
+
+
+def test_an_array_is_printed_in_full_wherever_that_can_be_read(sandbox):
+    source = """import contextlib, io
+print(np.arange(2), file=(first := io.StringIO()))
+with contextlib.redirect_stdout(io.StringIO()) as second:
+    print(np.arange(3), "and", sep="|")
+seen = first.getvalue() + second.getvalue()
+def show(): print(np.arange(4))"""
+    with sandbox.run({1: source}) as student:
+        assert student.binding("seen").value == "[0 1]\n[0 1 2]|and\n"
+        assert student.call("show", [Call()])[0].printed == "[0 1 2 3]\n"
+
+
+def test_arrays_that_nobody_reads_still_make_a_cell_noisy(sandbox):
+    cells = {1: "print(np.ones(500))", 2: "for _ in range(500): print(np.ones(500))"}
+    with sandbox.run(cells) as student:
+        assert student.noisy_cells == [2]
