@@ -7,6 +7,9 @@ import sys
 import zipfile
 from pathlib import Path
 
+from attention_grader.grading.engine import notebook_or_findings
+from attention_grader.scoring.findings import Findings
+
 BIN = Path(sys.executable).parent
 PROGRAM = BIN / "attention-grader"
 WITHOUT_LANDLOCK = [sys.executable, str(Path(__file__).parent / "sandbox/without_landlock.py")]
@@ -22,6 +25,11 @@ def run(*command, check=True, **options):
     )
     assert not check or done.returncode == 0, done.stdout + done.stderr
     return done
+
+
+def grade_upload(engine, submission):
+    notebook = notebook_or_findings(submission, engine.build)
+    return notebook if isinstance(notebook, Findings) else engine.grade(notebook)
 
 
 def grade_command(dist, paths, out, *options):

@@ -24,6 +24,7 @@ from attention_grader.scoring.marks import Marks
 from attention_grader.scoring.score import score
 from tests.compiling.courses import MASTER, case, code, markdown, question, raw
 from tests.engine.test_courses import blocks
+from tests.submitting import grade_upload
 
 
 def contents(folder):
@@ -48,7 +49,7 @@ def answered(path, source):
 
 def graded(bundle, notebook):
     with Engine(bundle) as engine:
-        findings = engine.grade_submission(single(notebook))
+        findings = grade_upload(engine, single(notebook))
     return score(bundle.rubric, findings, Marks())
 
 

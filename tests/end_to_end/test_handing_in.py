@@ -10,6 +10,7 @@ from attention_grader.scoring.marks import Marks
 from attention_grader.scoring.score import score
 from tests.end_to_end.jupyterlab import PATIENCE_S, choose, serving, shows
 from tests.selfcheck.notebooks import edit, filled_in
+from tests.submitting import grade_upload
 
 MASK = "def causal_mask(tq, tk):\n    return np.tri(tq, tk, dtype=bool)"
 # So that all cells are in the page, and no save comes by itself.
@@ -59,5 +60,5 @@ def test_the_file_that_is_uploaded_is_the_one_that_was_checked(page, dist, engin
         save(page, file)
         page.screenshot(path=tmp_path / "final.png")
 
-    findings = engine.grade_submission(single(file))
+    findings = grade_upload(engine, single(file))
     assert (score(engine.bundle.rubric, findings, Marks()).total, findings.notes) == (6, ())

@@ -17,7 +17,7 @@ from attention_grader.judging.loading import CourseModules
 from attention_grader.templates import files_under
 from tests.compiling.courses import ROOT, code, markdown, question, raw
 from tests.engine.tiny import CHAPTER, MESSAGES
-from tests.submitting import PROGRAM, Gradescope, read_results, run, summary
+from tests.submitting import PROGRAM, Gradescope, grade_upload, read_results, run, summary
 
 GUIDE = (ROOT / "docs/authoring.md").read_text(encoding="utf-8")
 BY_COLUMNS = "def centre(x): return x - x.mean(axis=0)"
@@ -182,4 +182,4 @@ def test_last_weeks_notebook_is_no_zero_though_both_masters_kept_the_templates_n
         text = (tiny.path / file).read_text(encoding="utf-8")
         (tiny.path / file).write_text(text.replace("centre", "shift"), encoding="utf-8")
     with Engine(tiny.build()) as engine:
-        assert engine.grade_submission(single(last_week)).status == "wrong-variant"
+        assert grade_upload(engine, single(last_week)).status == "wrong-variant"

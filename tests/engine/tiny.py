@@ -8,6 +8,7 @@ from attention_grader.intake.collect import single
 from attention_grader.scoring.marks import Marks
 from attention_grader.scoring.score import score
 from tests.compiling.courses import Course, code
+from tests.submitting import grade_upload
 
 CHAPTER = "solutions/chapter.py"
 MESSAGES = "solutions/messages.yaml"
@@ -42,5 +43,5 @@ class Tiny(Course):
 
     def graded(self, answer):
         with Engine(self.bundle) as engine:
-            findings = engine.grade_submission(single(self.submission(answer)))
+            findings = grade_upload(engine, single(self.submission(answer)))
         return score(self.bundle.rubric, findings, Marks())

@@ -9,7 +9,7 @@ from attention_grader.intake.collect import single
 from attention_grader.intake.models import Person
 from tests.feedback.reading import visible
 from tests.records import marks, write_files
-from tests.submitting import summary
+from tests.submitting import grade_upload, summary
 
 DIVIDED_BY_D = {r"np\.sqrt\(Q\.shape\[-1\]\)": "Q.shape[-1]"}
 EMPTY_CHECK = {r"assert not np\.allclose\(masked.*": "pass"}
@@ -33,7 +33,7 @@ def feedback_on(dist, engine, rubric, tmp_path):
                 cell["source"] = re.sub(pattern, new, cell["source"])
         path = tmp_path / "chapter3.ipynb"
         path.write_text(json.dumps(notebook), encoding="utf-8")
-        findings = engine.grade_submission(single(path))
+        findings = grade_upload(engine, single(path))
         write_files(tmp_path, rubric, Person("s"), findings, marks(0, 0))
         results = json.loads((tmp_path / "s/results.json").read_bytes())
         return results, (tmp_path / "s/feedback.html").read_text(encoding="utf-8")

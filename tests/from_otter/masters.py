@@ -11,7 +11,7 @@ from attention_grader.compiling.from_otter.start import init_from
 from attention_grader.grading.bundle import read_bundle
 from attention_grader.grading.engine import Engine
 from attention_grader.intake.collect import single
-from tests.submitting import BIN, read_results, run
+from tests.submitting import BIN, grade_upload, read_results, run
 
 
 def code(source, output=None):
@@ -86,7 +86,7 @@ class Course:
 
     def findings(self, *added, **answers):
         notebook = answering(self.solution, self.folder / "handed-in.ipynb", *added, **answers)
-        findings = self.engine.grade_submission(single(notebook))
+        findings = grade_upload(self.engine, single(notebook))
         assert findings.status == "graded", findings
         return findings
 

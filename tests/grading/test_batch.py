@@ -14,7 +14,7 @@ from attention_grader.intake.collect import single
 from attention_grader.workers import run_tasks
 from benchmarks.students import made_up_class, read_notebook, save, with_cells
 from tests.records import Folder
-from tests.submitting import PROGRAM, grade_command, read_results, run, summary
+from tests.submitting import PROGRAM, grade_command, grade_upload, read_results, run, summary
 
 BREAKAGES = [
     "import os; os._exit(0)",
@@ -45,7 +45,7 @@ def test_150_submissions_with_a_tenth_broken_each_equal_grading_alone(dist, engi
     standings = folder.standings()
     assert len(standings) == 150
     for student in reversed(standings):
-        alone = engine.grade_submission(single(class_folder / f"{student}.ipynb"))
+        alone = grade_upload(engine, single(class_folder / f"{student}.ipynb"))
         assert standings[student].latest.findings == alone, student
         assert summary(read_results(folder.path / student))["status"] != "grader-fault", alone.fault
 

@@ -19,7 +19,7 @@ from attention_grader.sandbox.host import Sandbox
 from attention_grader.scoring.marks import Marks
 from tests.records import results_of
 from tests.sandbox.fake_clock import FakeClock
-from tests.submitting import summary
+from tests.submitting import grade_upload, summary
 
 CASE = ScoredCase("test_it", hidden=True, weight=1)
 
@@ -129,7 +129,7 @@ def test_a_fault_in_a_check_is_the_graders_and_its_text_stays_with_staff(bundle,
         "quiz_1", "def test_it(chapter): raise KeyError('the key is C')", (CASE,)
     )
     with Engine(replace(bundle, questions=(broken,))) as engine:
-        findings = engine.grade_submission(single(dist / "solution/chapter3-en.ipynb"))
+        findings = grade_upload(engine, single(dist / "solution/chapter3-en.ipynb"))
     marks = Marks(dict.fromkeys(bundle.rubric.manual, 1))
     results = results_of(bundle.rubric, findings, marks)
     assert (summary(results)["status"], summary(results)["verdict"]) == ("grader-fault", "pending")

@@ -15,6 +15,7 @@ from attention_grader.scoring.marks import Marks
 from attention_grader.scoring.score import score
 from benchmarks.students import read_notebook, rewritten, save, with_cells
 from tests.sandbox.fake_clock import PRELUDE, FakeClock
+from tests.submitting import grade_upload
 
 GRADESCOPE_TIMEOUT_S = 600
 LOOP = "forever() or work(1e9)"
@@ -46,9 +47,7 @@ def grade(bundle, dist, clock, tmp_path_factory):
             edits = [(rf"(def {name}\(.*\n)", rf"\1    {line}\n") for name, line in first.items()]
             notebook = with_cells(rewritten(read_notebook(dist), edits), *cells)
             clock.slowness, clock.elapsed_s = slowness, 0
-            findings = engine.grade_submission(
-                single(save(with_cells(notebook, PRELUDE, at=1), path))
-            )
+            findings = grade_upload(engine, single(save(with_cells(notebook, PRELUDE, at=1), path)))
             return findings, score(bundle.rubric, findings, marks)
 
         yield grade

@@ -16,6 +16,7 @@ from attention_grader.intake.models import Cell
 from attention_grader.intake.read import read
 from attention_grader.scoring.marks import Marks
 from attention_grader.scoring.score import score
+from tests.submitting import grade_upload
 
 CORPUS = yaml.safe_load(Path(__file__).with_name("corpus.yaml").read_text(encoding="utf-8"))
 
@@ -113,7 +114,7 @@ def test_other_secrets_tell_the_wrong_versions_apart_too(built, seed):
 
 def test_chapter_3s_notebook_is_another_assignments_and_no_zero(built, dist):
     with Engine(built[1]) as engine:
-        findings = engine.grade_submission(single(dist / "solution/chapter3-en.ipynb"))
+        findings = grade_upload(engine, single(dist / "solution/chapter3-en.ipynb"))
     result = score(built[1].rubric, findings, Marks())
     assert (findings.status, result.verdict, result.known_total) == (
         "wrong-variant",

@@ -13,6 +13,7 @@ from attention_grader.scoring.marks import Marks
 from attention_grader.scoring.score import score
 from tests.compiling.courses import MASTER
 from tests.selfcheck.notebooks import add_cell, edit, filled_in, final_check, number_of, run
+from tests.submitting import grade_upload
 
 # A student's kernel has none of the grader's own libraries.
 WITHOUT_OURS = """
@@ -46,7 +47,7 @@ def test_a_renamed_notebook_passes_and_its_saved_file_earns_full_marks(dist, eng
     assert sorted(path.suffix for path in tmp_path.iterdir()) == [".ipynb"] * 2
 
     nbformat.write(notebook, tmp_path / "saved.ipynb")
-    findings = engine.grade_submission(single(tmp_path / "saved.ipynb"))
+    findings = grade_upload(engine, single(tmp_path / "saved.ipynb"))
     assert score(engine.bundle.rubric, findings, Marks()).total == 6
     assert (findings.language, findings.notes, len(findings.written)) == ("zh", (), 5)
 

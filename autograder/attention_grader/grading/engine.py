@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.course_files import Origin
-from attention_grader.grading.forking import Forks
+from attention_grader.grading.forking import Forks, import_for_all
 from attention_grader.grading.notes import run_notes, say, was_stopped
 from attention_grader.grading.otter_tests.running import HandedOver, OtterTests
 from attention_grader.grading.questions import Questions
@@ -51,7 +51,7 @@ class Engine:
         jail: Path | None = None,
         clock: Clock = Clock(),  # noqa: B008
     ) -> None:
-        self._whole = bundle
+        self.build = bundle
         self._clock = clock
         self._forks = Forks()
         # Like `_exam` and `_questions`, it is of the paper that is being graded.
@@ -78,6 +78,9 @@ class Engine:
         with self.workplace.judging():
             self._exam = exam_of(self.bundle)
             self._questions = _questions_by_language(self.bundle)
+            if any(each.otter_tests for each in self._questions.values()):
+                # Students' tables are built again here.
+                import_for_all({"pandas"}.intersection(self.bundle.needs.imports))
 
     def __enter__(self) -> "Engine":
         return self
@@ -85,15 +88,11 @@ class Engine:
     def __exit__(self, *error: object) -> None:
         self._resources.close()
 
-    def grade_submission(self, submission: Submission) -> Findings:
-        notebook = notebook_or_findings(submission, self._whole)
-        return notebook if isinstance(notebook, Findings) else self.grade(notebook)
-
     def grade(self, notebook: Notebook, learned: HandedOver | None = None) -> Findings:
         """`learned` is for the build's own solution alone. See `OtterTests`."""
         try:
             self._turn_to(
-                self._whole.handout.variant if notebook.variant is None else notebook.variant
+                self.build.handout.variant if notebook.variant is None else notebook.variant
             )
             with self.workplace.judging():
                 if self._questions[notebook.language].otter_tests:
@@ -137,7 +136,7 @@ class Engine:
     def _turn_to(self, variant: int) -> None:
         """A build's papers share the sandbox, the course's code and the hidden inputs."""
         if variant != self.bundle.handout.variant:
-            paper = self._whole.paper(variant)
+            paper = self.build.paper(variant)
             if paper.questions != self.bundle.questions:
                 self._questions = _questions_by_language(paper)
             self.bundle, self._exam = paper, self._exam.with_paper(paper.given, paper.items)

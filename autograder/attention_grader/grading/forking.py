@@ -8,7 +8,7 @@ import importlib
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NoReturn, TypeVar
 
 import msgspec
@@ -29,9 +29,8 @@ class Forks:
 
     def run(self, work: Callable[[], _Result], kind: Any) -> _Result:
         """What `work` returns, which is of the type `kind`."""
-        while self._wanted:
-            with contextlib.suppress(Exception):
-                importlib.import_module(self._wanted.pop(0))
+        import_for_all(self._wanted)
+        self._wanted = []
         reading, writing = os.pipe()
         with open(reading, "rb") as pipe:  # noqa: PTH123
             try:
@@ -49,6 +48,13 @@ class Forks:
         except msgspec.DecodeError:
             raise ForkDiedError("the process that ran the tests ended without a result") from None
         return result
+
+
+def import_for_all(modules: Iterable[str]) -> None:
+    """A failure recurs in the fork that needs the module."""
+    for module in modules:
+        with contextlib.suppress(Exception):
+            importlib.import_module(module)
 
 
 def _answer(work: Callable[[], object], writing: int) -> NoReturn:

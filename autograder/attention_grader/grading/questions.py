@@ -7,7 +7,7 @@ from typing import Any
 
 from attention_grader.grading.bundle import Bundle, ScoredQuestion
 from attention_grader.grading.notes import say
-from attention_grader.grading.otter_tests.formats import examples_in
+from attention_grader.grading.otter_tests.formats import prepare
 from attention_grader.grading.otter_tests.running import OtterTest, OtterTests
 from attention_grader.grading.otter_tests.scope import COMMON
 from attention_grader.judging.judge import Judge
@@ -33,9 +33,6 @@ class Questions:
             exec(compile(question.source, f"tests of {question.name}", "exec"), defined)
             for case in question.cases:
                 function = defined.get(case.function)
-                if case.doctest:
-                    # Parsed here once, and not in each submission's fork.
-                    examples_in(case.doctest)
                 names = inspect.signature(function).parameters if function else case.needs
                 if function and "chapter" in names and not bundle.otter:
                     self._chapter_tests[question.name, case.function] = function
@@ -45,6 +42,7 @@ class Questions:
                         # Telling at once that it is missing would give away a name of the solution.
                         needs = [name for name in needs if _is_asked_for(name, bundle)]
                     self.otter_tests.append(OtterTest(question, case, needs))
+                    prepare(question.source, case.doctest)
 
     def ask_chapter(self, judge: Judge) -> dict[tuple[str, str], Outcome]:
         outcomes = {key: function(judge) for key, function in self._chapter_tests.items()}

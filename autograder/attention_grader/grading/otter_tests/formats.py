@@ -58,6 +58,14 @@ class TestRun:
                 printed.truncate(printed.seek(0))
 
 
+def prepare(source: str, doctest_text: str) -> None:
+    """Compile a test once, and not in each submission's fork. A broken one fails when it runs."""
+    compiled(source, "exec")
+    for example in examples_in(doctest_text) if doctest_text else ():
+        with contextlib.suppress(SyntaxError):
+            compiled(example.source, "single")
+
+
 @lru_cache(maxsize=4096)
 def examples_in(doctest_text: str) -> list[Any]:
     import doctest
