@@ -11,6 +11,7 @@ from tests.records import (
     findings,
     record,
     refused,
+    results_folder,
 )
 from tests.submitting import read_results, summary
 
@@ -45,6 +46,18 @@ def test_the_columns_follow_the_rubric(tmp_path):
     )
     header, row = own_gradebook(results)
     assert (header[7:9], row[7:9]) == (["extra", "total"], ["1", "11"])
+
+
+def test_a_section_that_only_an_earlier_rubric_has_is_blank_for_the_others(tmp_path):
+    earlier = msgspec.structs.replace(
+        RUBRIC, sections=RUBRIC.sections | {"extra": RUBRIC.sections["lab"]}
+    )
+    folder = results_folder(tmp_path / "results", [record("b")], earlier)
+    folder.start(2)
+    for student in "ac":
+        folder.hand_in(record(student), sitting=2)
+    cells = [row[7:9] for row in own_gradebook(folder.path)]
+    assert cells == [["extra", "total"], ["", "6"], ["1", "7"], ["", "6"]]
 
 
 def test_excel_keeps_zeros_and_runs_no_formula(tmp_path):

@@ -1,3 +1,4 @@
+import base64
 import json
 import subprocess
 import sys
@@ -57,6 +58,25 @@ def test_a_student_gets_their_own_marks_only(course, name):
 def test_the_zip_names_nobody(course):
     content, _ = bundle_marks(course.text("grades.csv", grades()))
     assert not [word for word in ("Aster", "example.edu", "20260101") if word.encode() in content]
+
+
+def test_marks_of_format_2_whose_works_hold_their_tests_give_the_same_standing(course):
+    course.give("ann", **ALL_RIGHT)
+    course.folder.start(2)
+    course.folder.hand_in(BO, sitting=2)
+    content = bundle_marks(course.folder, sitting=2)[0]
+    old = json.loads(content) | {"format": 2}
+    tests = old.pop("tests")
+    for row in old["rows"]:
+        sittings = json.loads(zlib.decompress(base64.b64decode(row["sittings"])))
+        works = [work for facts in sittings for work in facts.get("works", ())]
+        for own, places in zip(works, row.pop("tests"), strict=True):
+            own["findings"]["tests"] = [tests[at] for at in places]
+        row["sittings"] = base64.b64encode(zlib.compress(json.dumps(sittings).encode())).decode()
+    here = SittingFacts(2, 1, "rubric", (work(ANN.findings),))
+    for marks in (content, json.dumps(old).encode()):
+        standing, _ = submitters_standing(read_bundled(marks), [ANN.person], here, RUBRIC)
+        assert standing.in_words == "10 pass (sitting 1; sitting 2: 10 pass)"
 
 
 def test_a_changed_answer_is_stale(course):

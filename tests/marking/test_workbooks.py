@@ -1,12 +1,15 @@
 """Split workbooks, filled in as markers would, and half marks and encodings in any sheet."""
 
 import csv
+import io
 
 import openpyxl
 import pytest
 
 from attention_grader.errors import UserError
 from attention_grader.marking.workbooks import export_workbooks
+from attention_grader.marking.worksheet import Column, Worksheet
+from attention_grader.tables.new_workbook import new_workbook
 from tests import records
 from tests.marking.classes import ALL_RIGHT, ANN, BO, CY, Course, answering, student
 
@@ -138,6 +141,15 @@ def test_the_same_answer_of_very_many_students_fits_a_spreadsheets_cells(tmp_pat
     [path] = split(course, 1)[0]
     own = [row for row in rows(openpyxl.load_workbook(path)) if "diagnosis_1" in row]
     assert len(own) == 2 and len(own[0]["fingerprint"].value) < 20_000
+
+
+def test_a_question_with_a_wording_for_each_of_many_papers_gets_a_worksheet_for_each():
+    with new_workbook(content := io.BytesIO(), 150) as book:
+        for number in range(150):
+            Worksheet(book, "diagnosis_1", [Column(14)]).add([f"variant {number}"])
+    sheets = openpyxl.load_workbook(content).worksheets
+    assert [sheet.title for sheet in sheets[:2]] == ["diagnosis_1", "diagnosis_1 2"]
+    assert [sheet["A1"].value for sheet in sheets] == [f"variant {n}" for n in range(150)]
 
 
 @pytest.mark.parametrize("half", ["0.5", "0,5", "½", "1/2"])

@@ -116,6 +116,7 @@ def test_changing_a_workbook_keeps_its_other_cells(read, tmp_path):
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
 def test_written_text_comes_back_whole_and_is_never_a_formula(tmp_path, suffix):
     texts = ["00012345", "李小样", "=1+1", "- no probe", "@x", "'=kept", 'two\n"lines"']
+    texts += ["<r><t>a & b</t></r>", "<r>", "a_x0041_b", "{=1}", "https://example.edu"]
     path = tmp_path / f"out{suffix}"
     write_table(path, texts, [[1.0, None, -2]])
     assert read_tables(path)[0].rows[0] == texts

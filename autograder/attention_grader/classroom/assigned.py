@@ -38,7 +38,7 @@ class _ByHash(Directory[int]):
         super().__init__()
         self._assigned = assigned
 
-    def holders(self, kind: str, key: str) -> Iterable[int]:
+    def holders(self, kind: str, key: str) -> Sequence[int]:
         return self._assigned.get(_hashed(kind, key), ())
 
 

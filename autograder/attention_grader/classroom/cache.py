@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from attention_grader.classroom.store import FEW_PAGES
 from attention_grader.files import content_of
 from attention_grader.scoring.stored import digest, encode_stored
 from attention_grader.templates import PACKAGE
@@ -87,9 +88,11 @@ class Cache:
 
     def _run(self, action: Callable[[sqlite3.Connection], _Value]) -> _Value | None:
         try:
-            self._database = self._database or sqlite3.connect(
-                self._path, timeout=_LOCK_WAIT_S, check_same_thread=False
-            )
+            if not self._database:
+                self._database = sqlite3.connect(
+                    self._path, timeout=_LOCK_WAIT_S, check_same_thread=False
+                )
+                self._database.execute(FEW_PAGES)
             return action(self._database)
         except sqlite3.Error as error:
             self.close()

@@ -44,18 +44,19 @@ class Directory(Generic[_Who]):
 
     def __init__(self, known: Iterable[tuple[_Who, Person]] = ()) -> None:
         self.aliases: dict[_Who, list[Person]] = defaultdict(list)
-        # By kind of key and key. The inner dicts are sets that keep their order.
-        self._index: dict[tuple[str, str], dict[_Who, None]] = defaultdict(dict)
+        # By kind of key, then by key.
+        self._index: dict[str, dict[str, list[_Who]]] = defaultdict(dict)
         for who, person in known:
             self.add(who, person)
 
     def add(self, who: _Who, person: Person) -> None:
         self.aliases[who].append(person)
         for kind, key in keys_of(person):
-            self._index[kind, key][who] = None
+            self._index[kind].setdefault(key, []).append(who)
 
-    def holders(self, kind: str, key: str) -> Iterable[_Who]:
-        return self._index.get((kind, key), ())
+    def holders(self, kind: str, key: str) -> Sequence[_Who]:
+        """One may come several times."""
+        return self._index[kind].get(key, ())
 
     def find(self, *aliases: Person, apart_from: _Who | None = None) -> Found[_Who]:
         def among(kind: str, keys: Iterable[str]) -> list[_Who]:
@@ -82,10 +83,10 @@ class Directory(Generic[_Who]):
 
     def find_typed(self, text: str) -> Found[_Who]:
         """What a person typed may also be an LMS's number for the student or the submission."""
-        if exact := self._index.get(("id", text)):
-            return Found("key", list(exact))
+        if exact := self.holders("id", text):
+            return Found("key", list(dict.fromkeys(exact)))
         found = self.find(Person(text))
-        by_lms = self._index.get(("submission", numeric_key(typed_key(text))))
+        by_lms = self.holders("submission", numeric_key(typed_key(text)))
         if by_lms and found.evidence != "key":
             also = found.who if found.evidence == "number" else []
             return Found("number", list(dict.fromkeys([*also, *by_lms])))

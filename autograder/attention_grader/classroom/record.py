@@ -37,6 +37,7 @@ from attention_grader.scoring.standing import Standing, standing
 
 # So many students' findings and standings stay in memory, whatever the size of the class.
 _REMEMBERED = 64
+_ADDED_AT_ONCE = 1000
 _Fact = TypeVar("_Fact")
 
 
@@ -84,10 +85,13 @@ class ClassRecord:
     def add(self, *facts: AnyFact) -> None:
         """Inside `writing`."""
         now = datetime.now(timezone.utc).isoformat(timespec="milliseconds")
-        timed = [fact if fact.time else replace(fact, time=now) for fact in facts]
-        self.store.append(timed)
-        for fact in timed:
-            self._take(fact)
+        # A part at a time, so that a class's marks are never all in memory twice.
+        for at in range(0, len(facts), _ADDED_AT_ONCE):
+            part = facts[at : at + _ADDED_AT_ONCE]
+            timed = [fact if fact.time else replace(fact, time=now) for fact in part]
+            self.store.append(timed)
+            for fact in timed:
+                self._take(fact)
 
     def add_student(self, person: Person, sitting: int | None, by: str) -> int:
         """Inside `writing`, add one who has submitted nothing. Returns their sitting."""

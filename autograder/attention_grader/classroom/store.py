@@ -21,6 +21,8 @@ from attention_grader.scoring.stored import digest, encode_stored
 STORE_FILE = "marks.sqlite"
 STORE_FORMAT = 2
 LOCK_WAIT_S = 60
+# The system keeps the file in memory anyway, and SQLite's own copy would grow with the class.
+FEW_PAGES = "PRAGMA cache_size = 64"
 # Of one notebook or its findings, unpacked.
 _USUAL_BYTES = 64 * 1024
 
@@ -54,6 +56,10 @@ class Packed(NamedTuple):
 def pack(content: object) -> Packed:
     encoded = encode_stored(content)
     return Packed(digest(encoded), zlib.compress(encoded, 2))
+
+
+def unpack(data: bytes) -> bytes:
+    return zlib.decompress(data, bufsize=_USUAL_BYTES)
 
 
 class Store:
@@ -155,13 +161,14 @@ class Store:
     def _unpacked(self, name: str) -> bytes:
         select = "SELECT packed FROM contents WHERE digest = ?"
         [(packed,)] = self._connect().execute(select, [name])
-        return zlib.decompress(packed, bufsize=_USUAL_BYTES)
+        return unpack(packed)
 
     def _connect(self) -> sqlite3.Connection:
         if self._connection is None:
             self._connection = sqlite3.connect(
                 self.path, timeout=LOCK_WAIT_S, isolation_level=None, check_same_thread=False
             )
+            self._connection.execute(FEW_PAGES)
         return self._connection
 
 

@@ -1,5 +1,6 @@
 """`dist --marks`: add a sheet's marks or a class record to the zip, without a new build."""
 
+import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,7 +16,10 @@ from attention_grader.grading.sittings import place, sitting_of
 from attention_grader.marking.bundled import MARKS_FILE, BundledMarks
 from attention_grader.marking.bundling import bundle_record, bundle_sheet
 from attention_grader.scoring.stored import encode_stored
+from attention_grader.templates import PACKAGE
 from attention_grader.text import number_list, numbered
+
+_READER = "attention_grader/marking/bundled.py"
 
 
 def add_marks(
@@ -43,8 +47,7 @@ def add_marks(
         bundled, advice = _from_record(marks, bundle)
     else:
         bundled, advice = bundle_sheet(marks, bundle.rubric, bundle.sittings_draws, encoding)
-    # The grader inside a zip of format 1, which has no sitting, could not read today's marks.
-    grader = {} if bundle.build.sitting else grader_files() | bundle_files(bundle)
+    grader = {} if _reads_our_marks(autograder) else grader_files() | bundle_files(bundle)
     content, name = encode_stored(bundled), bundle.handout.name
     files, memory = {}, read_memory(course, name)
     # The next build takes in any other zip, with its marks.
@@ -55,6 +58,13 @@ def add_marks(
     files[autograder] = with_files(autograder, {**grader, MARKS_FILE: content})
     write_together(files, private=[course / BUILDS])
     return [f"Added the marks to {autograder}, {held}.", *advice]
+
+
+def _reads_our_marks(autograder: Path) -> bool:
+    """The grader in a zip of an earlier release may not know today's format."""
+    with zipfile.ZipFile(autograder) as archive:
+        theirs = archive.read(_READER) if _READER in archive.namelist() else None
+    return theirs == (PACKAGE.parent / _READER).read_bytes()
 
 
 def _from_record(results: Path, bundle: Bundle) -> tuple[BundledMarks, list[str]]:

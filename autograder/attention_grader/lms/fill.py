@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from attention_grader.classroom.line import Line
-from attention_grader.classroom.matching import Directory, Matches, match
+from attention_grader.classroom.matching import Directory, match
 from attention_grader.classroom.record import ClassRecord
 from attention_grader.feedback.content import Feedback
 from attention_grader.feedback.display import printable
@@ -41,24 +41,17 @@ _HEADINGS = (
 class Filling:
     """`changes` are the cells to write; `lines()` tell the instructor the rest."""
 
-    def __init__(
-        self,
-        record: ClassRecord,
-        lines: Sequence[Line],
-        file: LmsFile,
-        targets: Sequence[GradeCells],
-    ) -> None:
+    def __init__(self, record: ClassRecord, file: LmsFile, targets: Sequence[GradeCells]) -> None:
         self.changes: Changes = {}
         self._record = record
         self._file = file
         self._targets = targets
         self._listed: dict[str, list[str]] = defaultdict(list)
-        aliases = {line.person.id: record.entries.aliases(line.person.id) for line in lines}
-        matches = match(aliases, Directory((row, row.person(file.lms)) for row in file.students))
-        for line in lines:
-            self._place(line, matches)
-        claimed = matches.claimed()
-        self._listed[_MISSING] += [_row_label(row) for row in file.students if row not in claimed]
+        aliases = {each: record.entries.aliases(each) for each in record.entries.students()}
+        listed = Directory((row, row.person(file.lms)) for row in file.students)
+        self._matches = match(aliases, listed)
+        claimed = self._matches.claimed()
+        self._unclaimed = [_row_label(row) for row in file.students if row not in claimed]
 
     @property
     def rows(self) -> frozenset[int]:
@@ -75,12 +68,12 @@ class Filling:
     def lines(self) -> list[str]:
         lines = [note for target in self._targets for note in target.notes]
         for heading in _HEADINGS:
-            if entries := self._listed[heading]:
+            if entries := self._listed[heading] + (self._unclaimed if heading == _MISSING else []):
                 lines += headed(heading, entries)
         return [printable(line) for line in lines]
 
-    def _place(self, line: Line, matches: Matches[ListedStudent]) -> None:
-        who = line.person.id
+    def add(self, line: Line) -> None:
+        who, matches = line.person.id, self._matches
         if who in matches.sure:
             self._fill(matches.sure[who], line)
             return

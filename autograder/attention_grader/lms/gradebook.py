@@ -2,8 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from fractions import Fraction
 from pathlib import Path
 
 from attention_grader.classroom.line import Line
@@ -16,7 +14,7 @@ from attention_grader.lms.exports import read_lms_file
 from attention_grader.lms.fill import Filling
 from attention_grader.lms.grade_cells import NO_PASS_RULE, GradeCells, total_cells, verdict_cells
 from attention_grader.lms.models import LmsFile
-from attention_grader.lms.wording import as_decimal, totals_that_mislead
+from attention_grader.lms.wording import MisleadingTotals, as_decimal
 from attention_grader.marking.sheets import read_for
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.score import possible_verdicts
@@ -26,6 +24,8 @@ from attention_grader.text import counted
 
 # Ids that Excel turns into other numbers when it opens a CSV file.
 _FRAGILE_ID = re.compile(r"0\d+|\d{12,}")
+_YES_OR_NO = {True: "true", False: "false", None: ""}
+_WHO_COLUMNS = ("student", "name")
 _ATTEMPT_COLUMNS = ("attempts", "variant", "submitted_at", "late", "adjusted")
 
 
@@ -51,8 +51,6 @@ def write_gradebook(
             option = "--retakes" if retakes else "--verdict-column"
             raise UserError(f"{option} needs a verdict. {NO_PASS_RULE}")
         folder.publish()
-        everyone = map(record.line, record.entries.students())
-        lines = [line for line in everyone if line.needs_a_retake or not retakes]
         if lms is not None:
             file = read_lms_file(lms, _names(record.rubric(), column), encoding)
             if file.frame and out.resolve() == lms.resolve():
@@ -60,9 +58,8 @@ def write_gradebook(
                     f"{out} would keep only this assignment's grades. Give --out another file."
                 )
             targets = _targets(file, record.rubric(), column, verdict_column)
-            return [*_keep_marks(record, out), *_write_filled(record, lines, out, file, targets)]
-        said = _write_own(record, lines, out)
-        return [*said, *(_retake_list(lines) if retakes else totals_that_mislead(lines))]
+            return [*_keep_marks(record, out), *_write_filled(record, out, file, targets)]
+        return _write_own(record, out, retakes=retakes)
 
 
 def _keep_marks(record: ClassRecord, out: Path) -> list[str]:
@@ -76,50 +73,81 @@ def _keep_marks(record: ClassRecord, out: Path) -> list[str]:
     )
 
 
-def _retake_list(lines: Sequence[Line]) -> list[str]:
-    return [
-        f"{counted(len(lines), 'student')} cannot pass without a retake{':' if lines else '.'}",
-        *(
-            f"  {line.person.id} {line.person.name}".rstrip() + f": {', '.join(line.routes)}"
-            for line in lines
-        ),
-    ]
+class _Gradebook:
+    """Its rows, and what is said of them. A line is not kept, as it is many times their size."""
+
+    def __init__(self, rubric: Rubric) -> None:
+        self._rubric, self._passable = rubric, rubric.passable
+        # An attempt under an earlier rubric may have a section that the present one lacks.
+        self._sections = [*rubric.sections]
+        self.rows: list[list[Value]] = []
+        self.verdicts = Counter(dict.fromkeys(possible_verdicts(rubric), 0))
+        self.pending_sittings: set[int] = set()
+
+    @property
+    def header(self) -> list[str]:
+        passed = (f"{key}_passed" for key in self._passable)
+        header = [*_WHO_COLUMNS, *self._sections, "total", *passed, "verdict", "remediation"]
+        # With no verdict to say `pending`, `final` tells a part of a total from the whole.
+        return [*header, *_ATTEMPT_COLUMNS, *["final"] * (self._rubric.pass_mark is None)]
+
+    def add(self, line: Line) -> None:
+        for key in (key for key in line.sections if key not in self._sections):
+            for row in self.rows:
+                row.insert(len(_WHO_COLUMNS) + len(self._sections), None)
+            self._sections.append(key)
+        self.rows.append(self._row(line))
+        self.verdicts[line.verdict] += 1
+        if line.verdict == "pending" and len(line.attempts) > 1:
+            self.pending_sittings.add(line.sitting)
+
+    def _row(self, line: Line) -> list[Value]:
+        points = (*map(line.sections.get, self._sections), line.total)
+        return [
+            line.person.id,
+            line.person.name,
+            *[None if each is None else as_decimal(each) for each in points],
+            *[_YES_OR_NO[line.passed.get(key)] for key in self._passable],
+            line.stated_verdict or "",
+            "; ".join(line.routes),
+            len(line.attempts),
+            line.variant,
+            line.submitted_at,
+            line.late,
+            line.adjusted,
+            *[_YES_OR_NO[line.verdict != "pending"]] * (self._rubric.pass_mark is None),
+        ]
 
 
-def _write_own(record: ClassRecord, lines: Sequence[Line], out: Path) -> list[str]:
-    # An attempt under an earlier rubric may have a section that the present one lacks.
-    sections = [
-        *dict.fromkeys([*record.rubric().sections, *(k for n in lines for k in n.sections)])
-    ]
-    passable = record.rubric().passable
-    header = ["student", "name", *sections, "total", *(f"{key}_passed" for key in passable)]
-    header += ["verdict", "remediation", *_ATTEMPT_COLUMNS]
-    rows = [_row(line, sections, passable) for line in lines]
-    if record.rubric().pass_mark is None:
-        # With no verdict to say `pending`, this tells a part of a total from the whole.
-        header.append("final")
-        final = (str(line.verdict != "pending").lower() for line in lines)
-        rows = [[*row, cell] for row, cell in zip(rows, final, strict=True)]
-    said = []
-    if not holds_table(out, header, rows):
+def _write_own(record: ClassRecord, out: Path, *, retakes: bool) -> list[str]:
+    book, misleading, to_retake = _Gradebook(record.rubric()), MisleadingTotals(), []
+    for line in map(record.line, record.entries.students()):
+        if not retakes:
+            book.add(line)
+            misleading.note(line)
+        elif line.needs_a_retake:
+            book.add(line)
+            who = f"  {line.person.id} {line.person.name}".rstrip()
+            to_retake.append(f"{who}: {', '.join(line.routes)}")
+    said, students = [], counted(len(book.rows), "student")
+    if not holds_table(out, book.header, book.rows):
         said = _keep_marks(record, out)
-        write_table(out, header, rows)
-    verdicts = Counter(dict.fromkeys(possible_verdicts(record.rubric()), 0))
-    verdicts.update(line.verdict for line in lines)
-    counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts.items())
-    said.append(f"Wrote {out} with {counted(len(lines), 'student')}: {counts}.")
-    if verdicts["pending"]:
+        write_table(out, book.header, book.rows)
+    counts = ", ".join(f"{count} {verdict}" for verdict, count in book.verdicts.items())
+    said.append(f"Wrote {out} with {students}: {counts}.")
+    if book.verdicts["pending"]:
         said.append("A pending student's total holds only the points known so far.")
-    earlier = {n.sitting for n in lines if n.verdict == "pending" and len(n.attempts) > 1}
-    for sitting in sorted(earlier - {record.last_sitting}):
+    for sitting in sorted(book.pending_sittings - {record.last_sitting}):
         said.append(f"Some are pending for sitting {sitting}: see `mark DIR --sitting {sitting}`.")
-    fragile = [line.person.id for line in lines if _FRAGILE_ID.fullmatch(line.person.id)]
+    fragile = next(filter(_FRAGILE_ID.fullmatch, (str(row[0]) for row in book.rows)), None)
     if fragile and out.suffix.lower() == ".csv":
         said.append(
-            f"Excel shows an id such as {fragile[0]} as a number when it opens a CSV file. "
+            f"Excel shows an id such as {fragile} as a number when it opens a CSV file. "
             f"For Excel, write {out.with_suffix('.xlsx').name} instead."
         )
-    return said
+    if retakes:
+        said.append(f"{students} cannot pass without a retake{':' if to_retake else '.'}")
+    return [*said, *to_retake, *misleading.lines()]
 
 
 def _names(rubric: Rubric, column: str | None) -> list[str]:
@@ -143,15 +171,20 @@ def _targets(
 
 
 def _write_filled(
-    record: ClassRecord, lines: Sequence[Line], out: Path, file: LmsFile, targets: list[GradeCells]
+    record: ClassRecord, out: Path, file: LmsFile, targets: list[GradeCells]
 ) -> list[str]:
+    filling, misleading = Filling(record, file, targets), MisleadingTotals()
+    lacks_verdicts = record.rubric().pass_mark is None
+    for line in map(record.line, record.entries.students()):
+        filling.add(line)
+        misleading.note(line)
+        lacks_verdicts |= line.verdict == "final"
     for target in (target for target in targets if target.is_verdict):
-        if record.rubric().pass_mark is None or any(line.verdict == "final" for line in lines):
+        if lacks_verdicts:
             raise UserError(
                 f'"{target.column.header}" in {file.table.name} takes a verdict, not points. '
                 f"{NO_PASS_RULE} Or name a column of points."
             )
-    filling = Filling(record, lines, file, targets)
     write_changed(file.table, filling.changes, out, filling.part)
     headers = " and ".join(f'"{target.column.header}"' for target in targets)
     said = [
@@ -160,31 +193,10 @@ def _write_filled(
         f"for {len(filling.rows)} of {counted(len(file.students), 'student')}.",
         *filling.lines(),
     ]
-    misleading = totals_that_mislead(lines)
-    if misleading and not any(t.is_verdict or t.column.comment is not None for t in targets):
-        misleading.append(
+    said += (warnings := misleading.lines())
+    if warnings and not any(t.is_verdict or t.column.comment is not None for t in targets):
+        said.append(
             "The file does not say so. --verdict-column NAME gives a column the verdict: another, "
             "or this one if the LMS shows it as complete or incomplete."
         )
-    return said + misleading
-
-
-def _row(line: Line, sections: Sequence[str], passable: Sequence[str]) -> list[Value]:
-    return [
-        line.person.id,
-        line.person.name,
-        *(_points(line.sections.get(key)) for key in sections),
-        _points(line.total),
-        *(str(line.passed.get(key, "")).lower() for key in passable),
-        line.stated_verdict or "",
-        "; ".join(line.routes),
-        len(line.attempts),
-        line.variant,
-        line.submitted_at,
-        line.late,
-        line.adjusted,
-    ]
-
-
-def _points(points: Fraction | None) -> Value:
-    return None if points is None else as_decimal(points)
+    return said

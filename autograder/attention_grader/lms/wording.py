@@ -1,6 +1,5 @@
 """Students and points as the files and messages for an LMS show them."""
 
-from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -11,6 +10,10 @@ from attention_grader.text import figure, headed
 
 # As many as the most exact LMS stores.
 _PLACES = 5
+_DESPITE_TOTAL = {
+    "fail": "Not passed, though the total reaches the pass mark",
+    "pass": "Passed, though the total is under the pass mark",
+}
 
 
 @lru_cache(1024)
@@ -19,18 +22,20 @@ def as_decimal(points: Fraction) -> Decimal:
     return Decimal(rounded.numerator) / rounded.denominator
 
 
-def totals_that_mislead(lines: Sequence[Line]) -> list[str]:
+class MisleadingTotals:
     """An LMS knows only points, so it would show these students on the wrong side of the mark."""
-    headings = {
-        "fail": "Not passed, though the total reaches the pass mark",
-        "pass": "Passed, though the total is under the pass mark",
-    }
-    said = []
-    for verdict, heading in headings.items():
-        if own := [line for line in lines if line.despite_total and line.verdict == verdict]:
-            entries = [f"{label(n.person)}: {figure(n.total)}, {n.despite_total}" for n in own]
-            said += headed(heading, entries)
-    return said
+
+    def __init__(self) -> None:
+        self._entries: dict[str, list[str]] = {verdict: [] for verdict in _DESPITE_TOTAL}
+
+    def note(self, line: Line) -> None:
+        if line.despite_total:
+            entry = f"{label(line.person)}: {figure(line.total)}, {line.despite_total}"
+            self._entries[line.verdict].append(entry)
+
+    def lines(self) -> list[str]:
+        lists = (headed(_DESPITE_TOTAL[key], own) for key, own in self._entries.items() if own)
+        return [line for own in lists for line in own]
 
 
 def label(person: Person) -> str:

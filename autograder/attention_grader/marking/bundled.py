@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import msgspec
-from msgspec import Struct, structs
+from msgspec import Raw, Struct, structs
 
 from attention_grader.classroom.keys import hashed_key, own_keys, submission_keys
 from attention_grader.intake.models import Person
@@ -13,6 +13,7 @@ from attention_grader.marking import format_1
 from attention_grader.marking.wording import MESSAGES
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.facts import Change, SittingFacts, Work
+from attention_grader.scoring.findings import TestResult
 from attention_grader.scoring.marks import Marks
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.standing import Standing, standing
@@ -20,7 +21,7 @@ from attention_grader.scoring.stored import stored_format
 from attention_grader.text import Text
 
 MARKS_FILE = "marks.json"
-MARKS_FORMAT = 2
+MARKS_FORMAT = 3
 
 
 class BundledRow(Struct, frozen=True, omit_defaults=True):
@@ -33,6 +34,9 @@ class BundledRow(Struct, frozen=True, omit_defaults=True):
     # From a record: the hashes of their emails, and their `SittingFacts` as compressed JSON.
     emails: list[str] = []
     sittings: bytes = b""
+    # For each work in `sittings`, its tests' places in `BundledMarks.tests`. Before format 3, the
+    # works held their tests themselves.
+    tests: list[list[int]] = []
 
 
 class BundledMarks(Struct, frozen=True):
@@ -43,6 +47,8 @@ class BundledMarks(Struct, frozen=True):
     # From a record: its number for the zip's sitting, and the rubrics that its facts refer to.
     sitting: int = 0
     rubrics: dict[str, Rubric] = {}
+    # Each `TestResult` once, since most of one student's are another's too.
+    tests: list[Raw] = []
 
 
 def read_bundled(content: bytes) -> BundledMarks:
@@ -62,7 +68,7 @@ def submitters_standing(
     rubrics = bundled.rubrics | {here.rubric: rubric}
 
     def standing_with(rows: list[BundledRow]) -> tuple[Standing, Attempt]:
-        own = standing(_sittings(rows, here), rubrics, including=here.sitting)
+        own = standing(_sittings(rows, here, bundled.tests), rubrics, including=here.sitting)
         return own, next(each for each in own.attempts if each.sitting == here.sitting)
 
     def held_back(why: Text) -> tuple[Standing, Attempt]:
@@ -128,11 +134,10 @@ def _disagree(rows: list[BundledRow]) -> bool:
     )
 
 
-def _sittings(rows: list[BundledRow], here: SittingFacts) -> list[SittingFacts]:
+def _sittings(rows: list[BundledRow], here: SittingFacts, tests: list[Raw]) -> list[SittingFacts]:
     if not (rows and rows[0].sittings):
         return [structs.replace(here, changes=tuple(c for row in rows for c in row.changes))]
-    known = msgspec.json.decode(zlib.decompress(rows[0].sittings), type=list[SittingFacts])
-    by_number = {facts.sitting: facts for facts in known}
+    by_number = {facts.sitting: facts for facts in _unpacked(rows[0], tests)}
     recorded = by_number.get(here.sitting, structs.replace(here, works=()))
     works = _merged(recorded, here.works)
     by_number[here.sitting] = structs.replace(
@@ -143,6 +148,18 @@ def _sittings(rows: list[BundledRow], here: SittingFacts) -> list[SittingFacts]:
         assigned=here.assigned,
     )
     return [by_number[number] for number in sorted(by_number)]
+
+
+def _unpacked(row: BundledRow, tests: list[Raw]) -> list[SittingFacts]:
+    places = iter(row.tests)
+
+    def with_tests(work: Work) -> Work:
+        own = (msgspec.json.decode(tests[at], type=TestResult) for at in next(places, ()))
+        findings = structs.replace(work.findings, tests=(*work.findings.tests, *own))
+        return structs.replace(work, findings=findings)
+
+    known = msgspec.json.decode(zlib.decompress(row.sittings), type=list[SittingFacts])
+    return [structs.replace(each, works=tuple(map(with_tests, each.works))) for each in known]
 
 
 def _merged(facts: SittingFacts, here: Sequence[Work]) -> tuple[Work, ...]:

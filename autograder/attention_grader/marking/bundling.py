@@ -5,19 +5,21 @@ from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
 
+from msgspec import Raw
 from msgspec.structs import replace
 
 from attention_grader.classroom.keys import hashed_key, own_keys, submission_keys
 from attention_grader.classroom.record import ClassRecord
 from attention_grader.errors import UserError
-from attention_grader.marking.bundled import BundledMarks, BundledRow
+from attention_grader.marking.bundled import MARKS_FORMAT, BundledMarks, BundledRow
 from attention_grader.marking.outline import Marked, instructions, outlined_questions
 from attention_grader.marking.reading import read_sheets
 from attention_grader.marking.rows import Reading, Row
+from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.facts import Change, SittingFacts, Work
-from attention_grader.scoring.findings import Findings
+from attention_grader.scoring.findings import Findings, TestResult
 from attention_grader.scoring.rubric import Rubric
-from attention_grader.scoring.stored import encode_stored
+from attention_grader.scoring.stored import digest, encode_stored
 from attention_grader.tables.cells import quoted
 from attention_grader.text import counted, numbered
 
@@ -58,7 +60,9 @@ def bundle_sheet(
 
 def bundle_record(record: ClassRecord, sitting: int) -> tuple[BundledMarks, list[str]]:
     rows, listed, used, unnamed = [], [], set(), []
-    groups: dict[str, dict[str, object]] = defaultdict(dict)
+    # By upload: its students, each with a digest of their marks and adjustments.
+    groups: dict[str, dict[str, str]] = defaultdict(dict)
+    places: dict[TestResult, int] = {}
     for student in record.entries.students():
         sittings = record.sittings(student)
         aliases = record.entries.aliases(student)
@@ -66,17 +70,22 @@ def bundle_record(record: ClassRecord, sitting: int) -> tuple[BundledMarks, list
         keys = [key for one in aliases for key in (student, *own_keys(one), *submission_keys(one))]
         emails = [hashed_key(alias.email) for alias in aliases if alias.email]
         packed = zlib.compress(encode_stored([*map(_without_names, sittings)]))
-        rows.append(BundledRow([*dict.fromkeys(map(hashed_key, keys))], [], emails, packed))
+        tests = [
+            [places.setdefault(test, len(places)) for test in work.findings.tests]
+            for facts in sittings
+            for work in facts.works
+        ]
+        rows.append(BundledRow([*dict.fromkeys(map(hashed_key, keys))], [], emails, packed, tests))
         for facts in sittings:
             used |= {facts.rubric, *(each.rubric for each in facts.works)}
             used |= {each.rubric for each in facts.adjustments}
         if attempt := record.standing(student).in_sitting(sitting):
-            there = frozenset(attempt.marked_on_gradescope)
+            there = attempt.marked_on_gradescope
             listed.append(Marked(student, tuple(attempt.marks.credits), there))
             if not any(one.email or one.student_id or not one.lms_ids for one in aliases):
                 unnamed.append(student)
             if attempt.work and attempt.work.origin:
-                groups[attempt.work.origin][student] = (attempt.marks.credits, attempt.terms)
+                groups[attempt.work.origin][student] = _digest_of_marks(attempt)
     if not listed:
         raise UserError(
             f"{record.store.path.parent} holds nobody's attempt in sitting {sitting}. Grade the "
@@ -98,10 +107,17 @@ def bundle_record(record: ClassRecord, sitting: int) -> tuple[BundledMarks, list
         f"{', '.join(members)} share one result on Gradescope, but their marks or adjustments "
         "differ, so it stays pending there. Give them their grades from the gradebook."
         for members in groups.values()
-        if any(own != next(iter(members.values())) for own in members.values())
+        if len(set(members.values())) > 1
     ]
-    bundled = BundledMarks(outlined=outlined, rows=rows, sitting=sitting, rubrics=rubrics)
+    shared = [Raw(encode_stored(test)) for test in places]
+    bundled = BundledMarks(MARKS_FORMAT, outlined, rows, sitting, rubrics, shared)
     return bundled, lines + instructions(listed, outlined, rubric)
+
+
+def _digest_of_marks(attempt: Attempt) -> str:
+    terms = attempt.terms
+    parts = sorted(attempt.marks.credits.items()), sorted(terms.adjusted.items())
+    return digest(repr((*parts, terms.penalty, terms.cap)).encode())
 
 
 def _without_names(facts: SittingFacts) -> SittingFacts:
@@ -121,10 +137,10 @@ def _without_names(facts: SittingFacts) -> SittingFacts:
 
 
 def _without_text(work: Work) -> Work:
-    """File names, answers and printed output may name their author, and decide no points."""
+    """File names, answers and printed output may name their author. Tests are kept apart."""
     found = work.findings
     written = dict.fromkeys(found.written, "…")
-    bare = Findings(found.status, found.language, found.variant, tests=found.tests, written=written)
+    bare = Findings(found.status, found.language, found.variant, written=written)
     return replace(work, findings=bare, origin="")
 
 

@@ -127,7 +127,7 @@ class GradescopeExport:
                 names,
                 marks,
                 comments,
-                from_gradescope=frozenset(marks),
+                from_gradescope=tuple(marks),
                 marker=self._cell(index, "grader"),
                 person=Person("", full_name.strip(), sid if sid in names else "", email),
             )

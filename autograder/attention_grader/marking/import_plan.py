@@ -1,6 +1,7 @@
 """Whose rows the sheets hold, and what importing them would change. Nothing is written here."""
 
 from collections import defaultdict
+from functools import cached_property
 
 from attention_grader.classroom.adjusting import decisions
 from attention_grader.classroom.facts import Added, AnyFact, Identified
@@ -35,11 +36,6 @@ class ImportPlan:
         self.add_students = add_students
         self.directory = record.directory()
         self.newcomers: dict[str, Person] = {}
-        # Whom a fingerprint names, by the hash of an id that they have had.
-        self.owners: dict[str, set[str]] = defaultdict(set)
-        for student, aliases in self.directory.aliases.items():
-            for key in (key for alias in aliases for key in own_keys(alias)):
-                self.owners[hashed_key(key)].add(student)
         # By student and sitting, then by table.
         self.rows: dict[tuple[str, int], dict[str, Row]] = defaultdict(dict)
         for row in reading.rows:
@@ -48,6 +44,15 @@ class ImportPlan:
                     self._assign(row, student)
             except UserError as error:
                 reading.problems.append(f"{row.place}: {error}")
+
+    @cached_property
+    def _owners(self) -> dict[str, list[str]]:
+        """Whom a fingerprint names, by the hash of an id that they have had."""
+        owners, entries = defaultdict(list), self.record.entries
+        for student in entries.students():
+            for key in {key for alias in entries.aliases(student) for key in own_keys(alias)}:
+                owners[hashed_key(key)].append(student)
+        return owners
 
     def facts(self, marker: str, *, overwrite: bool = False) -> list[AnyFact]:
         facts: list[AnyFact] = [
@@ -140,7 +145,7 @@ class ImportPlan:
     def _assign(self, row: Row, student: str) -> None:
         # The first key is the id that the row was exported under.
         owners = (
-            self.owners.get(row.snapshot.keys[0]) if row.snapshot and row.snapshot.keys else None
+            self._owners.get(row.snapshot.keys[0]) if row.snapshot and row.snapshot.keys else None
         )
         if owners and student not in owners:
             raise UserError(row.misplaced(min(owners)))

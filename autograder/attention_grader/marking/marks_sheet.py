@@ -171,7 +171,7 @@ class MarksSheet:
             marks,
             comments,
             snapshot,
-            frozenset(snapshot.from_gradescope if snapshot else ()),
+            snapshot.from_gradescope if snapshot else (),
             self.marker or "",
         )
         self.reading.add(row)

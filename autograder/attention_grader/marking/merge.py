@@ -137,12 +137,12 @@ class Merge:
         return f"{row.place}: {question} of {self.student}"
 
     def _signature(self, row: Row) -> str:
-        return f"{row.marker or self.marker} ({_file_name(row.table)})"
+        return _signature(row.marker or self.marker, row.table)
 
 
 @cache
-def _file_name(table: str) -> str:
-    return shown(PurePath(table).name)
+def _signature(marker: str, table: str) -> str:
+    return f"{marker} ({shown(PurePath(table).name)})"
 
 
 def _had_seen(row: Row, mark: Change) -> bool:

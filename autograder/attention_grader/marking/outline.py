@@ -16,7 +16,7 @@ class Marked(NamedTuple):
 
     who: str
     questions: Sequence[str]
-    from_gradescope: frozenset[str]
+    from_gradescope: Collection[str]
 
 
 class _Assignment(Struct):

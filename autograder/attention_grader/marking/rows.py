@@ -1,6 +1,9 @@
 """What any sheet says about one student, and the list of what is wrong with the sheets."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from attention_grader import limits
 from attention_grader.classroom.keys import SUBMISSION_PREFIX
@@ -10,8 +13,7 @@ from attention_grader.marking.snapshot import Snapshot
 from attention_grader.tables.cells import Table, quoted
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(Struct, frozen=True):
     table: str
     # Counted from 1, as a spreadsheet shows it.
     number: int
@@ -22,7 +24,7 @@ class Row:
     comments: dict[str, str]
     snapshot: Snapshot | None = None
     # Questions whose mark was given on Gradescope.
-    from_gradescope: frozenset[str] = frozenset()
+    from_gradescope: Collection[str] = ()
     marker: str = ""
     # Where the row has a name, student id and email in columns of their own.
     person: Person | None = None

@@ -85,8 +85,11 @@ def import_sheets(
             facts = plan.facts(marker or login_name(), overwrite=overwrite)
             reading.refuse_if_wrong("Nothing was imported.")
             record.add(*facts)
+        lines = [*reading.notes, _summary(facts)]
+        # Writing the files then uses the memory that these took.
+        del reading, plan, facts
         folder.publish()
-    return [*reading.notes, _summary(facts)]
+    return lines
 
 
 def read_for(

@@ -14,6 +14,10 @@ Value = str | int | float | Decimal | None
 # New values by (row, column), both counted from 0.
 Changes = dict[tuple[int, int], Value]
 
+# The number format with which a spreadsheet keeps what is typed as text.
+TEXT_FORMAT = "@"
+
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?")
 _INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 
@@ -109,6 +113,13 @@ def as_text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return format(value, "f") if isinstance(value, Decimal) else str(value)
+
+
+def fit_for_xml(text: str) -> str:
+    """Without the characters that a workbook cannot hold."""
+    if text.isprintable():
+        return text
+    return _NOT_IN_XML.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def column_key(heading: str) -> str:

@@ -1,6 +1,6 @@
 """Reading and writing tables. What a file is goes by its content, never by its name.
 
-`workbook` is imported only where it is used, since openpyxl takes a tenth of a second.
+The modules for workbooks are imported only where they are used, since their libraries are slow to.
 """
 
 import io
@@ -40,9 +40,9 @@ def write_table(path: Path, header: Sequence[Value], rows: Iterable[Sequence[Val
     if suffix not in (".csv", ".xlsx"):
         raise UserError(f"Cannot write a table to {path}. End its name in .csv or .xlsx.")
     if suffix == ".xlsx":
-        from attention_grader.tables import workbook
+        from attention_grader.tables import new_workbook
 
-        write_file(path, workbook.write([header, *rows]))
+        write_file(path, new_workbook.write([header, *rows]))
     else:
         write_file(path, delimited.write([header, *rows]))
 

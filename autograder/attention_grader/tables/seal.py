@@ -1,30 +1,35 @@
 """Telling without parsing it that a workbook of ours still holds these rows and nothing else.
 
-Its identifier, a document property, is a digest of the rows and of the checksum of every other part
-of the file. It stops fitting as soon as any program saves a change.
+A document property holds a digest of the rows and of the checksum of every other part of the
+file. It stops fitting as soon as any program saves a change.
 """
 
 import hashlib
 import io
+import shutil
 import zipfile
 import zlib
 from collections.abc import Sequence
 
 from attention_grader.tables.cells import Value
 
-# The identifier that `sealed` replaces.
+# The property's value that `sealed` replaces.
 UNSEALED = "unsealed"
-_PROPERTIES = "docProps/core.xml"
+_PROPERTIES = "docProps/custom.xml"
 
 
 def sealed(content: bytes, rows: Sequence[Sequence[Value]]) -> bytes:
     copy = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(content)) as book, zipfile.ZipFile(copy, "w") as target:
-        for part in book.infolist():
-            data = book.read(part)
-            if part.filename == _PROPERTIES:
-                data = data.replace(UNSEALED.encode(), _seal(book, rows))
-            target.writestr(part.filename, data, zipfile.ZIP_DEFLATED)
+    with (
+        zipfile.ZipFile(io.BytesIO(content)) as book,
+        zipfile.ZipFile(copy, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as target,
+    ):
+        for name in book.namelist():
+            with book.open(name) as part, target.open(name, "w") as own:
+                if name == _PROPERTIES:
+                    own.write(part.read().replace(UNSEALED.encode(), _seal(book, rows)))
+                else:
+                    shutil.copyfileobj(part, own)
     return copy.getvalue()
 
 
@@ -38,4 +43,7 @@ def is_sealed(content: bytes, rows: Sequence[Sequence[Value]]) -> bool:
 
 def _seal(book: zipfile.ZipFile, rows: Sequence[Sequence[Value]]) -> bytes:
     parts = [(each.filename, each.CRC) for each in book.infolist() if each.filename != _PROPERTIES]
-    return hashlib.sha256(ascii((parts, rows)).encode()).hexdigest().encode()
+    seal = hashlib.sha256(ascii(parts).encode())
+    for row in rows:
+        seal.update(ascii(row).encode())
+    return seal.hexdigest().encode()

@@ -1,4 +1,4 @@
-"""xlsx files, as Excel, WPS and Google Sheets save them."""
+"""Reading and changing xlsx files, as Excel, WPS and Google Sheets save them."""
 
 import io
 import re
@@ -10,21 +10,25 @@ from typing import Any
 
 import openpyxl
 from openpyxl.cell.cell import MergedCell
-from openpyxl.styles import Font
-from openpyxl.utils import get_column_letter
 
 from attention_grader.errors import UserError
-from attention_grader.tables.cells import Changes, Table, Value, as_text, used_rows
-from attention_grader.tables.seal import UNSEALED, sealed
+from attention_grader.tables.cells import (
+    TEXT_FORMAT,
+    Changes,
+    Table,
+    Value,
+    as_text,
+    fit_for_xml,
+    used_rows,
+)
 
-COLUMN_WIDTH_RANGE = (9, 48)
-TEXT_FORMAT = "@"
 UNCALCULATED = "=(a formula never calculated)"
 
 # Only those that state their place, since the place of any other follows from its neighbours.
 _BLANK_CELL = re.compile(rb'<c r="[^<>]*/>(?=<c r="|</row>)')
 _BLANK_ROW = re.compile(rb'<row r="[^<>]*(?:/>|></row>)(?=<row r="|</sheetData>)')
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# openpyxl undoes this escape among the shared strings, but not inside a worksheet.
+_UNDERSCORE = b"_x005F_"
 _CHUNK_BYTES = 1 << 20
 
 
@@ -47,29 +51,6 @@ def read(filename: str, content: bytes) -> list[Table]:
     ]
 
 
-def write(rows: Sequence[Sequence[Value]]) -> bytes:
-    """A workbook whose first row is a bold, frozen header."""
-    book = openpyxl.Workbook()
-    sheet = book.worksheets[0]
-    widths: dict[int, int] = {}
-    for row, values in enumerate(rows, 1):
-        for column, value in enumerate(values, 1):
-            put(sheet.cell(row, column), value)
-            width = shown_width(as_text(value)) + 2
-            widths[column] = max(width, widths.get(column, COLUMN_WIDTH_RANGE[0]))
-    for column, width in widths.items():
-        sheet.column_dimensions[get_column_letter(column)].width = min(width, COLUMN_WIDTH_RANGE[1])
-        sheet.cell(1, column).font = Font(bold=True)
-    sheet.freeze_panes = "B2"
-    book.properties.identifier = UNSEALED
-    return sealed(saved(book), rows)
-
-
-def shown_width(text: str) -> int:
-    """A Chinese character is two columns wide, as it is two bytes long in GB18030."""
-    return len(text) if text.isascii() else len(text.encode("gb18030", errors="replace"))
-
-
 def change(table: Table, worksheet: str, changes: Changes) -> bytes:
     """The table's workbook with only these cells rewritten."""
     with _opened(table.filename, table.content) as book:
@@ -77,8 +58,9 @@ def change(table: Table, worksheet: str, changes: Changes) -> bytes:
             cell: Any = book[worksheet].cell(row + 1, column + 1)
             if isinstance(cell, MergedCell):
                 raise UserError(f"{table.name}: {cell.coordinate} is in a merged cell. Unmerge it.")
-            put(cell, value)
-        return saved(book)
+            _put(cell, value)
+        book.save(content := io.BytesIO())
+        return content.getvalue()
 
 
 def _without_blanks(content: bytes) -> bytes:
@@ -94,6 +76,7 @@ def _without_blanks(content: bytes) -> bytes:
                 while chunk := member.read(_CHUNK_BYTES):
                     if name.startswith("xl/worksheets/"):
                         chunk = _BLANK_ROW.sub(b"", _BLANK_CELL.sub(b"", chunk))
+                        chunk = chunk.replace(_UNDERSCORE, b"_")
                     copy.write(chunk)
     return lean.getvalue()
 
@@ -141,17 +124,11 @@ def _put_results(rows: list[list[str]], results: Any) -> None:
                 row[column] = as_text(cell.value).strip()
 
 
-def put(cell: Any, value: Value) -> None:
+def _put(cell: Any, value: Value) -> None:
     if isinstance(value, str):
-        cell.value = _NOT_IN_XML.sub("", value)
+        cell.value = fit_for_xml(value)
         # Or openpyxl stores text that starts with = as a formula.
         cell.data_type = "s"
         cell.number_format = TEXT_FORMAT
     else:
         cell.value = value
-
-
-def saved(book: openpyxl.Workbook) -> bytes:
-    content = io.BytesIO()
-    book.save(content)
-    return content.getvalue()

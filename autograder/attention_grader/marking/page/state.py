@@ -10,6 +10,7 @@ import msgspec
 
 from attention_grader.classroom.adjusting import Request, adjust, decisions
 from attention_grader.classroom.facts import Added
+from attention_grader.classroom.store import pack, unpack
 from attention_grader.errors import UserError
 from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.feedback.student_files import StudentFiles
@@ -47,8 +48,8 @@ class MarkingState:
         self._markup = Markup()
         self._lock = threading.RLock()
         self._publishing = threading.Lock()
-        # Each student's view as JSON, the order in which these changed, and what they show.
-        self._views: dict[str, msgspec.Raw] = {}
+        # Each student's view as packed JSON, the order in which these changed, and what they show.
+        self._views: dict[str, bytes] = {}
         self._feed: list[str] = []
         self._revisions: dict[str, int] = {}
         self._rubric_key = ""
@@ -70,7 +71,7 @@ class MarkingState:
         with self._lock:
             changed = self._feed[since : since + FEED_SLICE]
             return {
-                "students": {student: self._views.get(student) for student in changed},
+                "students": {student: self._view(student) for student in changed},
                 "next": since + len(changed),
                 "more": since + len(changed) < len(self._feed),
                 "rubricVersion": self.rubric_view["version"],
@@ -198,13 +199,16 @@ class MarkingState:
                 entries.person(entry), former, *self._attempt(entry), rubric, self._markup
             )
             shown["handedIn"] = entries.has_submitted(entry)
-            view = msgspec.Raw(msgspec.json.encode(shown))
+            view = pack(shown).data
         if self._views.get(entry) != view:
             self._feed.append(entry)
             if view:
                 self._views[entry] = view
             else:
                 del self._views[entry]
+
+    def _view(self, student: str) -> msgspec.Raw | None:
+        return msgspec.Raw(unpack(self._views[student])) if student in self._views else None
 
     def _is_listed(self, student: str) -> bool:
         if self._sitting is None:
@@ -223,7 +227,7 @@ class MarkingState:
         self._show(student)
         if student not in self._views:
             raise UserError(f"{student} has no attempt in sitting {self._sitting}.")
-        return {"student": self._views[student], "next": len(self._feed)}
+        return {"student": self._view(student), "next": len(self._feed)}
 
     def _student(self, entry: str) -> str:
         """The page may still use an id that has since been joined with another."""
