@@ -56,7 +56,9 @@ def warm_up() -> None:
     ):
         notebook.run({1: _CELL})
         for _ in range(_CALLS):
-            packer.pack([notebook.namespace["table"], notebook.origin("work")])
+            packer.pack(
+                [(notebook.namespace[name], notebook.origin(name)) for name in notebook.watched]
+            )
             invoke(notebook, "work", [Call((np.eye(2),))], packer.pack, True, {}, USUAL)
             invoke(notebook, "check", [Call((_over_the_wire,))], packer.pack, False, {}, _CHECKING)
 
