@@ -53,6 +53,16 @@ def median_seconds(
     return statistics.median(times[1:])
 
 
+def _largest_worker(command: psutil.Process) -> int:
+    """The first child is the zygote, whose copies the workers use."""
+    if not (children := sorted(command.children(), key=lambda child: child.create_time())):
+        return 0
+    zygote, *workers = children
+    sandboxes = ([copy, *copy.children()] for copy in zygote.children())
+    judge = max((worker.memory_info().rss for worker in workers), default=0)
+    return judge + max((sum(p.memory_info().rss for p in each) for each in sandboxes), default=0)
+
+
 def seconds_and_megabytes(*command: object) -> tuple[float, float]:
     """The memory is the peak resident size of one worker with its zygote and sandbox."""
     start = time.perf_counter()
@@ -60,9 +70,7 @@ def seconds_and_megabytes(*command: object) -> tuple[float, float]:
     peak = 0
     while process.poll() is None:
         with contextlib.suppress(psutil.Error):
-            for worker in process.children():
-                family = (worker, *worker.children(recursive=True))
-                peak = max(peak, sum(member.memory_info().rss for member in family))
+            peak = max(peak, _largest_worker(process))
         with contextlib.suppress(psutil.TimeoutExpired):
             if process.wait(_SAMPLE_S):
                 sys.exit(f"{command} failed")
