@@ -12,9 +12,9 @@ from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.grading.bundle import read_bundle
 from attention_grader.grading.carried import identify
 from attention_grader.grading.engine import Engine, exam_of
-from attention_grader.grading.recording import record_upload
+from attention_grader.grading.local.recording import record_upload
+from attention_grader.grading.local.tasks import TaskResult
 from attention_grader.grading.sittings import admit
-from attention_grader.grading.tasks import TaskResult
 from attention_grader.intake.collect import single
 from attention_grader.intake.read import read
 from attention_grader.judging.judge import Judge

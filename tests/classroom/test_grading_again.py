@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from attention_grader.grading.grader import TaskGrader
+from attention_grader.grading.local.worker import Worker
 from tests.submitting import snapshot
 
 
@@ -28,7 +28,7 @@ def test_an_unchanged_download_is_not_read_and_gives_the_same_words(
     kinds = {"ada.ipynb": "right", "bo.ipynb": "overflows", "cy.ipynb": "unreadable"}
     words = instructor.grading(packed(instructor.download(kinds)))
     printed, before = instructor.run(*words), snapshot(instructor.results)
-    monkeypatch.setattr(TaskGrader, "upload", None)
+    monkeypatch.setattr(Worker, "upload", None)
     assert instructor.run(*words) == printed
     assert snapshot(instructor.results) == before
 

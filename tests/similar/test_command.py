@@ -59,7 +59,7 @@ def test_a_wrong_call_names_its_cause(tmp_path, out, cause):
 
 
 def test_no_other_command_imports_its_libraries():
-    others = "cli", "grading.command", "grading.gradescope", "compiling.dist", "report.page"
+    others = "cli", "grading.local.command", "grading.gradescope", "compiling.dist", "report.page"
     imports = "".join(f"import attention_grader.{name}; " for name in others)
     loaded = run(sys.executable, "-c", f"{imports}import sys; print(*sys.modules)").stdout.split()
     assert "numpy" in loaded and not {"scipy", "rapidfuzz", "pypinyin", "spellchecker"} & {*loaded}

@@ -36,7 +36,7 @@ def run_dist(arguments: argparse.Namespace) -> Iterable[str]:
     if changes_papers or not arguments.marks:
         from attention_grader.compiling.dist import BuildOptions, build
         from attention_grader.compiling.instructions import instructions
-        from attention_grader.grading.command import roster_in
+        from attention_grader.grading.local.command import roster_in
 
         roster = roster_in(arguments.roster, arguments.encoding)
         options = BuildOptions(roster, arguments.redraw, arguments.new_secret, arguments.no_marks)
@@ -54,7 +54,7 @@ def run_grade(arguments: argparse.Namespace) -> Iterable[str]:
 
     # Started first, so that its imports run beside ours.
     zygote = ZygoteProcess()
-    from attention_grader.grading.command import GradeRequest, grade
+    from attention_grader.grading.local.command import GradeRequest, grade
 
     gc.freeze()
     request = GradeRequest(

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.course_files import Origin
-from attention_grader.grading.forking import Forks, import_for_all
 from attention_grader.grading.notes import run_notes, say, was_stopped
+from attention_grader.grading.otter_tests.forking import Forks, import_for_all
 from attention_grader.grading.otter_tests.running import HandedOver, OtterTests
 from attention_grader.grading.questions import Questions
 from attention_grader.grading.rebuilds import Rebuilds

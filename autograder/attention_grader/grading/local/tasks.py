@@ -30,7 +30,7 @@ class TaskResult:
     was_carried: bool = False
     # Earlier submissions on Gradescope, with their times.
     earlier: list[tuple[datetime, "TaskResult"]] = field(default_factory=list)
-    # Of an upload that was read: its key from `seen.with_key`, and its variant.
+    # Of an upload that was read: its key from `known_uploads.with_key`, and its variant.
     key: str = ""
     variant: int | None = None
 

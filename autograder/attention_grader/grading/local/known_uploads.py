@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from attention_grader import limits
 from attention_grader.classroom.cache import Cache
 from attention_grader.grading.carried import Identity
-from attention_grader.grading.tasks import Setting, TaskResult
+from attention_grader.grading.local.tasks import Setting, TaskResult
 from attention_grader.intake.storage import copy_in_memory
 from attention_grader.intake.upload import Submission
 from attention_grader.scoring.stored import digest, encode_stored
@@ -43,7 +43,7 @@ def with_key(submission: Submission, setting: Setting) -> tuple[Submission, str]
     return replace(submission, files=tuple(file for file, _ in copies)), key
 
 
-class SeenUploads:
+class KnownUploads:
     def __init__(self, cache: Cache, setting: Setting) -> None:
         self._cache, self._setting = cache, setting
 

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from attention_grader.classroom.record import ClassRecord
 from attention_grader.errors import ConfinementError, UserError
 from attention_grader.feedback.folder import ResultsFolder
-from attention_grader.grading.batch import Batch, Options
 from attention_grader.grading.bundle import read_bundle
-from attention_grader.grading.console import say, show_table, totals
-from attention_grader.grading.summary import summarise
+from attention_grader.grading.local.batch import Batch, Options
+from attention_grader.grading.local.console import say, show_table, totals
+from attention_grader.grading.local.summary import summarise
 from attention_grader.intake.collect import Collection, collect, single
 from attention_grader.intake.models import Person, Source
 from attention_grader.sandbox.launch import ZygoteProcess

@@ -12,15 +12,15 @@ from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.carried import Identity, identify, unsealed
 from attention_grader.grading.course_files import kept_in
 from attention_grader.grading.engine import Engine, fault, notebook_or_findings
-from attention_grader.grading.seen import with_key
-from attention_grader.grading.tasks import Setting, TaskResult, findings_alone
+from attention_grader.grading.local.known_uploads import with_key
+from attention_grader.grading.local.tasks import Setting, TaskResult, findings_alone
 from attention_grader.intake.models import Notebook, Papers
 from attention_grader.intake.upload import Submission
 from attention_grader.sandbox.launch import ZygoteProcess
 from attention_grader.scoring.findings import Findings
 
 
-class TaskGrader(contextlib.ExitStack):
+class Worker(contextlib.ExitStack):
     """Starts a sandbox only for the first notebook that needs one, from a copy of `zygote`."""
 
     def __init__(self, setting: Setting, zygote: ZygoteProcess) -> None:

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from attention_grader.grading.summary import Summary
+from attention_grader.grading.local.summary import Summary
 from attention_grader.scoring.score import known_sum
 from attention_grader.text import for_terminal
 

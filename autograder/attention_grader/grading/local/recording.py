@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from attention_grader.classroom.facts import Identified, Submitted
 from attention_grader.classroom.record import ClassRecord, login_name
-from attention_grader.grading.tasks import TaskResult
+from attention_grader.grading.local.tasks import TaskResult
 from attention_grader.intake.models import Person
 from attention_grader.intake.upload import Submission
 from attention_grader.scoring.facts import Work

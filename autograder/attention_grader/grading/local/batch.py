@@ -16,17 +16,17 @@ from attention_grader.errors import ConfinementError
 from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.course_files import keep
-from attention_grader.grading.progress_bar import track
-from attention_grader.grading.recording import record_findings, record_upload
-from attention_grader.grading.seen import SeenUploads
+from attention_grader.grading.local.known_uploads import KnownUploads
+from attention_grader.grading.local.progress_bar import track
+from attention_grader.grading.local.recording import record_findings, record_upload
+from attention_grader.grading.local.tasks import Setting, TaskResult, findings_alone
 from attention_grader.grading.sittings import admit, builds_with, place
-from attention_grader.grading.tasks import Setting, TaskResult, findings_alone
 from attention_grader.intake.models import Person
 from attention_grader.intake.upload import Submission
 from attention_grader.sandbox.launch import ZygoteProcess
 
 if TYPE_CHECKING:
-    from attention_grader.grading.grader import TaskGrader
+    from attention_grader.grading.local.worker import Worker
 
 # A commit waits for the disk. After one, results are gathered for so many times as long as it took.
 _GATHERING = 4
@@ -95,7 +95,7 @@ class Batch:
             placement.is_unseen,
             {bundle.needs.files: options.autograder} if options.autograder else {},
         )
-        self._seen = SeenUploads(self._record.cache, self._setting)
+        self._known = KnownUploads(self._record.cache, self._setting)
         arrivals = Arrivals(self._record.entries, submissions, as_named=bool(options.given_at))
         self._uploads = [
             Upload(submission, {person.id: person for person in people})
@@ -132,15 +132,15 @@ class Batch:
         tasks = []
         seen: list[tuple[Upload, TaskResult]] = []
         for own in by_student.values():
-            known = [self._seen.result(each.submission, list(each.people)) for each in own]
+            known = [self._known.result(each.submission, list(each.people)) for each in own]
             if all(known):
                 seen += zip(own, filter(None, known), strict=True)
             else:
                 tasks.append(own)
         self._take(seen)
 
-        def do(grader: "TaskGrader", task: int) -> list[TaskResult]:
-            return [grader.upload(each.submission, list(each.people)) for each in tasks[task]]
+        def do(worker: "Worker", task: int) -> list[TaskResult]:
+            return [worker.upload(each.submission, list(each.people)) for each in tasks[task]]
 
         def take(task: int, results: list[TaskResult] | None) -> None:
             self._take(zip(tasks[task], results or [self._died()] * len(tasks[task]), strict=True))
@@ -168,8 +168,8 @@ class Batch:
             - done
         )
 
-        def do(grader: "TaskGrader", task: int) -> list[TaskResult]:
-            return [grader.stored(contents[task])]
+        def do(worker: "Worker", task: int) -> list[TaskResult]:
+            return [worker.stored(contents[task])]
 
         def take(_: int, results: list[TaskResult] | None) -> None:
             # One that cannot be graded again keeps the result that it has.
@@ -181,31 +181,31 @@ class Batch:
         self,
         title: str,
         count: int,
-        do: Callable[["TaskGrader", int], list[TaskResult]],
+        do: Callable[["Worker", int], list[TaskResult]],
         take: Callable[[int, list[TaskResult] | None], None],
     ) -> None:
         """`do` runs in a worker, and `take` here. It gets None if the worker died."""
         if not count:
             return
         # The engine takes longer to import than an unchanged class takes to go through.
-        from attention_grader.grading.grader import TaskGrader
+        from attention_grader.grading.local.worker import Worker
         from attention_grader.workers import in_this_process, run_tasks
 
         is_alone = min(self._options.jobs, count) <= 1
 
         @contextlib.contextmanager
-        def worker() -> Iterator[Callable[[int], list[TaskResult]]]:
-            with TaskGrader(self._setting, self._zygote) as grader:
-                yield lambda task: do(grader, task)
+        def start() -> Iterator[Callable[[int], list[TaskResult]]]:
+            with Worker(self._setting, self._zygote) as worker:
+                yield lambda task: do(worker, task)
 
         # The collector would find no garbage among the modules, and make each worker copy them.
         gc.freeze()
         # Alone, nothing could be committed while a slow notebook holds this process up.
         self._least_gathering_s = 0 if is_alone else _LEAST_GATHERING_S
         done = (
-            in_this_process(worker, count)
+            in_this_process(start, count)
             if is_alone
-            else run_tasks(worker, count, self._options.jobs, when_idle=self._commit_if_due)
+            else run_tasks(start, count, self._options.jobs, when_idle=self._commit_if_due)
         )
         # So that an interruption ends the workers at once.
         with contextlib.closing(done):
@@ -215,7 +215,7 @@ class Batch:
     def _take(self, results: Iterable[tuple[Upload | None, TaskResult]]) -> None:
         for upload, result in results:
             self._waiting.append((upload, result))
-            self._seen.note(result)
+            self._known.note(result)
             self.outcome.no_sandbox = self.outcome.no_sandbox or result.no_sandbox
             self._is_under_way |= result.has_notebook and not result.no_sandbox
             self.outcome.carried += result.was_carried

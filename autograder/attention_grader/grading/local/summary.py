@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from attention_grader.classroom.facts import Submitted
 from attention_grader.classroom.line import AttemptLine, WorkLine
 from attention_grader.classroom.record import ClassRecord
-from attention_grader.grading.batch import BatchOutcome
+from attention_grader.grading.local.batch import BatchOutcome
 from attention_grader.text import counted, numbered
 
 

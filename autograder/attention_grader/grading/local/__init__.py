@@ -1,0 +1,1 @@
+"""The `grade` command: a class on this machine, from its download into its record."""
