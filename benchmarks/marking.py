@@ -14,6 +14,8 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+import psutil
+
 from attention_grader.classroom.store import STORE_FILE
 from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.intake.models import Notebook
@@ -25,6 +27,7 @@ from benchmarks.timing import ENVIRONMENT, PROGRAM, Row, seconds
 _SIZES = (300, 3000)
 _REQUESTS = 200
 _GROWING = 50
+_FLAT = "flat: within 2x"
 _WATCHER = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
@@ -94,8 +97,7 @@ def commands(work: Path) -> Iterator[Row]:
         yield Row(name, measured, "linear", large[name].seconds <= 12 * small[name].seconds)
     growth = {name: large[name].megabytes / small[name].megabytes for name in small}
     measured = f"{min(growth.values()):.1f}x to {max(growth.values()):.1f}x"
-    target = "flat: within 2x"
-    yield Row("Their memory, from 300 to 3,000", measured, target, max(growth.values()) <= 2)
+    yield Row("Their memory, from 300 to 3,000", measured, _FLAT, max(growth.values()) <= 2)
 
 
 def beside_first_release(work: Path) -> Iterator[Row]:
@@ -142,6 +144,7 @@ def record_growth(work: Path) -> Iterator[Row]:
 
 
 def page(work: Path) -> Iterator[Row]:
+    megabytes = []
     for size in _SIZES:
         command = [str(PROGRAM), "mark", str(_results(work, size))]
         with subprocess.Popen(
@@ -150,6 +153,7 @@ def page(work: Path) -> Iterator[Row]:
             try:
                 assert server.stdout
                 times = _request_times(server.stdout.readline().split()[-1])
+                megabytes.append(psutil.Process(server.pid).memory_info().rss / 2**20)
             finally:
                 server.terminate()
         static = times.pop("static")
@@ -158,6 +162,9 @@ def page(work: Path) -> Iterator[Row]:
             yield Row(
                 f"`mark` at {size:,}: {kind}", measured, "3x a static file", taken <= 3 * static
             )
+    small, large = megabytes
+    measured = f"{small:.0f} MB at 300, {large:.0f} MB at 3,000"
+    yield Row("The marking server's memory", measured, _FLAT, large <= 2 * small)
 
 
 def _request_times(address: str) -> dict[str, float]:

@@ -1,6 +1,7 @@
 """Text in both languages, its catalogues, and numbers and times as text."""
 
 import contextlib
+import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
@@ -52,8 +53,19 @@ def lines_of(text: Text) -> list[Text]:
 
 
 def figure(points: Fraction | Decimal | float | None) -> str:
-    """Points as a person reads them; a dash for points that are not known."""
+    """Points to six digits, as they are typed; a dash for points that are not known."""
     return "–" if points is None else f"{float(points):g}"
+
+
+def rounded(points: Fraction | Decimal | float | None) -> str:
+    """Points as a person reads them: 2.17 for thirds, but 0.125 and 0.0625 as they are.
+
+    Rounding never gives a multiple of 0.05, so 7.997 cannot pass for a pass mark of 8.
+    """
+    if points is None or math.isclose(number := float(points), round(number * 2000) / 2000):
+        return figure(points)
+    shorter = (round(number, places) for places in range(2, 6))
+    return figure(next((n for n in shorter if not math.isclose(n * 20, round(n * 20))), number))
 
 
 def moment(time: datetime) -> str:

@@ -19,8 +19,8 @@ from tests.submitting import PROGRAM, run, snapshot
 PUBLISH_WITH_WORKERS = """
 import sys
 from pathlib import Path
-from attention_grader.feedback import folder
-folder._MANY, folder._SHARE, folder.core_count = int(sys.argv[2]), 1, lambda: 2
+from attention_grader.feedback import folder, writer
+writer._MANY, writer._SHARE, writer.core_count = int(sys.argv[2]), 1, lambda: 2
 folder.ResultsFolder(Path(sys.argv[1])).publish()
 """
 

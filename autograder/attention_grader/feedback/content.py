@@ -15,7 +15,7 @@ from attention_grader.scoring.findings import Mistake, ProbeRun
 from attention_grader.scoring.marks import WHOLE_SUBMISSION
 from attention_grader.scoring.score import RoutedMistake, ScoredTest, SectionScore, exact
 from attention_grader.scoring.standing import Standing
-from attention_grader.text import Catalogue, Language, Text, figure, lines_of, listed, moment
+from attention_grader.text import Catalogue, Language, Text, lines_of, listed, moment, rounded
 
 MESSAGES = Catalogue(Path(__file__).with_name("messages.yaml"))
 # Most of one student's feedback is another's too. So many wordings of each kind are kept.
@@ -153,17 +153,16 @@ class Feedback:
         lines = [
             self.say(
                 "rule_with_required" if required else "rule",
-                pass_mark=figure(pass_mark),
+                pass_mark=rounded(pass_mark),
                 sections=self._titles(required),
             )
         ]
         if not self.score.assessed:
             return [*lines, self.say("reason_not_assessed")]
-        sections = self.score.sections
-        if unmet := [key for key in required if sections[key].met is False]:
+        if unmet := self.score.missed:
             lines.append(self.say("reason_unmet", sections=self._titles(unmet)))
         if self.score.verdict == "fail" and self.score.uncapped < pass_mark:
-            lines.append(self.say("reason_short", gap=figure(pass_mark - self.score.uncapped)))
+            lines.append(self.say("reason_short", gap=rounded(pass_mark - self.score.uncapped)))
         lines += self._missing_marks()
         if self.score.verdict == "pass":
             lines.append(self.say("reason_passed"))
@@ -187,14 +186,14 @@ class Feedback:
                 "attempt_counts" if each is self.standing.counting else "attempt",
                 number=number,
                 which=MESSAGES("this_attempt") if each.sitting == self.attempt.sitting else "",
-                total=figure(each.score.known_total),
+                total=rounded(each.score.known_total),
                 verdict=MESSAGES(_verdict_key(each)),
             )
             for number, each in enumerate(self.standing.attempts, start=1)
         ]
         if self.score.over_cap:
             key = "capped_total" if self.rubric.pass_mark is None else "capped"
-            lines.append(self.say(key, cap=figure(self.score.total)))
+            lines.append(self.say(key, cap=rounded(self.score.total)))
         return lines
 
     def lateness(self) -> list[str]:
@@ -207,7 +206,7 @@ class Feedback:
         elif late.flagged:
             lines.append(self.say("late_flag"))
         if self.score.penalty:
-            lines.append(self.say("late_penalty", penalty=figure(self.score.penalty)))
+            lines.append(self.say("late_penalty", penalty=rounded(self.score.penalty)))
         if (beaten := self.attempt.beaten) and beaten.lateness.time:
             lines.append(self.say("punctual_counts", time=moment(beaten.lateness.time)))
         return lines
@@ -223,9 +222,9 @@ class Feedback:
         return self.say(
             "adjustment",
             question=self._question_title(question),
-            points=figure(self.attempt.terms.adjusted[question]),
-            worth=figure(self.rubric.question_points[question]),
-            was=figure(self.score.unadjusted[question]),
+            points=rounded(self.attempt.terms.adjusted[question]),
+            worth=rounded(self.rubric.question_points[question]),
+            was=rounded(self.score.unadjusted[question]),
             reason=self.attempt.adjustments[question].reason,
         )
 

@@ -9,7 +9,7 @@ import jinja2
 from markupsafe import Markup, escape
 
 from attention_grader.feedback.display import printable
-from attention_grader.text import Text, figure
+from attention_grader.text import Text, rounded
 
 TEMPLATES = Path(__file__).with_name("templates")
 _CODE = re.compile(r"`([^`\n]+)`")
@@ -30,7 +30,7 @@ def page_environment(path: Path) -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(figure=figure, printable=printable, prose=prose)
+    environment.filters.update(rounded=rounded, printable=printable, prose=prose)
     sheets = (TEMPLATES / "base.css", path.with_suffix(".css"))
     style = Markup("".join(sheet.read_text(encoding="utf-8") for sheet in sheets))
     environment.globals["style"] = style

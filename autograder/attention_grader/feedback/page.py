@@ -23,7 +23,7 @@ from attention_grader.feedback.content import (
 from attention_grader.feedback.html import TEMPLATES, page_environment
 from attention_grader.intake.models import Person
 from attention_grader.scoring.score import RoutedMistake, ScoredTest, SectionScore
-from attention_grader.text import Language, figure
+from attention_grader.text import Language, rounded
 
 # By name. Each gives UTF-8.
 _Macros = dict[str, Callable[..., bytes]]
@@ -53,7 +53,7 @@ def _overview(feedback: Feedback, macros: _Macros) -> Iterator[bytes]:
     yield macros["verdict"](
         score.verdict,
         feedback.verdict,
-        figure(score.total) if score.assessed else "",
+        rounded(score.total) if score.assessed else "",
         feedback.rubric.points,
         (*feedback.verdict_reasons,),
     )
@@ -175,7 +175,7 @@ def _tests_by_mistake(feedback: Feedback) -> dict[RoutedMistake, list[str]]:
 
 
 def _out_of(earned: Fraction | None, worth: Fraction | Decimal) -> Markup:
-    return Markup(f'<span class="points"><b>{figure(earned)}</b> / {figure(worth)}</span>')
+    return Markup(f'<span class="points"><b>{rounded(earned)}</b> / {rounded(worth)}</span>')
 
 
 def _grade(earned: Fraction | float | None, worth: Fraction | float) -> str:

@@ -25,7 +25,7 @@ from attention_grader.feedback.display import number, printable
 from attention_grader.scoring.findings import ProbeRun
 from attention_grader.scoring.rubric import Route, Section, Visibility
 from attention_grader.scoring.score import RoutedMistake, ScoredTest, SectionScore, exact, known_sum
-from attention_grader.text import Language, Text, figure
+from attention_grader.text import Language, Text, rounded
 
 Json = dict[str, Any]
 
@@ -115,7 +115,7 @@ class _ResultsFile:
             for key, part in score.sections.items()
         ]
         total = self.say(
-            "total_line", score=figure(score.total), max_score=figure(self.rubric.points)
+            "total_line", score=rounded(score.total), max_score=rounded(self.rubric.points)
         )
         output = _paragraphs(
             "\n".join([self.feedback.verdict, *self.feedback.verdict_reasons]),
@@ -242,8 +242,8 @@ def _section_line(part: SectionScore, is_untried: bool, language: Language) -> s
         language,
         "section_line" if standing else "section_points",
         title=part.section.title,
-        score=figure(None if is_untried else part.score),
-        max_score=figure(part.max_score),
+        score=rounded(None if is_untried else part.score),
+        max_score=rounded(part.max_score),
         standing=standing,
     )
 
@@ -309,7 +309,7 @@ def _marks_entry(
     language: Language,
 ) -> Json:
     title = localised(part.section.title, language)
-    worth = said(language, "marked_by_a_person", max_score=figure(part.max_score))
+    worth = said(language, "marked_by_a_person", max_score=rounded(part.max_score))
     if not any(mark.score is not None or mark.stale or mark.comment for mark in marks):
         return _entry(title, worth, "visible", part.key)
     output = _bullets(worth, [_mark(mark, language) for mark in marks])
@@ -326,7 +326,7 @@ def _mark(mark: ManualMark, language: Language) -> str:
     if mark.score is None:
         points = said(language, "mark_stale" if mark.stale else "mark_missing")
     else:
-        points = f"{figure(mark.score)} / {figure(mark.max_score)}"
+        points = f"{rounded(mark.score)} / {rounded(mark.max_score)}"
     line = said(language, "labelled", label=mark.title, value=points)
     if mark.carried:
         line += f"\n{said(language, 'mark_carried')}"

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 from attention_grader.feedback.content import MESSAGES, Feedback
-from attention_grader.text import LANGUAGES, Text, figure
+from attention_grader.text import LANGUAGES, Text, rounded
 
 
 def comment_html(feedback: Feedback) -> str:
@@ -14,7 +14,7 @@ def comment_html(feedback: Feedback) -> str:
     lines = [
         feedback.local(_heading(feedback)),
         feedback.verdict,
-        say("total_line", score=figure(score.total), max_score=figure(feedback.rubric.points)),
+        say("total_line", score=rounded(score.total), max_score=rounded(feedback.rubric.points)),
         *feedback.verdict_reasons,
         *feedback.problem(),
         *feedback.attempts(),

@@ -9,7 +9,7 @@ from attention_grader.feedback.html import prose
 from attention_grader.feedback.results import Json, gradescope_results
 from attention_grader.intake.models import Cell, Notebook
 from attention_grader.marking.wording import MESSAGES
-from attention_grader.text import figure
+from attention_grader.text import rounded
 
 # HTML would run these together. A single space stays, so that a long line can wrap.
 _SPACES = re.compile(r" (?= )|(?<= ) ")
@@ -75,7 +75,7 @@ def _is_detail(feedback: Feedback, entry: Json) -> bool:
 
 def _entry(entry: Json) -> str:
     worth = entry.get("max_score")
-    points = f" ({figure(entry['score'])} / {figure(worth)})" if worth else ""
+    points = f" ({rounded(entry['score'])} / {rounded(worth)})" if worth else ""
     return f"<h3>{_text(entry['name'])}{points}</h3>{_paragraphs(entry['output'])}"
 
 

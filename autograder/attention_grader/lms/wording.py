@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from attention_grader.classroom.line import Line
 from attention_grader.intake.models import Person
-from attention_grader.text import figure, headed
+from attention_grader.text import headed, rounded
 
 # As many as the most exact LMS stores.
 _PLACES = 5
@@ -30,7 +30,7 @@ class MisleadingTotals:
 
     def note(self, line: Line) -> None:
         if line.despite_total:
-            entry = f"{label(line.person)}: {figure(line.total)}, {line.despite_total}"
+            entry = f"{label(line.person)}: {rounded(line.total)}, {line.despite_total}"
             self._entries[line.verdict].append(entry)
 
     def lines(self) -> list[str]:

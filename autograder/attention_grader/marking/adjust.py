@@ -7,6 +7,7 @@ from attention_grader.classroom.adjusting import Request, adjust, decisions, des
 from attention_grader.classroom.record import login_name
 from attention_grader.errors import UserError
 from attention_grader.feedback.folder import ResultsFolder
+from attention_grader.scoring.standing import briefly
 
 
 def adjust_student(
@@ -39,8 +40,9 @@ def show_log(results: Path, student: str) -> list[str]:
         record, student = folder.record, find_student(folder.record, student)
         folder.publish()
         log = [
-            f"  {fact.time[:16].replace('T', ' ')} UTC, {fact.by or 'unknown'}: "
+            f"  {fact.when}, {fact.by or 'unknown'}: "
             f"{fact.student} {described(fact)}. {fact.reason}"
             for fact in decisions(record, student)
         ]
-        return [f"{student}: {record.standing(student).in_words}.", *(log or ["  Never adjusted."])]
+        grade = briefly(record.standing(student).in_words)
+        return [f"{student}: {grade}.", *(log or ["  Never adjusted."])]

@@ -51,9 +51,20 @@ class BundledMarks(Struct, frozen=True):
     tests: list[Raw] = []
 
 
+def sheet_row(
+    keys: list[str], marks: dict[str, float], comments: dict[str, str], answers: dict[str, str]
+) -> BundledRow:
+    """`answers` are the fingerprints of those that were marked, where they are known."""
+    changes = [Change("", 0, q, credit, answer=answers.get(q, "")) for q, credit in marks.items()]
+    changes += (Change("", 0, question, comment=text) for question, text in comments.items())
+    return BundledRow(keys, changes)
+
+
 def read_bundled(content: bytes) -> BundledMarks:
     if stored_format(content, newest=MARKS_FORMAT, name=MARKS_FILE) == 1:
-        return msgspec.convert(format_1.bundled_fields(content), BundledMarks)
+        old = msgspec.json.decode(content, type=format_1.BundledMarks)
+        rows = [sheet_row(row.keys, row.credits, row.comments, row.answers) for row in old.rows]
+        return BundledMarks(outlined=old.outlined, rows=rows)
     return msgspec.json.decode(content, type=BundledMarks)
 
 

@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from attention_grader.classroom.keys import hashed_key, own_keys, submission_keys
 from attention_grader.classroom.record import ClassRecord
 from attention_grader.errors import UserError
-from attention_grader.marking.bundled import MARKS_FORMAT, BundledMarks, BundledRow
+from attention_grader.marking.bundled import MARKS_FORMAT, BundledMarks, BundledRow, sheet_row
 from attention_grader.marking.outline import Marked, instructions, outlined_questions
 from attention_grader.marking.reading import read_sheets
 from attention_grader.marking.rows import Reading, Row
 from attention_grader.scoring.attempt import Attempt
-from attention_grader.scoring.facts import Change, SittingFacts, Work
+from attention_grader.scoring.facts import SittingFacts, Work
 from attention_grader.scoring.findings import Findings, TestResult
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.stored import digest, encode_stored
@@ -168,6 +168,4 @@ def _packed(row: Row) -> BundledRow:
             for question, answer in snapshot.answers.items()
             if not row.has_carried(question)
         }
-    marks = (Change("", 0, q, c, answer=answers.get(q, "")) for q, c in row.credits.items())
-    comments = (Change("", 0, question, comment=text) for question, text in row.comments.items())
-    return BundledRow(keys, [*marks, *comments])
+    return sheet_row(keys, row.credits, row.comments, answers)

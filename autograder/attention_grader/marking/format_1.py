@@ -3,10 +3,8 @@
 import re
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 
-from attention_grader.scoring.facts import Change
 from attention_grader.scoring.marks import WHOLE_SUBMISSION
 from attention_grader.scoring.rubric import Rubric
 
@@ -24,7 +22,7 @@ class _Row(Struct):
     answers: dict[str, str] = {}
 
 
-class _Bundled(Struct):
+class BundledMarks(Struct):
     outlined: tuple[str, ...]
     rows: list[_Row]
 
@@ -48,22 +46,3 @@ def snapshot_fields(cell: str, rubric: Rubric) -> dict[str, Any]:
         "comment_digests": {WHOLE_SUBMISSION: parts[3]},
         "as_of": parts[4],
     }
-
-
-def bundled_fields(content: bytes) -> dict[str, Any]:
-    """The fields of `BundledMarks`, as builtins."""
-    bundled = msgspec.json.decode(content, type=_Bundled)
-    rows = [
-        {
-            "keys": row.keys,
-            "changes": [
-                *(
-                    Change("", 0, q, c, answer=row.answers.get(q, ""))
-                    for q, c in row.credits.items()
-                ),
-                *(Change("", 0, q, comment=text) for q, text in row.comments.items()),
-            ],
-        }
-        for row in bundled.rows
-    ]
-    return {"outlined": bundled.outlined, "rows": msgspec.to_builtins(rows)}

@@ -7,9 +7,10 @@ from functools import cache
 from pathlib import PurePath
 
 from attention_grader.intake.storage import shown
+from attention_grader.marking.comments import merged_comment
 from attention_grader.marking.rows import Row
 from attention_grader.scoring.facts import Change
-from attention_grader.scoring.history import History, merged_comment
+from attention_grader.scoring.history import History
 
 
 @dataclass
@@ -156,4 +157,4 @@ def _had_seen(row: Row, mark: Change) -> bool:
 
 def _described(mark: Change) -> str:
     credit = "blank" if mark.credit is None else f"{mark.credit:g}"
-    return f"{credit}, by {mark.by} at {mark.time[:16].replace('T', ' ')} UTC"
+    return f"{credit}, by {mark.by} at {mark.when}"

@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from attention_grader.report.columns import Distribution
-from attention_grader.text import figure
+from attention_grader.text import rounded
 
 _BLUE, _GREY = "#3d6db5", "#5b6775"
 _STYLE = {
@@ -63,7 +63,7 @@ def histogram(scores: Distribution) -> Markup:
         if scores.pass_mark is not None:
             left_edge = float(scores.pass_mark) - step / 2
             axes.axvline(left_edge, color=_GREY, linewidth=0.8, linestyle="--")
-        axes.set_xticks(list(map(float, ticks)), list(map(figure, ticks)))
+        axes.set_xticks(list(map(float, ticks)), list(map(rounded, ticks)))
         axes.set(xlim=(-step, float(scores.max_score) + step), ylim=(0, max(bins.values()) * 1.18))
         axes.set_yticks([])
         return _svg(axes)

@@ -8,7 +8,7 @@ from attention_grader.report.wording import MESSAGES
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.rubric import Rubric, Section
 from attention_grader.scoring.score import exact, unmet_requirements
-from attention_grader.text import Text, figure, join, listed
+from attention_grader.text import Text, join, listed, rounded
 
 
 @dataclass(frozen=True)
@@ -40,19 +40,19 @@ def fail_reason(attempt: Attempt) -> FailReason:
 def pass_rule(rubric: Rubric) -> Text:
     required = [_minimum(section) for section in rubric.sections.values() if section.required]
     if rubric.pass_mark is None:
-        return MESSAGES("no_rule", points=figure(rubric.points))
+        return MESSAGES("no_rule", points=rounded(rubric.points))
     sentences = [
         MESSAGES(
             "rule_required" if required else "rule",
-            pass_mark=figure(rubric.pass_mark),
-            points=figure(rubric.points),
+            pass_mark=rounded(rubric.pass_mark),
+            points=rounded(rubric.points),
             sections=listed(required),
         )
     ]
     if rubric.late and rubric.late.per_day:
-        sentences.append(MESSAGES("rule_late", per_day=figure(rubric.late.per_day)))
+        sentences.append(MESSAGES("rule_late", per_day=rounded(rubric.late.per_day)))
     if rubric.retakes.cap is not None:
-        sentences.append(MESSAGES("rule_cap", cap=figure(rubric.retakes.cap)))
+        sentences.append(MESSAGES("rule_cap", cap=rounded(rubric.retakes.cap)))
     return join(*sentences)
 
 

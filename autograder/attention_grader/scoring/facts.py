@@ -20,6 +20,10 @@ class Fact(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="kin
     # ISO 8601 in UTC. The record sets it.
     time: str = ""
 
+    @property
+    def when(self) -> str:
+        return f"{self.time[:16].replace('T', ' ')} UTC"
+
 
 class Change(Fact, frozen=True, tag="mark"):
     """A new comment if `comment` is set. Otherwise a new mark, which None clears."""

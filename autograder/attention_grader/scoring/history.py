@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from difflib import SequenceMatcher
 
 from attention_grader.scoring.facts import Change
 from attention_grader.scoring.marks import Marks
@@ -33,7 +32,7 @@ class History:
 
     def ever_said(self, question: str, comment: str) -> bool:
         return any(
-            old.question == question and _has_lines(old.comment or "", comment)
+            old.question == question and has_lines(old.comment or "", comment)
             for old in self.changes
         )
 
@@ -71,23 +70,5 @@ class History:
         return reversed(self._marks[question].values()) if question in self._marks else ()
 
 
-def merged_comment(current: str, new: str, previous: str = "") -> str:
-    """Make the writer's changes to `previous` line by line, and keep those of others since."""
-    if current == previous or (not previous and _has_lines(new, current)):
-        return new
-    lines, seen, written = current.splitlines(), previous.splitlines(), new.splitlines()
-    for kind, start, end, new_start, new_end in SequenceMatcher(None, seen, written).get_opcodes():
-        if kind == "equal":
-            continue
-        added = [line for line in written[new_start:new_end] if not line or line not in lines]
-        at = len(lines)
-        for line in seen[start:end]:
-            if line in lines:
-                at = min(at, lines.index(line))
-                lines.remove(line)
-        lines[at:at] = added if any(added) else []
-    return "\n".join(lines).strip()
-
-
-def _has_lines(text: str, lines: str) -> bool:
+def has_lines(text: str, lines: str) -> bool:
     return f"\n{lines}\n" in f"\n{text}\n"

@@ -109,6 +109,13 @@ class Score(Struct, frozen=True):
         return not self.untried
 
     @property
+    def missed(self) -> list[str]:
+        """The required sections that are known to miss their minimum."""
+        return [
+            k for k, part in self.sections.items() if part.section.required and part.met is False
+        ]
+
+    @property
     def known_total(self) -> Fraction | None:
         return self.total if self.assessed else None
 

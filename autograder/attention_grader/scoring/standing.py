@@ -1,6 +1,7 @@
 """From a student's facts to their standing. Everything that shows a grade comes through here."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 from attention_grader.scoring.attempt import Attempt, Carried, Rubrics, attempt, rank
 from attention_grader.scoring.facts import SittingFacts
 from attention_grader.scoring.history import History
-from attention_grader.text import figure
+from attention_grader.text import figure, rounded
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,11 @@ class Standing:
 
 def grade_in_words(total: Fraction | float | None, verdict: str) -> str:
     return verdict if total is None else f"{figure(total)} {verdict}"
+
+
+def briefly(grade: str) -> str:
+    """A grade in words, with its totals rounded. The record keeps and compares the longer form."""
+    return re.sub(r"\d+\.\d+", lambda total: rounded(float(total[0])), grade)
 
 
 def standing(

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from attention_grader.grading.local.summary import Summary
 from attention_grader.scoring.score import known_sum
-from attention_grader.text import for_terminal
+from attention_grader.text import for_terminal, rounded, tell
 
 # A larger class is summed up, and only those who were not graded are listed.
 _LISTED = 40
@@ -19,8 +19,7 @@ _PIPED_WIDTH = 120
 
 
 def say(*lines: str) -> None:
-    for line in lines:
-        print(for_terminal(line).replace("\n", " "), flush=True)
+    tell(*(line.replace("\n", " ") for line in lines))
 
 
 def show_table(summary: Summary) -> None:
@@ -39,8 +38,13 @@ def totals(summary: Summary) -> list[str]:
     return sentences
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """Rich would end the command here, though only the reader of its output has gone."""
+
+
 def _console() -> Console:
-    console = Console(markup=False, highlight=False, emoji=False)
+    console = _Console(markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
         console.width = _PIPED_WIDTH
     return console
@@ -68,7 +72,7 @@ def _mean(scores: Iterable[Fraction | None]) -> Fraction | None:
 
 
 def _number(score: Fraction | None) -> str:
-    return "-" if score is None else f"{round(float(score), 4):g}"
+    return "-" if score is None else rounded(score)
 
 
 def _counts(values: Iterable[str]) -> str:

@@ -9,9 +9,10 @@ from msgspec.structs import replace
 
 from attention_grader import limits
 from attention_grader.errors import UserError
+from attention_grader.marking.comments import merged_comment
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.facts import Change
-from attention_grader.scoring.history import History, merged_comment
+from attention_grader.scoring.history import History
 from attention_grader.scoring.marks import WHOLE_SUBMISSION
 
 _Short = Annotated[str, Meta(max_length=100)]

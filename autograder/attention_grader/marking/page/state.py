@@ -10,7 +10,8 @@ import msgspec
 
 from attention_grader.classroom.adjusting import Request, adjust, decisions
 from attention_grader.classroom.facts import Added
-from attention_grader.classroom.store import pack, unpack
+from attention_grader.classroom.record import ClassRecord
+from attention_grader.classroom.store import Store, pack, unpack
 from attention_grader.errors import UserError
 from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.feedback.student_files import StudentFiles
@@ -29,7 +30,7 @@ from attention_grader.marking.page.views import (
 from attention_grader.scoring.answer_text import figure_names
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.facts import Change
-from attention_grader.scoring.standing import Standing
+from attention_grader.scoring.standing import Standing, briefly
 from attention_grader.text import tell
 
 FEED_SLICE = 100
@@ -44,7 +45,7 @@ class MarkingState:
         self._sitting = sitting
         # Two readers of one record, so that writing students' files never holds up a request.
         self._publisher = ResultsFolder(results)
-        self._record = ResultsFolder(results).record
+        self._record = ClassRecord(Store(results))
         self._markup = Markup()
         self._lock = threading.RLock()
         self._publishing = threading.Lock()
@@ -118,7 +119,7 @@ class MarkingState:
                 grade = self._record.standing(student).in_words
                 target = added.rename(self._record, student, identifier, name, by)
                 if target != student:
-                    self._unpublish(student, f"from {grade} to renamed as {target}")
+                    self._unpublish(student, f"from {briefly(grade)} to renamed as {target}")
             self._update_views()
             return self._reply(target)
 
@@ -128,7 +129,8 @@ class MarkingState:
                 student = self._student(student)
                 grade = self._record.standing(student).in_words
                 added.remove(self._record, student, marker.strip() or self.marker)
-                self._unpublish(student, f"from {grade} to removed")
+                if student not in self._record.entries.by_id:
+                    self._unpublish(student, f"from {briefly(grade)} to removed")
             self._update_views()
 
     def adjusting(self, student: str) -> Json:
@@ -192,13 +194,14 @@ class MarkingState:
         entries, view = self._record.entries, None
         if known := entries.by_id.get(entry):
             self._revisions[entry] = known.revision
-        if known and entries.student_of(entry) == entry and self._is_listed(entry):
+        if entries.is_student(entry) and self._is_listed(entry):
             former = [part.id for part in entries.parts_of(entry)[1:]]
             rubric = self._record.rubrics[self._rubric_key]
             shown = student_view(
                 entries.person(entry), former, *self._attempt(entry), rubric, self._markup
             )
             shown["handedIn"] = entries.has_submitted(entry)
+            shown["hasWork"] = added.has_work(self._record, entry)
             view = pack(shown).data
         if self._views.get(entry) != view:
             self._feed.append(entry)
@@ -231,6 +234,7 @@ class MarkingState:
 
     def _student(self, entry: str) -> str:
         """The page may still use an id that has since been joined with another."""
-        if entry not in self._record.entries.by_id:
+        known = self._record.entries.by_id.get(entry)
+        if not known or known.is_set_aside:
             raise UserError(f"{entry} is not in this class.")
         return self._record.entries.student_of(entry)

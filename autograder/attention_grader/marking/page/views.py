@@ -82,11 +82,7 @@ def student_view(
         "comments": attempt.marks.comments,
         "sections": dict.fromkeys(rubric.sections, 0.0)
         | {key: float(part.score or 0) for key, part in result.sections.items()},
-        "unmet": [
-            section.title
-            for key, section in attempt.rubric.sections.items()
-            if section.required and result.sections[key].met is False
-        ],
+        "unmet": [attempt.rubric.sections[key].title for key in result.missed],
         "total": float(result.total),
         "verdict": result.verdict,
         "attempts": len(standing.attempts),
