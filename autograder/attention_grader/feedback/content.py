@@ -20,6 +20,8 @@ from attention_grader.text import Catalogue, Language, Text, lines_of, listed, m
 MESSAGES = Catalogue(Path(__file__).with_name("messages.yaml"))
 # Most of one student's feedback is another's too. So many wordings of each kind are kept.
 REMEMBERED = 1024
+# Fewer of probes' runs, which are long, and often a student's own.
+REMEMBERED_RUNS = 128
 
 
 class ManualMark(Struct, frozen=True, cache_hash=True):
@@ -342,8 +344,10 @@ def probe_run(run: ProbeRun) -> Text:
     return _worded_run(run.version, run.buggy, run.objected)
 
 
+@lru_cache(REMEMBERED)
 def probe_output(run: ProbeRun) -> str:
-    return f"{printable(run.printed).rstrip()}\n{printable(run.error)}".strip("\n")
+    printed = printable(run.printed).rstrip()
+    return (f"{printed}\n{printable(run.error)}" if run.error else printed).strip("\n")
 
 
 @cache

@@ -10,10 +10,11 @@ from fractions import Fraction
 from functools import cache, lru_cache
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from attention_grader.feedback.content import (
     REMEMBERED,
+    REMEMBERED_RUNS,
     Feedback,
     probe_output,
     probe_run,
@@ -22,6 +23,7 @@ from attention_grader.feedback.content import (
 )
 from attention_grader.feedback.html import TEMPLATES, page_environment
 from attention_grader.intake.models import Person
+from attention_grader.scoring.findings import ProbeRun
 from attention_grader.scoring.score import RoutedMistake, ScoredTest, SectionScore
 from attention_grader.text import Language, rounded
 
@@ -112,12 +114,27 @@ def _manual_questions(feedback: Feedback, part: SectionScore, macros: _Macros) -
     for mark in feedback.marks_in(part):
         pieces.append(macros["question_start"](mark))
         if answer := feedback.answer(mark.question):
-            pieces.append(macros["answer"](answer))
+            pieces += (macros["answer_start"](), _escaped(answer), b"</p></details>\n")
         if probe := feedback.probes.get(mark.question):
             pieces.append(macros["probe_start"](probe.name, probe.summary))
-            pieces += [*map(macros["probe_run"], probe.runs), b"</details>\n"]
+            pieces += (_probe_runs(probe.runs, feedback.language), b"</details>\n")
         pieces.append(b"</div>\n")
     return pieces
+
+
+@lru_cache(REMEMBERED_RUNS)
+def _probe_runs(runs: tuple[ProbeRun, ...], language: Language) -> bytes:
+    ending, pieces = _macros(language)["probe_ending"], []
+    for run in runs:
+        pieces.append(ending(probe_run(run), run.objected == run.buggy))
+        if output := probe_output(run):
+            pieces += (b"<pre>", _escaped(output), b"</pre>")
+    return b"".join(pieces)
+
+
+def _escaped(text: str) -> bytes:
+    """For a student's own words. They are seldom another's, and a macro would take longer."""
+    return escape(text).encode()
 
 
 def _pointers(feedback: Feedback, part: SectionScore) -> Iterator[tuple[ScoredTest, _Pointers]]:
@@ -151,8 +168,6 @@ def _macros(language: Language) -> _Macros:
         out_of=_out_of,
         grade=_grade,
         heat=_heat_cell,
-        what_happened=probe_run,
-        output=probe_output,
         standing=section_standing,
     )
     module = environment.get_template(path.name).make_module(

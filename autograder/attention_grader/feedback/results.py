@@ -8,11 +8,11 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from textwrap import indent
 from typing import Any
 
 from attention_grader.feedback.content import (
     REMEMBERED,
+    REMEMBERED_RUNS,
     Feedback,
     ManualMark,
     localised,
@@ -333,7 +333,7 @@ def _mark(mark: ManualMark, language: Language) -> str:
     return f"{line}\n{_comment(mark.comment, language)}".rstrip()
 
 
-@lru_cache(REMEMBERED)
+@lru_cache(REMEMBERED_RUNS)
 def _probe_entry(
     key: str,
     section: Text,
@@ -346,7 +346,7 @@ def _probe_entry(
     output = _paragraphs(
         localised(summary, language),
         pointer,
-        *[_probe_run(run, language) for run in runs],
+        *[_quoted(localised(probe_run(run), language), probe_output(run)) for run in runs],
         said(language, "probe_is_evidence"),
     )
     name = said(language, "probe_name", section=localised(section, language), probe=probe)
@@ -355,11 +355,6 @@ def _probe_entry(
 
 def _comment(comment: str, language: Language) -> str:
     return _quoted(said(language, "comment"), comment) if comment else ""
-
-
-@lru_cache(REMEMBERED)
-def _probe_run(run: ProbeRun, language: Language) -> str:
-    return _quoted(localised(probe_run(run), language), probe_output(run))
 
 
 @lru_cache(REMEMBERED)
@@ -404,4 +399,5 @@ def _bullets(heading: str, items: list[str], *, numbered: bool = False) -> str:
 
 
 def _quoted(label: str, value: str) -> str:
-    return f"{label}\n{indent(value, '    ')}".rstrip()
+    lines = [f"    {line}" if line.strip() else line for line in value.splitlines(keepends=True)]
+    return f"{label}\n{''.join(lines)}".rstrip()
