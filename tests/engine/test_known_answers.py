@@ -1,5 +1,6 @@
 """The judge remembers what versions and students have answered, and nobody can tell."""
 
+from copy import copy, deepcopy
 from itertools import count
 
 import numpy as np
@@ -76,14 +77,14 @@ def judged(sandbox, exam, source):
         return Judge(exam, student, b"").evidence("half").credit
 
 
-def exam_with(diagnose=None):
+def exam_with(**hooks):
     def half(x):
         return x / 2
 
     chapter = Chapter()
-    function = chapter.function(half, diagnose=diagnose)
+    function = chapter.function(half)
     function.inputs(lambda _: [Input(np.array([2.0, 4.0])), Input(2)])
-    chapter.evidence("half", function)
+    chapter.evidence("half", function, **hooks)
     return Exam(chapter, {}, {}, {}, "seed")
 
 
@@ -94,15 +95,15 @@ def test_the_same_results_get_the_same_credit_and_no_others_do(sandbox):
     assert [judged(sandbox, exam, source) for source in sources] == [1, 0, 1, 0, 0, 1]
 
 
-def test_a_hook_that_writes_into_wrong_results_does_not_change_the_next_students(sandbox):
+def test_a_hook_that_writes_into_results_does_not_change_the_next_students(sandbox):
     found = []
 
-    def scribble(seen, function):
-        found.append(seen[0].parts[0].tolist())
-        seen[0].parts[0][:] = 0
-        return []
+    def scribble(work):
+        assert len(copy(work.seen["half"]) + deepcopy(work.seen["half"])) == 4
+        [first] = work.seen["half"][:1]
+        found.append(first.parts[0].tolist())
+        first.parts[0][:] = 0
 
-    exam = exam_with(scribble)
-    for _ in range(2):
-        judged(sandbox, exam, "def half(x): return x")
-    assert found == [[2, 4], [2, 4]]
+    exam = exam_with(values=scribble)
+    assert [judged(sandbox, exam, "def half(x): return x / 2") for _ in range(3)] == [1, 1, 1]
+    assert found == [[1, 2]] * 3

@@ -1,11 +1,13 @@
 """Answers that are sent ahead spare round trips, and change nothing that a check sees."""
 
+import time
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from attention_grader.judging.versions import Suite, try_versions
+from attention_grader.judging.versions import Suite, Trial, try_versions
 from attention_grader.sandbox import wire
 from attention_grader.sandbox.callbacks import Callbacks
 from attention_grader.sandbox.values import WireError
@@ -69,10 +71,26 @@ def direct(function, argument):
 
 @pytest.mark.parametrize(("calls", "asked"), [(3, 3), (70, 70 + 5 * 6)])
 def test_only_the_first_run_asks_the_judge_up_to_a_limit(sandbox, monkeypatch, calls, asked):
+    monkeypatch.setattr("attention_grader.sandbox.callbacks._SECONDS_AHEAD", 60)
     seen, reply = [], Callbacks.reply
     monkeypatch.setattr(Callbacks, "reply", lambda *args: seen.append(1) or reply(*args))
     trials = run_in_order(sandbox, f"def check(f):\n    for x in range({calls}): f(x)")
     assert len(seen) == asked and all(trial.accepted for trial in trials)
+
+
+def test_slow_versions_are_not_all_run_at_the_first_runs_cost():
+    runs = []
+
+    def slow(x):
+        runs.append(x)
+        until_s = time.thread_time() + 0.03
+        while time.thread_time() < until_s:
+            pass
+
+    suite = Suite(lambda x: (x,), (slow,), (lambda x: slow(x),))
+    callbacks = Callbacks([Trial(suite, version) for version in (*suite.right, *suite.bugs)])
+    callbacks.reply(wire.Callback(0, wire.Arguments([1], {})), memoryview(b""))
+    assert runs == [1]
 
 
 @pytest.mark.parametrize("used", [{0: (0, 1)}, {-1: (0, 0)}, {5: (0, 0)}])

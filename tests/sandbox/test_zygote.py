@@ -1,6 +1,8 @@
 """What forks get from the zygote, and what one submission leaves for the next."""
 
+import contextlib
 import os
+import time
 from pathlib import Path
 
 import psutil
@@ -74,7 +76,27 @@ def show(): print(np.arange(4))"""
         assert student.call("show", [Call()])[0].printed == "[0 1 2 3]\n"
 
 
-def test_arrays_that_nobody_reads_still_make_a_cell_noisy(sandbox):
-    cells = {1: "print(np.ones(500))", 2: "for _ in range(500): print(np.ones(500))"}
+def test_arrays_that_nobody_reads_make_a_cell_as_noisy_as_their_text_would(sandbox):
+    cells = {
+        1: "for _ in range(200): print(np.random.rand(64, 64))",
+        2: "for _ in range(1000): print(np.random.rand(10, 10))",
+    }
     with sandbox.run(cells) as student:
         assert student.noisy_cells == [2]
+
+
+def test_print_does_not_become_a_method(sandbox):
+    source = "class Logger: log = print\ndef show(): Logger().log(print.__name__)"
+    with sandbox.run({1: source}) as student:
+        assert student.call("show", [Call()])[0].printed == "print\n"
+
+
+def test_a_program_that_trusted_code_left_running_cannot_write_to_the_next():
+    leaves = """import subprocess
+seen = subprocess.Popen("while kill -0 $PPID; do :; done; sleep 0.2; touch late", shell=True).pid"""
+    with Sandbox(confined=False) as sandbox:
+        program = psutil.Process(seen(sandbox, leaves))
+        with contextlib.suppress(psutil.NoSuchProcess):
+            while program.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.02)
+        assert seen(sandbox, "import os\nseen = os.listdir()") == []

@@ -121,11 +121,11 @@ class Engine:
 
     def _grade_here(self, notebook: Notebook, learned: HandedOver | None) -> Findings:
         otter, handout, helpers = self.bundle.otter, self.bundle.handout, notebook.helpers
-        code = otter.code_of(notebook, handout) if otter else _without_checks(notebook.code)
+        code = otter.code_of(notebook, handout) if otter else notebook.code
         # The same on a regrade, but new after any edit, so resubmitting cannot learn the order.
         seed = hmac.digest(self.bundle.seed.encode(), readable_bytes(code, helpers), "sha256")
         return self._sandbox.examine(
-            code,
+            code if otter else _without_checks(code),
             helpers,
             otter.names if otter else handout.answer_names,
             lambda session: self._examine(notebook, session, seed, learned),

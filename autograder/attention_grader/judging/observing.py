@@ -15,6 +15,7 @@ from attention_grader.sandbox.calls import (
     CallOptions,
     CommonReplies,
     Failure,
+    LazyList,
     Reply,
     Student,
 )
@@ -148,6 +149,14 @@ def _split(reply: Reply, case: HiddenInput) -> tuple[Any, ...]:
     )
 
 
+class Flawless(LazyList[Observation]):
+    """The very results that an earlier student gave, and that few hooks will look into."""
+
+
+def are_flawless(seen: Sequence[Observation]) -> bool:
+    return isinstance(seen, Flawless) or all(one.flawless for one in seen)
+
+
 Seen = TypeVar("Seen", bound=Observation)
 
 
@@ -169,6 +178,7 @@ class StudentFunction(Generic[Seen]):
 
     def observe(self, cases: Sequence[HiddenInput]) -> list[Seen]:
         declared = self.declared
+        replies: Sequence[Reply]
         if self.stopped or not cases:
             replies = [Reply(failure=Failure("skipped"))] * len(cases)
         else:
@@ -182,11 +192,11 @@ class StudentFunction(Generic[Seen]):
             )
         pairs = zip(cases, replies, strict=True)
         observed = (declared.observation(*pair, declared.tolerance) for pair in pairs)
-        if not isinstance(replies, CommonReplies):
-            seen = list(observed)
-        elif not (seen := list(replies.observed)):
-            seen = list(observed)
-            # Wrong results go to a course's hooks, which may write into them.
-            replies.observed = tuple(seen) if all(one.flawless for one in seen) else ()
+        content = replies.content if isinstance(replies, CommonReplies) else None
+        if content in declared.hidden_calls.flawless:
+            return cast(list[Seen], Flawless(observed))
+        seen = list(observed)
+        if content and are_flawless(seen):
+            declared.hidden_calls.flawless.appendleft(content)
         self.stopped = self.stopped or any(one.stopped for one in seen)
         return cast(list[Seen], seen)

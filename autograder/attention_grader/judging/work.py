@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from attention_grader.judging.diagnosis import Explanation, Isolation, alike
 from attention_grader.judging.examples import as_mistake
 from attention_grader.judging.functions import GradedFunction
-from attention_grader.judging.observing import Function, Observation, StudentFunction
+from attention_grader.judging.observing import Function, Observation, StudentFunction, are_flawless
 from attention_grader.judging.slips import Slips
 from attention_grader.judging.wording import Cause, Wording, or_else
 from attention_grader.phrases import Phrase
@@ -51,7 +51,7 @@ class StudentWork:
             name: function.observe(function.declared.hidden)
             for name, function in self.functions.items()
         }
-        self.faulty = [name for name, seen in self.seen.items() if not _flawless(seen)]
+        self.faulty = [name for name, seen in self.seen.items() if not are_flawless(seen)]
         self.unwritten = [n for n in self.faulty if all(one.is_blank for one in self.seen[n])]
         self.weak_checks: list[str] = []
         self._alone: dict[tuple[str, str], list[Observation]] = {}
@@ -129,7 +129,9 @@ class StudentWork:
         function = self.functions[name]
 
         def is_right_with(options: CallOptions) -> bool:
-            return _flawless(replace(function, options=options).observe(function.declared.hidden))
+            return are_flawless(
+                replace(function, options=options).observe(function.declared.hidden)
+            )
 
         return self.slips.rebound(name, is_right_with) if self.shows_calls else None
 
@@ -146,7 +148,3 @@ class StudentWork:
         shrunk = or_else(lambda: as_mistake(cause, function, self.say), None)
         # If the course's `smaller` or `shows` breaks, the input is shown as it is.
         return shrunk or as_mistake(cause, replace(function, stopped=True), self.say)
-
-
-def _flawless(seen: Sequence[Observation]) -> bool:
-    return all(one.flawless for one in seen)

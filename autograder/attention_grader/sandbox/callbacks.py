@@ -6,6 +6,7 @@ others go along. The sandbox uses those whose calls do repeat, and says later ho
 It learns nothing that it could not have asked.
 """
 
+import time
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ from attention_grader.sandbox.values import Packer, Unpacker, WireError
 # These bound the work that is lost on a check whose calls do not repeat.
 _CALLS_AHEAD = 64
 _BYTES_AHEAD = 8192
+# The first run is charged for all of that work, and must not run out of time by it.
+_SECONDS_AHEAD = 0.02
 
 
 class _Question(NamedTuple):
@@ -33,6 +36,7 @@ class Callbacks:
         self._questions: list[_Question] = []
         # Copies of the other versions, which answer in their place until one of them is called.
         self._others: dict[int, Function] = {}
+        self._until_s = 0.0
 
     def reply(self, callback: wire.Callback, arrays: memoryview) -> bytes:
         self.note_used(callback.used)
@@ -42,23 +46,27 @@ class Callbacks:
             return wire.frame(wire.Returned(refusal, "RuntimeError"), Packer())
         function = self._functions[number]
         question = _Question(arguments, arrays, wire.content(arguments, [arrays]))
-        own = _frame(function, question)
         if not isinstance(function, Repeatable):
-            return own
+            return _frame(function, question)
         if self._first is None:
-            self._first = number
+            self._first, self._until_s = number, time.thread_time() + _SECONDS_AHEAD
             self._others = {
                 other: each.copy()
                 for other, each in enumerate(self._functions)
                 if other != number and isinstance(each, Repeatable)
             }
+        own = _frame(function, question)
         is_small = len(question.packed) + len(own) <= _BYTES_AHEAD
         if number != self._first or not is_small or len(self._questions) == _CALLS_AHEAD:
             self._others = {}
-        if not self._others:
+        ahead = {
+            other: _frame(each, question)
+            for other, each in self._others.items()
+            if time.thread_time() < self._until_s
+        }
+        if not ahead:
             return own
         self._questions.append(question)
-        ahead = {other: _frame(each, question) for other, each in self._others.items()}
         return wire.frame(wire.Ahead(ahead), Packer()) + own
 
     def note_used(self, used: Mapping[int, tuple[int, int]]) -> None:

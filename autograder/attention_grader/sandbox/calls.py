@@ -1,8 +1,14 @@
 """What the judge can ask of a student's notebook, and what comes back."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import UserList, deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from functools import cached_property
+from typing import Any, Literal, Protocol, TypeVar
+
+_Item = TypeVar("_Item")
+_FLAWLESS_KEPT = 12
 
 
 class TooLargeError(Exception):
@@ -150,17 +156,39 @@ class Reply:
         return tuple(self.arguments_after)
 
 
+class LazyList(UserList[_Item]):
+    """Its items are made when it is first looked into."""
+
+    def __init__(self, items: Iterable[_Item]) -> None:
+        self._items = items
+
+    @cached_property
+    def data(self) -> list[_Item]:  # type: ignore[override]
+        return list(self._items)
+
+    def __copy__(self) -> Any:
+        return list(self.data)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Any:
+        return deepcopy(self.data, memo)
+
+
 class CommonCalls(list[Call]):
     """Calls that every student gets. They must not be changed."""
 
-    # For `repeats`.
-    known: Any = None
+    def __init__(self, calls: Iterable[Call] = ()) -> None:
+        super().__init__(calls)
+        # For `repeats`.
+        self.packed: Any = None
+        # The `content` of the latest replies that the caller has found flawless.
+        self.flawless: deque[bytes] = deque(maxlen=_FLAWLESS_KEPT)
 
 
-class CommonReplies(list[Reply]):
-    """To `CommonCalls`. Once `observed` is set, whoever replies the same gets this very object."""
+class CommonReplies(LazyList[Reply]):
+    """To `CommonCalls`."""
 
-    observed: tuple[Any, ...] = ()
+    # Equal exactly for equal replies.
+    content: bytes
 
 
 class Student(Protocol):
@@ -183,7 +211,7 @@ class Student(Protocol):
         arrays: bool = False,
         replacing: Mapping[str, Callable[..., Any]] | None = None,
         options: CallOptions = USUAL,
-    ) -> list[Reply]:
+    ) -> Sequence[Reply]:
         """Call a function once for each `Call`, in order, in one round trip.
 
         With `arrays`, results go through `np.asarray` in the sandbox: a tuple part by part, a

@@ -114,7 +114,7 @@ class Session:
         arrays: bool = False,
         replacing: Mapping[str, Callable[..., Any]] | None = None,
         options: CallOptions = USUAL,
-    ) -> list[Reply]:
+    ) -> Sequence[Reply]:
         known = self.binding(name)
         if not (known and known.is_function):
             return [Reply(failure=Failure("missing", missing_name=name))] * len(calls)
@@ -124,7 +124,7 @@ class Session:
             proxies = {helper: packer.pack(own) for helper, own in (replacing or {}).items()}
             return wire.Invoke(name, packed, arrays, proxies, options)
 
-        def replies(results: wire.Message, unpacker: Unpacker) -> list[Reply]:
+        def replies(results: wire.Message, unpacker: Unpacker) -> Sequence[Reply]:
             if not isinstance(results, wire.Results) or len(results.each) != len(calls):
                 raise WireError("not the results that were asked for")
             return read_replies(calls, results, unpacker)
@@ -133,7 +133,7 @@ class Session:
         while calls:
             try:
                 answered = self._ask(request, replies, self.endless - {name})
-                return answered + unanswered if unanswered else answered
+                return [*answered, *unanswered] if unanswered else answered
             except StoppedError as stop:
                 kind, index = stop.step
                 guilty = index if kind == CALLING and 0 < index < len(calls) else 0

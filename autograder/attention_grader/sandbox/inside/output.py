@@ -1,14 +1,17 @@
 """What student code prints."""
 
 import io
+import math
 import sys
+from functools import update_wrapper
 from typing import Any
 
 import numpy as np
 
 _print = print
-# NumPy prints no more numbers of an array than this, in about so many characters each.
-_PRINTED_NUMBERS, _CHARS_A_NUMBER = 1000, 8
+_CHARS_A_NUMBER = {"f": 11, "b": 6, "i": 3, "u": 3}
+# Of an array with more numbers, NumPy shows only so many along each axis.
+_IN_FULL, _ENDS = 1000, 6
 
 
 class Output(io.TextIOBase):
@@ -38,15 +41,25 @@ class Output(io.TextIOBase):
         return None
 
 
-def print_sparingly(*values: Any, **options: Any) -> None:
-    """`print`, but an array that nobody will read is only counted. Laying one out is slow."""
-    output = options.get("file") or sys.stdout
-    if type(output) is Output and output.chars >= output.keep_chars:
-        values = tuple(map(_blank, values))
-    _print(*values, **options)
+class Print:
+    """`print`, but an array that nobody will read is only counted. Laying one out is slow.
+
+    Not a function, which would become a method in `class Logger: log = print`.
+    """
+
+    def __init__(self) -> None:
+        update_wrapper(self, _print)
+
+    def __call__(self, /, *values: Any, **options: Any) -> None:
+        output = options.get("file") or sys.stdout
+        if type(output) is Output and output.chars >= output.keep_chars:
+            values = tuple(map(_blank, values))
+        _print(*values, **options)
 
 
 def _blank(value: Any) -> Any:
-    if type(value) is np.ndarray and value.dtype.kind in "biuf":
-        return " " * _CHARS_A_NUMBER * min(value.size, _PRINTED_NUMBERS)
-    return value
+    """About as long as NumPy's text would be."""
+    if type(value) is not np.ndarray or value.dtype.kind not in _CHARS_A_NUMBER:
+        return value
+    shown = value.shape if value.size <= _IN_FULL else (min(size, _ENDS) for size in value.shape)
+    return " " * _CHARS_A_NUMBER[value.dtype.kind] * math.prod(shown)

@@ -21,7 +21,7 @@ from attention_grader.sandbox.inside.invocation import invoke
 from attention_grader.sandbox.inside.notebook import NotebookRun
 from attention_grader.sandbox.inside.objects import Objects
 from attention_grader.sandbox.inside.otter_run import OtterRun
-from attention_grader.sandbox.inside.output import print_sparingly
+from attention_grader.sandbox.inside.output import Print
 from attention_grader.sandbox.inside.stand_ins import Imports
 from attention_grader.sandbox.progress import READING, Progress
 from attention_grader.sandbox.values import Packer, Unpacker
@@ -36,6 +36,7 @@ class Server:
     _objects: Objects | None = None
 
     def __init__(self, limits: RunLimits, site_paths: list[str], extras: Extras) -> None:
+        self._print = Print()
         self._libraries = extras.metadata
         self._progress = Progress()
         imports = Imports(site_paths, real_plots=False, real=extras.modules)
@@ -78,7 +79,7 @@ class Server:
         interpreter.start()
         if not run.otter:
             # A first course in Python may well ask what `print` is.
-            vars(builtins)["print"] = print_sparingly
+            vars(builtins)["print"] = self._print
         self._run = run
         options: dict[str, Any] = {
             "stopped": run.stopped,

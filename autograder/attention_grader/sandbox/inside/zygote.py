@@ -85,6 +85,8 @@ class Zygote:
             libraries.load(extras, site_paths, standard_paths, home)
         # All submissions have this one folder, which is put back as it was after each.
         self._files = WorkingCopy([Path(extras.files)] if extras.files else [], self.scratch)
+        # Unconfined code can leave a program running in it. Data files cost too much to copy.
+        self._needs_new_folder = not (settings["confined"] or extras.files)
         self._server = Server(limits, site_paths, extras)
         here = tempfile.tempdir = self._enclosure.scratch_inside
         os.environ.update(HOME=here, TMPDIR=here, MPLCONFIGDIR=here)
@@ -104,6 +106,8 @@ class Zygote:
             self._files.restore()
             while descriptors := socket.recv_fds(self._control, 1, 2)[1]:
                 was_killed = self._run_child(*descriptors)
+                if self._needs_new_folder:
+                    remove_folder(self.scratch)
                 self._files.restore()
                 self._control.sendall(b"%d\n" % was_killed)
         finally:
@@ -129,6 +133,7 @@ class Zygote:
     ) -> NoReturn:
         try:
             os.close(self._control.detach())
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
             os.dup2(1, 2)
             self._server.interpreter.headroom.watch()
             for step in steps:
@@ -190,9 +195,7 @@ def main(control_descriptor: int, temporary_folder: str) -> NoReturn:
         if settings["cores"] and sys.platform == "linux":
             with contextlib.suppress(OSError):
                 os.sched_setaffinity(0, settings["cores"])
-        own = os.getpid()
-        # The zygote cleans up. In a fork, student code could catch that exception.
-        signal.signal(signal.SIGTERM, lambda *_: (sys.exit if os.getpid() == own else os._exit)(1))
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
         home = Path(tempfile.mkdtemp(prefix="attention-grader-", dir=temporary_folder))
         try:
             zygote = Zygote(control, settings, home)
