@@ -146,7 +146,7 @@ def test_the_same_answer_of_very_many_students_fits_a_spreadsheets_cells(tmp_pat
 def test_a_question_with_a_wording_for_each_of_many_papers_gets_a_worksheet_for_each():
     with new_workbook(content := io.BytesIO(), 150) as book:
         for number in range(150):
-            Worksheet(book, "diagnosis_1", [Column(14)]).add([f"variant {number}"])
+            Worksheet(book, "diagnosis/1", [Column(14)]).add([f"variant {number}"])
     sheets = openpyxl.load_workbook(content).worksheets
     assert [sheet.title for sheet in sheets[:2]] == ["diagnosis_1", "diagnosis_1 2"]
     assert [sheet["A1"].value for sheet in sheets] == [f"variant {n}" for n in range(150)]

@@ -169,6 +169,8 @@ class Store:
                 self.path, timeout=LOCK_WAIT_S, isolation_level=None, check_same_thread=False
             )
             self._connection.execute(FEW_PAGES)
+            # Changed pages that do not fit are written early, at the cost of a wait for the disk.
+            self._connection.execute("PRAGMA cache_spill = 500")
         return self._connection
 
 

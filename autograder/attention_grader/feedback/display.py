@@ -14,9 +14,6 @@ def printable(text: str) -> str:
     """The text, cut to a readable length, with U+FFFD for what cannot be shown."""
     if len(text) > SHOWN_CHARS:
         text = text[:SHOWN_CHARS] + " […]"
-    # The pattern takes ten times as long as this test.
-    if text.replace("\n", "").isprintable():
-        return text
     return _UNPRINTABLE.sub("\ufffd", text.replace("\r\n", "\n"))
 
 

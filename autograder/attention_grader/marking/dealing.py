@@ -95,10 +95,8 @@ class Unmarked:
         return len(self._written) + len(self._spoken)
 
     def add(self, person: Person, attempt: Attempt) -> None:
-        allowed, settled = (
-            attempt.rubric.marks_allowed,
-            {*attempt.marks.credits, *attempt.adjustments},
-        )
+        settled = {*attempt.marks.credits, *attempt.adjustments}
+        allowed = attempt.rubric.marks_allowed
         asked = [AskedQuestion(name, item, allowed(name)) for name, item in attempt.manual.items()]
         for question in (each for each in asked if each.item.written):
             number = self._written.setdefault(question, len(self._written))

@@ -1,6 +1,7 @@
 """A worksheet for a person to read and fill in, written from top to bottom."""
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ _CODE = {"font_name": "Consolas", "font_size": 10}
 _TO_FILL = {"bg_color": "#FFF6D6"}
 # A spreadsheet's own limits on a cell, a row and a worksheet's name, with room for an ending.
 _CELL_CHARS, _ROW_POINTS, _TITLE_CHARS = 32_000, 409, 26
+_NOT_IN_TITLE = re.compile(r"[][:*?/\\']")
 _LINE_POINTS = 17
 _CLIPPED_LINES = 4
 # A note for the marker, and the column's names.
@@ -38,7 +40,8 @@ class Worksheet:
 
     def __init__(self, book: Any, title: str, columns: Sequence[Column]) -> None:
         taken = {sheet.name.lower() for sheet in book.worksheets()}
-        titles = (title[:_TITLE_CHARS] + (f" {n}" if n > 1 else "") for n in count(1))
+        title = _NOT_IN_TITLE.sub("_", title)[:_TITLE_CHARS]
+        titles = (title + (f" {n}" if n > 1 else "") for n in count(1))
         self._sheet = book.add_worksheet(next(own for own in titles if own.lower() not in taken))
         self._book, self._columns = book, columns
         self._styles: dict[tuple[Column, bool, bool], Any] = {}
