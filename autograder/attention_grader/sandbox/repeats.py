@@ -17,10 +17,9 @@ def pack_calls(calls: Sequence[Call], packer: Packer) -> list[wire.Arguments]:
     if not calls.packed:
         own = Packer(lends=True)
         calls.packed = _packed(calls, own), own
-    arguments: list[wire.Arguments]
     arguments, earlier = calls.packed
     packer.go_on_from(earlier)
-    return arguments
+    return list(arguments)
 
 
 def _packed(calls: Sequence[Call], packer: Packer) -> list[wire.Arguments]:
