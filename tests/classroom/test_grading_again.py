@@ -3,12 +3,10 @@
 import os
 import subprocess
 import zipfile
-from contextlib import closing
 
 import pytest
 
 from attention_grader.grading.local.worker import Worker
-from attention_grader.marking.page.state import MarkingState
 from tests.submitting import PROGRAM, snapshot
 
 
@@ -64,18 +62,6 @@ def test_what_an_older_copy_of_the_record_lacks_is_graded_again(instructor):
     (instructor.results / "marks.sqlite").write_bytes(earlier)
     instructor.run(*words)
     assert instructor.grades() == {"ada": "6 pending"}
-
-
-def test_the_same_download_does_not_bring_back_an_empty_zip_that_was_removed(instructor):
-    download = instructor.download({"ana.ipynb": "right", "bo.ipynb": "right"})
-    zipfile.ZipFile(download / "Archive.zip", "w").close()
-    instructor.run(*instructor.grading(download))
-    with closing(MarkingState(instructor.results, "tester")) as page:
-        page.remove("Archive")
-    printed = instructor.run(*instructor.grading(download))
-    assert "Archive was removed" in printed and "Changed" not in printed
-    assert instructor.grades() == {"ana": "6 pending", "bo": "6 pending"}
-    assert not (instructor.results / "Archive").exists()
 
 
 def test_a_class_is_graded_whole_though_nobody_reads_what_is_printed(instructor):

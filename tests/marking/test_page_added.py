@@ -1,4 +1,4 @@
-"""Renaming and removing a student who was added by hand, or whose upload holds nothing."""
+"""Renaming and removing a student who was added by hand."""
 
 import pytest
 
@@ -27,25 +27,6 @@ def test_a_removal_is_printed_and_only_adds_to_the_record(client, course, capsys
     assert capsys.readouterr().out == f"Changed: {TYPO}: from 0.25 pending to removed.\n"
     assert list(client.students()) == list(course.exported()) == ["ann", "bo", "cy"]
     assert not (course.results / TYPO).exists()
-
-
-@pytest.mark.parametrize("way_back", ["upload", "by hand"])
-def test_an_empty_upload_is_removed_until_there_is_more(client, course, capsys, way_back):
-    course.folder.hand_in(records.record("archive", records.refused("unreadable")))
-    client.state.refresh()
-    assert client.post("renamings", student="archive", identifier="20260109").status_code == 400
-    client.post("removals", student="archive")
-    client.state.refresh()
-    assert capsys.readouterr().out.endswith("Changed: archive: from 0 pending to removed.\n")
-    assert sorted(client.students()) == list(course.exported()) == [TYPO, "ann", "bo", "cy"]
-    assert not (course.results / "archive").exists()
-    if way_back == "upload":
-        course.folder.hand_in(records.record("archive"))
-    else:
-        client.post("students", identifier="archive")
-    client.state.refresh()
-    assert "archive: from removed to" in capsys.readouterr().out
-    assert "archive" in client.students() and (course.results / "archive/results.json").exists()
 
 
 def test_a_rename_moves_everything_and_frees_the_id_for_its_real_owner(client, course, capsys):

@@ -152,17 +152,6 @@ def test_a_mistyped_student_is_renamed_and_removed_and_nobody_takes_their_place(
     assert list(course.entries()) == ["ann", "bo", "cy"]
 
 
-def test_an_upload_without_a_notebook_can_be_removed(marker, course, start_server):
-    course.folder.hand_in(records.record("archive", records.refused("unreadable")))
-    marker.open(start_server())
-    marker.find("archive")
-    marker.page.locator("#student").get_by_role("button", name="Remove").click()
-    assert marker.page.locator("#add-save").is_hidden()
-    marker.page.locator("#add-remove").click()
-    marker.sees("#work", "renamed or removed")
-    assert list(course.entries()) == ["ann", "bo", "cy"]
-
-
 def test_half_marks_are_taken_only_where_the_rubric_allows_them(marker, course, start_server):
     course.folder.start(1, records.with_section("oral", half_marks=True))
     course.folder.hand_in(STUDENTS[0])

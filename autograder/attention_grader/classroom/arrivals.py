@@ -55,12 +55,6 @@ class Arrivals:
         for claim in (claim for own in claims for claim in own):
             rivals[fold(claim.wanted)][claim.account].append(claim)
         ids = {key: self._settle(accounts) for key, accounts in rivals.items()}
-        taken = (entries.by_id.get(key) for own in ids.values() for key in own.values())
-        self.warnings += (
-            f"{entry.id} was removed on the marking page. Only a new upload brings them back."
-            for entry in taken
-            if entry and entry.is_set_aside
-        )
         # Each submission's people, with the id of their entry.
         self.people = [
             [replace(claim.person, id=ids[fold(claim.wanted)][claim.account]) for claim in own]

@@ -32,8 +32,6 @@ class Entry:
     marked_in: tuple[int, ...] = ()
     # The last word on whether it is someone else's too.
     joined: Joined | None = None
-    # As in `Removed`.
-    is_set_aside: bool = False
     # The number and time of the last fact that may have changed its standing.
     revision: int = 0
     revised_at: str = ""
@@ -75,9 +73,8 @@ class Entries:
         return sorted(filter(self.is_student, self.by_id))
 
     def is_student(self, entry: str) -> bool:
-        """Not if it is unknown, was removed, or is a part of another."""
-        known = self.by_id.get(entry)
-        return known is not None and not known.is_set_aside and self.student_of(entry) == entry
+        """Not if it is unknown, or is a part of another."""
+        return entry in self.by_id and self.student_of(entry) == entry
 
     def student_of(self, entry: str) -> str:
         while (joined := self.by_id[entry].joined) and joined.into:
@@ -169,15 +166,12 @@ class Entries:
         if isinstance(fact, Build):
             self._place(fact)
             return [self._whole(each) for each in self.by_id.values() if each.is_in(fact.sitting)]
-        if isinstance(fact, Removed) and not self.by_id[fact.student].submissions:
+        if isinstance(fact, Removed):
             del self.by_id[fact.student]
             return []
         entry = self._entry(fact.student)
         entry.facts[self.revision] = fact
         before = self._whole(entry)
-        is_typed = isinstance(fact, Identified) and fact.source == "typed"
-        if is_typed or isinstance(fact, Removed | Submitted):
-            entry.is_set_aside = isinstance(fact, Removed)
         if isinstance(fact, Submitted):
             self._submitters[fact.content].append(entry)
         elif isinstance(fact, Joined):

@@ -57,11 +57,7 @@ class Added(Fact, frozen=True, tag="added"):
 
 
 class Removed(Fact, frozen=True, tag="removal"):
-    """The entry is nobody's. If it was added by hand, its facts no longer count and its id is free.
-
-    One with uploads is only set aside, so that the same download does not bring it back. A new
-    upload does, and so does adding it by hand.
-    """
+    """The entry was added by mistake. Its facts so far no longer count, and its id is free."""
 
     student: str
     # The entry that those facts were copied to, if any.

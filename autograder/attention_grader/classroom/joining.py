@@ -26,7 +26,7 @@ def join_by_keys(record: ClassRecord, arrived: Iterable[str]) -> Iterator[str]:
     found = {
         entry: directory.find(*entries.aliases(entry), apart_from=entry)
         for entry in sorted(arrived)
-        if entries.is_student(entry) and not entries.by_id[entry].joined
+        if not entries.by_id[entry].joined
     }
     claims = Counter(who for own in found.values() for who in own.who)
     for entry, own in found.items():

@@ -38,7 +38,7 @@ class Announcer:
         for key, entry in sorted(self._record.entries.by_id.items()):
             last = self._announced.get(key)
             if last is None or last.as_of < entry.revision:
-                grade = stamps[key].grade if key in stamps else self._why_no_grade(key)
+                grade = stamps[key].grade if key in stamps else self._joined(key)
                 if last and last.grade != grade:
                     lines.append(f"Changed: {self._label(key)}: {_change(last.grade, grade)}.")
                 news.append(Announced(key, grade, entry.revision))
@@ -50,9 +50,8 @@ class Announcer:
             self._announced |= {each.student: each for each in news}
         return True
 
-    def _why_no_grade(self, entry: str) -> str:
-        student = self._record.entries.student_of(entry)
-        return "removed" if student == entry else f"joined with {student}"
+    def _joined(self, entry: str) -> str:
+        return f"joined with {self._record.entries.student_of(entry)}"
 
     def _is_unrecorded(self, new: Announced) -> bool:
         # A marker may have removed an added student meanwhile.

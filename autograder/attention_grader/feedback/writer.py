@@ -87,7 +87,7 @@ class Writer:
         return not self._is_checked(entry)
 
     def _note(self, entry: Entry, stamp: Stamp | None) -> None:
-        """The entry's files are up to date. One that was joined or removed has none."""
+        """The entry's files are up to date. One that was joined has none."""
         self._checked[entry.id] = entry.revision
         self._has_new_stamps |= self.stamps.pop(entry.id, None) != stamp
         if stamp:

@@ -1,4 +1,4 @@
-"""Adding, renaming and removing a student who has no work. All inside `record.writing`."""
+"""Adding, renaming and removing a student who submitted nothing. All inside `record.writing`."""
 
 from collections.abc import Iterable, Iterator
 
@@ -39,9 +39,7 @@ def rename(record: ClassRecord, student: str, identifier: str, name: str, by: st
 
     This is no join: the mistyped id may be a classmate's, whose upload must not land here.
     """
-    _check_unjoined(record, student)
-    if record.entries.has_submitted(student):
-        raise _refusal("has_handed_in", student=student)
+    _check_only_added(record, student)
     target = known_as(record, identifier, apart_from=student)
     if target is None:
         person = _person(identifier, name)
@@ -55,21 +53,13 @@ def rename(record: ClassRecord, student: str, identifier: str, name: str, by: st
 
 
 def remove(record: ClassRecord, student: str, by: str) -> None:
-    _check_unjoined(record, student)
-    if has_work(record, student):
-        raise _refusal("has_handed_in", student=student)
+    _check_only_added(record, student)
     record.add(Removed(student, by=by))
 
 
-def has_work(record: ClassRecord, student: str) -> bool:
-    """Whether they handed in more than files that hold no notebook, such as an empty zip."""
-    uploads = (each for part in record.entries.parts_of(student) for each in part.submissions)
-    return any(
-        each.has_notebook or record.work(each).findings.status != "unreadable" for each in uploads
-    )
-
-
-def _check_unjoined(record: ClassRecord, student: str) -> None:
+def _check_only_added(record: ClassRecord, student: str) -> None:
+    if record.entries.has_submitted(student):
+        raise _refusal("has_handed_in", student=student)
     if len(record.entries.parts_of(student)) > 1:
         raise _refusal("is_joined", student=student)
 

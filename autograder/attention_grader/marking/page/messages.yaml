@@ -60,10 +60,6 @@ correct_title: {en: Correct a student who was added by hand, zh: 更正手动添
 correct_explained:
   en: Their marks move to the id that you give, also if that student is in the class already.
   zh: 已有评分会转到新填的学号或邮箱下，即使该学生已在名单中。
-stray_title: {en: Remove an upload that is no student's, zh: 移除不属于任何学生的提交}
-stray_explained:
-  en: It holds no notebook that can be read. If it is a student's, keep it and mark them. A new upload brings them back.
-  zh: 其中没有可读取的 notebook。如果它确实是某位学生的，请保留并照常评分。再次提交后，该学生会重新出现在名单中。
 remove: {en: Remove, zh: 移除}
 remove_sure:
   en: "Remove {who} from the class? Marks that will no longer count: {count}."

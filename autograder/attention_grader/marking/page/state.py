@@ -129,8 +129,7 @@ class MarkingState:
                 student = self._student(student)
                 grade = self._record.standing(student).in_words
                 added.remove(self._record, student, marker.strip() or self.marker)
-                if student not in self._record.entries.by_id:
-                    self._unpublish(student, f"from {briefly(grade)} to removed")
+                self._unpublish(student, f"from {briefly(grade)} to removed")
             self._update_views()
 
     def adjusting(self, student: str) -> Json:
@@ -201,7 +200,6 @@ class MarkingState:
                 entries.person(entry), former, *self._attempt(entry), rubric, self._markup
             )
             shown["handedIn"] = entries.has_submitted(entry)
-            shown["hasWork"] = added.has_work(self._record, entry)
             view = pack(shown).data
         if self._views.get(entry) != view:
             self._feed.append(entry)
@@ -234,7 +232,6 @@ class MarkingState:
 
     def _student(self, entry: str) -> str:
         """The page may still use an id that has since been joined with another."""
-        known = self._record.entries.by_id.get(entry)
-        if not known or known.is_set_aside:
+        if entry not in self._record.entries.by_id:
             raise UserError(f"{entry} is not in this class.")
         return self._record.entries.student_of(entry)

@@ -1,5 +1,4 @@
 // The dialog that adds a student who submitted nothing, and renames or removes one.
-// An upload that holds no notebook can only be removed.
 
 import { post } from "./api.js";
 import { byId } from "./dom.js";
@@ -9,10 +8,8 @@ export function showAdded(session, student, open) {
   const [identifier, name, remove] = ["identifier", "name", "remove"].map((id) =>
     byId(`add-${id}`),
   );
-  const purpose = student?.handedIn ? "stray" : student ? "correct" : "add";
-  byId("add-title").textContent = session.say(`${purpose}_title`);
-  byId("add-explained").textContent = session.say(`${purpose}_explained`);
-  byId("add-save").hidden = identifier.disabled = name.disabled = purpose === "stray";
+  byId("add-title").textContent = session.say(student ? "correct_title" : "add_title");
+  byId("add-explained").textContent = session.say(student ? "correct_explained" : "add_explained");
   byId("add-save").textContent = session.say(student ? "save" : "add");
   byId("add-problem").textContent = "";
   identifier.value = student?.id ?? "";

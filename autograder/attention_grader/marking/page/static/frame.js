@@ -102,12 +102,8 @@ function identity(session, position) {
     element("span.muted", {}, session.idOf(student)),
     element("span.muted.position", {}, session.say("position", position)),
     button(".adjust", () => MARKING_ACTIONS.showAdjust(session), session.say("adjust")),
-    !student.hasWork &&
-      button(
-        ".adjust",
-        () => MARKING_ACTIONS.showCorrect(session),
-        session.say(student.handedIn ? "remove" : "correct"),
-      ),
+    !student.handedIn &&
+      button(".adjust", () => MARKING_ACTIONS.showCorrect(session), session.say("correct")),
     flags.map((flag) => element("span.badge.no", {}, flag)),
     circumstances(session).map((text) => element("span.badge.part", {}, text)),
   );
