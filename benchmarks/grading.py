@@ -31,6 +31,7 @@ from benchmarks.timing import (
 )
 
 CORES = len(os.sched_getaffinity(0))
+_ROUNDS = 5
 _PLOTS = """import matplotlib.pyplot as plt
 figure, axes = plt.subplots(2, 3, figsize=(12, 6))
 for number, panel in enumerate(axes.flat):
@@ -102,26 +103,32 @@ def graded_class(
 
 
 def a_class(work: Path) -> Iterator[Row]:
-    theirs, their_processor_s, jobs = stock.best_pace(work / "stock", CORES)
+    """Stock Otter and we take turns, since a machine's speed drifts."""
+    jobs = stock.best_jobs(work / "stock", CORES)
+    rounds = []
+    for _ in range(_ROUNDS):
+        theirs = stock.pace(work / "stock", jobs)
+        varied = map(with_own_numbers, made_up_class(work / "dist", 300), range(300))
+        varied_s, _ = graded_class(work, "own-numbers", 300, varied)
+        used_s = processor_seconds()
+        ours_s, _ = graded_class(work, "class-300", 300)
+        used_s = (processor_seconds() - used_s) / 300
+        rounds.append((ours_s, used_s, varied_s, theirs.seconds, theirs.processor_s))
+    ours_s, used_s, varied_s, theirs_s, their_used_s = map(
+        statistics.median, zip(*rounds, strict=True)
+    )
 
-    def beside_stock(name: str, ours: float) -> Row:
+    def beside_stock(name: str, ours: float, theirs: float) -> Row:
         against = f"against {theirs:.2f} s with {jobs} jobs, {theirs / ours:.0f}x"
         measured = f"{ours * 1000:.1f} ms a notebook {against}"
         return Row(name, measured, "100x; aim 150x", theirs >= 100 * ours)
 
-    used_s = processor_seconds()
-    ours, _ = graded_class(work, "class-300", 300)
-    used_s = (processor_seconds() - used_s) / 300
-    yield beside_stock("A class of 300", ours)
-    ratio = their_processor_s / used_s
-    measured = f"{used_s * 1000:.1f} ms a notebook against {their_processor_s:.2f} s, {ratio:.0f}x"
-    yield Row("A class of 300, in processor time", measured, "100x; aim 150x", ratio >= 100)
+    yield beside_stock("A class of 300", ours_s, theirs_s)
+    yield beside_stock("A class of 300, in processor time", used_s, their_used_s)
+    yield beside_stock("A class of 300 whose checks share no input", varied_s, theirs_s)
     again = seconds(PROGRAM, "grade", "handed-in", "--out", "class-300", cwd=work) / 300
-    measured = f"{again * 1000:.1f} ms a notebook, {ours / again:.0f}x"
-    yield Row("The same class again", measured, "10x the first run", ours >= 10 * again)
-    varied = map(with_own_numbers, made_up_class(work / "dist", 300), range(300))
-    varied_s, _ = graded_class(work, "own-numbers", 300, varied)
-    yield beside_stock("A class of 300 whose checks share no input", varied_s)
+    measured = f"{again * 1000:.1f} ms a notebook, {ours_s / again:.0f}x"
+    yield Row("The same class again", measured, "10x the first run", ours_s >= 10 * again)
 
 
 def a_large_class(work: Path) -> Iterator[Row]:

@@ -22,7 +22,7 @@ from solutions.paper.steps import Inputs
 
 _MASTER = "stock.ipynb"
 _JOBS_PER_CORE = 1, 2, 4
-_NOTEBOOKS_PER_JOB = 2
+_NOTEBOOKS_PER_JOB = 3
 _BUSY = 0.85
 _SETTINGS = """# ASSIGNMENT CONFIG
 generate: true
@@ -110,22 +110,28 @@ class Pace(NamedTuple):
     jobs: int
 
 
-def best_pace(folder: Path, cores: int) -> Pace:
+def best_jobs(folder: Path, cores: int) -> int:
     """Otter spends part of its time waiting for its kernel, so it gains from more jobs than cores.
 
     After the usual numbers, they are doubled while that gains and the cores have time to spare.
     """
-    paces = [_pace(folder, cores * each) for each in _JOBS_PER_CORE]
+    paces = [pace(folder, cores * each) for each in _JOBS_PER_CORE]
     while (last := paces[-1]) == min(paces) and last.processor_s < _BUSY * cores * last.seconds:
-        paces.append(_pace(folder, 2 * last.jobs))
-    return min(paces)._replace(processor_s=min(pace.processor_s for pace in paces))
+        paces.append(pace(folder, 2 * last.jobs))
+    return min(paces).jobs
 
 
-def _pace(folder: Path, jobs: int) -> Pace:
+def pace(folder: Path, jobs: int, tries: int = 3) -> Pace:
     count = jobs * _NOTEBOOKS_PER_JOB
     start, used_s = time.perf_counter(), processor_seconds()
-    with ThreadPoolExecutor(jobs) as pool:
-        list(pool.map(lambda student: run_s(folder, student), range(count)))
+    try:
+        with ThreadPoolExecutor(jobs) as pool:
+            list(pool.map(lambda student: run_s(folder, student), range(count)))
+    except SystemExit as failure:
+        # Now and then, two kernels that start at once choose the same port.
+        if tries > 1 and "Kernel died before replying" in str(failure):
+            return pace(folder, jobs, tries - 1)
+        raise
     taken_s = time.perf_counter() - start
     return Pace(taken_s / count, (processor_seconds() - used_s) / count, jobs)
 

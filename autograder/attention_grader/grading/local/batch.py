@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 # A commit waits for the disk. After one, results are gathered for so many times as long as it took.
 _GATHERING = 4
 # From workers, for no less than this: several notebooks cost less in one commit than in one each.
-_LEAST_GATHERING_S = 0.25
+_LEAST_GATHERING_S = 0.5
 
 
 @dataclass(frozen=True)
