@@ -1,6 +1,7 @@
 """Where one worker's time goes, stage by stage, beside the floor."""
 
 import contextlib
+import os
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -24,6 +25,17 @@ from benchmarks.students import made_up_class, save
 _NOTEBOOKS = 90
 
 
+@contextlib.contextmanager
+def _on_one_core() -> Iterator[None]:
+    """As a worker and its sandbox are in a batch."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
 def profile(work: Path) -> dict[str, float]:
     """Mean seconds of each stage, judge and sandbox together, with one worker."""
     bundle = read_bundle(work / "dist/autograder.zip")
@@ -38,6 +50,7 @@ def profile(work: Path) -> dict[str, float]:
         totals[name] += (time.perf_counter() - start) / _NOTEBOOKS
 
     with (
+        _on_one_core(),
         ResultsFolder(work / "profile", may_be_new=True) as folder,
         Engine(bundle) as engine,
         Sandbox(precompiled_cells=bundle.handout.code) as sandbox,

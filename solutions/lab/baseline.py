@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 from attention_grader.authoring import (
     Array,
     Cause,
     GradedFunction,
     Heatmap,
+    HiddenInput,
     Input,
     Kept,
     StudentWork,
@@ -47,13 +49,17 @@ def _explain(found: Sequence[Array], work: StudentWork) -> Cause | None:
 def heatmaps(work: StudentWork) -> tuple[Heatmap, ...]:
     """Not on the two tokens, whose weights are an answer to the derivation."""
     function = work.functions[ATTENTION]
-    [seen] = function.observe([function.case("plain", *wave(*PICTURED), causal=True)])
+    case, expected = _pictured(function.declared, work.say)
+    [seen] = function.observe([case])
     if seen.weights is None:
         return ()
-    return (
-        _heatmap("heatmap.found", seen.weights, work.say),
-        _heatmap("heatmap.expected", seen.case.expected[-1], work.say),
-    )
+    return _heatmap("heatmap.found", seen.weights, work.say), expected
+
+
+@lru_cache(1)
+def _pictured(attention: GradedFunction, say: Wording) -> tuple[HiddenInput, Heatmap]:
+    case = attention.case("plain", *wave(*PICTURED), causal=True)
+    return case, _heatmap("heatmap.expected", case.expected[-1], say)
 
 
 def _heatmap(title: str, weights: Array, say: Wording) -> Heatmap:

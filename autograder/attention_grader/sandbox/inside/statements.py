@@ -91,12 +91,13 @@ def _compile(node: ast.stmt, lines: list[str], name: str, *, salvaged: bool = Fa
         code = compile(ast.Module([node], []), name, "exec", _FLAGS, dont_inherit=True)
     except SyntaxError as error:
         code = error
+    source = "".join(lines[node.lineno - 1 : node.end_lineno]).rstrip()
     return Statement(
         code=code,
-        source="".join(lines[node.lineno - 1 : node.end_lineno]).rstrip(),
+        source=source,
         names=_bound_names(node),
         essential=isinstance(node, _BINDINGS),
-        placeholder=_is_placeholder(node),
+        placeholder="..." in source and _is_placeholder(node),
         salvaged=salvaged,
     )
 
