@@ -152,6 +152,16 @@ def test_a_mistyped_student_is_renamed_and_removed_and_nobody_takes_their_place(
     assert list(course.entries()) == ["ann", "bo", "cy"]
 
 
+def test_a_key_right_after_a_dialog_closes_is_not_lost(marker, course, start_server):
+    marker.open(start_server())
+    marker.press("t")
+    marker.add("20260140")
+    marker.page.locator("#add-identifier").dispatch_event("keydown", {"key": "1"})
+    marker.press("0")
+    marker.saved()
+    assert course.credits() == {"20260140": {"oral_1": 1, "oral_2": 0}}
+
+
 def test_half_marks_are_taken_only_where_the_rubric_allows_them(marker, course, start_server):
     course.folder.start(1, records.with_section("oral", half_marks=True))
     course.folder.hand_in(STUDENTS[0])

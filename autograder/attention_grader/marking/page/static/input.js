@@ -36,7 +36,8 @@ function isForInputMethod(event) {
 
 function onKey(session, event) {
   if (isForInputMethod(event) || document.querySelector("dialog[open]")) return;
-  if (event.target.matches("input, textarea")) {
+  // The box of a dialog that has just closed keeps the focus until the page is next drawn.
+  if (event.target.matches("input, textarea") && !event.target.closest("dialog")) {
     const isDone = event.key === "Enter" && (event.ctrlKey || event.metaKey);
     if (event.key === "Escape" || isDone) event.target.blur();
     return;
