@@ -7,8 +7,10 @@ import pytest
 from nbformat.v4 import new_markdown_cell
 
 from attention_grader.compiling.dist import build
+from attention_grader.compiling.from_otter.names import Names
 from attention_grader.compiling.from_otter.start import init_from
 from attention_grader.errors import UserError
+from attention_grader.grading.bundle import ScoredQuestion
 from tests.from_otter.masters import Course, answering, case, code, question, write_master
 from tests.submitting import PROGRAM, grade_command, read_results, run, snapshot
 
@@ -68,6 +70,14 @@ def test_sections_of_ones_own_must_hold_the_masters_questions(master):
 def test_a_students_text_is_never_run_in_the_judge(master, set_up, test):
     with pytest.raises(UserError, match="student's text"):
         Course(master(set_up, question("q1", "rule = '2 > 1'", test)))
+
+
+@pytest.mark.parametrize("line", ["import sympy as sp", "from sympy import *", "import sympy.abc"])
+def test_sympy_which_runs_any_text_that_it_is_given_stays_in_the_sandbox(line):
+    names = Names([line], [line], ())
+    test = ScoredQuestion("q1", "def test(sp, sympy, rule): sp.simplify(rule)", ())
+    assert names.tested_by(test) == ("rule", "sp", "sympy")
+    assert (names.given, names.starred) == ({}, []) and "sympy" in names.in_sandbox
 
 
 def test_a_students_own_function_may_be_called_query(master):

@@ -16,8 +16,9 @@ from attention_grader.grading.otter_tests.formats import examples_in
 from attention_grader.sandbox.inside.magics import to_python
 from attention_grader.sandbox.inside.statements import Statement, statements
 
-# What these hold is the notebook's own state, such as its figures.
-_IN_THE_SANDBOX = frozenset({"matplotlib", "pylab", "seaborn", "otter"})
+# What these hold is the notebook's own state, such as its figures. And nearly every function of
+# SymPy runs text that it is given as Python.
+_IN_THE_SANDBOX = frozenset({"matplotlib", "pylab", "seaborn", "otter", "sympy"})
 _SETS_DISPLAY = re.compile(r"\w+\.(set_printoptions\(|set_option\(.display\.|options\.display\.)")
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 
