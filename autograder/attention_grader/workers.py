@@ -48,7 +48,8 @@ def _in_workers(
     setup: WorkerSetup[_Result], count: int, jobs: int, when_idle: Callable[[], None]
 ) -> Iterator[tuple[int, _Result | None]]:
     waiting = deque(range(count))
-    processes: list[BaseProcess] = []
+    processes: dict[Connection, BaseProcess] = {}
+    dismissed: set[Connection] = set()
     # Each worker's tasks, of which it is doing the first.
     busy: dict[Any, deque[int]] = {}
     cores = _own_cores(jobs)
@@ -62,6 +63,11 @@ def _in_workers(
                 connection.send(tasks[-1])
         if tasks:
             busy[connection] = tasks
+        else:
+            # Not by a signal, which Python misses if it comes just as a worker begins to wait.
+            with contextlib.suppress(ConnectionError):
+                connection.send(None)
+            dismissed.add(connection)
 
     try:
         while waiting or busy:
@@ -73,7 +79,7 @@ def _in_workers(
                     target=_work, args=(setup, theirs, core_of[ours])
                 )
                 process.start()
-                processes.append(process)
+                processes[ours] = process
                 theirs.close()
                 hand_out(ours, deque())
             while not (ready := wait(list(busy), _IDLE_S)):
@@ -93,9 +99,9 @@ def _in_workers(
                 hand_out(connection, tasks)
                 yield task, result
     finally:
-        for worker in processes:
-            worker.terminate()
-        for worker in processes:
+        for connection in processes.keys() - dismissed:
+            processes[connection].terminate()
+        for worker in processes.values():
             worker.join()
 
 
@@ -119,8 +125,8 @@ def _work(setup: WorkerSetup[_Result], connection: Connection, core: int | None)
     with contextlib.suppress(EOFError, ConnectionError):
         try:
             with setup() as do:
-                while True:
-                    connection.send(do(connection.recv()))
+                for task in iter(connection.recv, None):
+                    connection.send(do(task))
         except Exception as error:
             connection.send(error)
 
