@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable
-from io import BufferedReader, BytesIO, FileIO
+from io import BytesIO
 from typing import Any
 
 from attention_grader.sandbox import wire
@@ -16,9 +16,9 @@ _PARTS_AT_ONCE = 1024
 
 
 class Connection:
-    def __init__(self, descriptor: int) -> None:
-        self._descriptor = descriptor
-        self._read = BufferedReader(FileIO(descriptor, closefd=False)).read
+    def __init__(self, read: Callable[[int], bytes], descriptor: int) -> None:
+        """It sends to the descriptor."""
+        self._read, self._descriptor = read, descriptor
         # A student's threads may share a proxy.
         self._turn = threading.Lock()
         self.begin_request()

@@ -2,17 +2,14 @@
 
 import builtins
 import contextlib
-import signal
 from collections.abc import Sequence
 from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from attention_grader.limits import RunLimits
 from attention_grader.sandbox import wire
 from attention_grader.sandbox.calls import Call, Opaque
 from attention_grader.sandbox.confinement.probe import breaches
-from attention_grader.sandbox.extras import Extras
 from attention_grader.sandbox.inside.checkpoints import Checkpoints
 from attention_grader.sandbox.inside.connection import Connection
 from attention_grader.sandbox.inside.failures import RestartError
@@ -22,7 +19,6 @@ from attention_grader.sandbox.inside.notebook import NotebookRun
 from attention_grader.sandbox.inside.objects import Objects
 from attention_grader.sandbox.inside.otter_run import OtterRun
 from attention_grader.sandbox.inside.output import Print
-from attention_grader.sandbox.inside.stand_ins import Imports
 from attention_grader.sandbox.progress import READING, Progress
 from attention_grader.sandbox.values import Packer, Unpacker
 
@@ -35,28 +31,29 @@ class Server:
     _run: wire.Run
     _objects: Objects | None = None
 
-    def __init__(self, limits: RunLimits, site_paths: list[str], extras: Extras) -> None:
+    def __init__(
+        self, interpreter: Interpreter, progress: Progress, libraries: Sequence[str] = ()
+    ) -> None:
+        self.interpreter = interpreter
+        self._progress = progress
+        self._libraries = libraries
         self._print = Print()
-        self._libraries = extras.metadata
-        self._progress = Progress()
-        imports = Imports(site_paths, real_plots=False, real=extras.modules)
-        self.interpreter = Interpreter.fresh(imports, self._progress, limits)
-        signal.signal(signal.SIGURG, self._report_running)
 
-    def serve(self, connection: int, progress: int) -> None:
-        self._connection, self._progress_file = Connection(connection), progress
-        while True:
-            request, unpacker = self._connection.receive()
-            self._connection.begin_request()
-            packer = Packer()
-            try:
-                if isinstance(request, wire.Operation):
-                    self._operate(unpacker.unpack(request.node))
-                    continue
-                reply = self._answer(request, unpacker, packer)
-            except RestartError as error:
-                reply = wire.Restart(error.reason)
-            self._connection.send(reply, packer)
+    def connect(self, connection: Connection, progress_file: int) -> None:
+        self._connection, self._progress_file = connection, progress_file
+
+    def answer_next(self) -> None:
+        request, unpacker = self._connection.receive()
+        self._connection.begin_request()
+        packer = Packer()
+        try:
+            if isinstance(request, wire.Operation):
+                self._operate(unpacker.unpack(request.node))
+                return
+            reply = self._answer(request, unpacker, packer)
+        except RestartError as error:
+            reply = wire.Restart(error.reason)
+        self._connection.send(reply, packer)
 
     def _answer(self, request: wire.Message, unpacker: Unpacker, packer: Packer) -> wire.Message:
         match request:
@@ -116,7 +113,7 @@ class Server:
         request, unpacker = self._connection.receive()
         return unpacker.unpack(request.node)
 
-    def _report_running(self, _: int, frame: FrameType | None) -> None:
+    def report_running(self, _: int, frame: FrameType | None) -> None:
         """The watchdog asks which of the watched functions are running."""
         if not hasattr(self, "_notebook"):
             return

@@ -1,72 +1,87 @@
-"""A small notebook that the zygote runs before any fork.
+"""A small notebook that the zygote grades for itself, so that its forks need not warm up.
 
 Python and NumPy fill caches when code first runs. Each fork would do that anew, and copy every
-page that it writes to.
+page that it writes to. It uses what notebooks commonly do, and nothing of a course or a student.
 """
 
+import builtins
 import contextlib
 import io
+import os
 import warnings
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox import wire
-from attention_grader.sandbox.calls import USUAL, Call, CallOptions
-from attention_grader.sandbox.handing import Answer
+from attention_grader.sandbox.calls import USUAL, CallOptions
+from attention_grader.sandbox.inside.connection import Connection
 from attention_grader.sandbox.inside.interpreter import Interpreter
-from attention_grader.sandbox.inside.invocation import invoke
-from attention_grader.sandbox.inside.notebook import NotebookRun
+from attention_grader.sandbox.inside.server import Server
 from attention_grader.sandbox.inside.stand_ins import Imports
-from attention_grader.sandbox.progress import Step
+from attention_grader.sandbox.progress import Progress
 from attention_grader.sandbox.values import Packer
 
 _CELL = """
 import numpy as np
-table = dict(row=[1, -0.5], name="A")
+letter = "A"
+table = dict(rows=[[1, -0.5], [-np.inf, 2]], size=3)
 def work(x, flag=True):
     x, = (np.asarray(part, dtype=float) for part in [x])
-    y = np.exp(x - x.max(axis=-1, keepdims=True)) @ np.swapaxes(x, -1, -2) / np.sqrt(2)
-    if flag and not x.shape[-1] == 0:
-        y = np.where(np.arange(2)[None, :] <= np.arange(2)[:, None], y, -np.inf)
-    print(y, np.isfinite(y), np.arange(2), np.sum(y, axis=0), np.mean(y), np.array_equal(x, y))
-    np.testing.assert_allclose(x, x)
-    return np.triu(x), np.concatenate([x / x.sum(axis=0), np.zeros((2, 2))])
+    y = np.exp(x - x.max(axis=-1, keepdims=True)) @ np.swapaxes(x, -1, -2) / np.sqrt(x.shape[-1])
+    below = np.arange(2)[None, :] <= np.arange(2)[:, None]
+    if flag and not np.any(np.isnan(y)):
+        y = np.where(below & np.tril(np.ones((2, 2), dtype=bool)), y, -np.inf)
+    x = np.exp(y - np.max(y, axis=-1, keepdims=True)) * np.mean(x) ** 0.5 + np.zeros_like(y)[:, [0]]
+    return np.triu(x, k=1) / x.sum(axis=0), np.concatenate([x.T.reshape(-1), np.eye(2)[~below]])
 def check(function):
-    result, _ = function(np.random.default_rng(0).normal(size=(2, 2)), flag=True)
-    assert np.all(np.allclose(result, 0)), result
+    result, _ = function(np.array([[1, 0], [0, 1]], dtype=float), flag=True)
+    print("sums", np.sum(result, axis=-1), np.isfinite(result), np.arange(2), result.shape)
+    assert np.all(np.abs(result) >= 0) and not np.array_equal(result, np.tri(2, dtype=bool))
+    np.testing.assert_allclose(result, result)
+    assert np.allclose(result, 0), result
+trial, _ = work(np.random.default_rng(0).normal(size=(2, 2)).copy() ** 2)
+print(trial, np.log(np.arange(2.0)), sep="")
 """
+_ANSWERS = ["letter", "table", "work", "check"]
 # Python specialises a function once it has run about so often.
-_CALLS = 8
-_CHECKING = CallOptions(handed="function(x, flag=True)")
-
-
-class _Untimed:
-    def mark(self, step: Step, *, is_answer: bool = False) -> None:
-        return None
+_ROUNDS = 9
+_NO_FILE = -1
 
 
 def warm_up() -> None:
-    interpreter = Interpreter({}, Imports([], real_plots=False), _Untimed(), RunLimits())
-    notebook, packer = NotebookRun(interpreter, ["work", "table"]), Packer()
+    """After `Interpreter.fresh`, since a new name in a module undoes what Python has cached."""
+    frames = list(_from_the_judge())
+    progress, own_print = Progress(), print
     with (
+        open(os.devnull, "wb") as nowhere,
         warnings.catch_warnings(),
-        contextlib.redirect_stdout(io.StringIO()),
-        contextlib.redirect_stderr(io.StringIO()),
+        contextlib.redirect_stdout(None),
+        contextlib.redirect_stderr(None),
     ):
-        notebook.run({1: _CELL})
-        for _ in range(_CALLS):
-            packer.pack(
-                [(notebook.namespace[name], notebook.origin(name)) for name in notebook.watched]
-            )
-            invoke(notebook, "work", [Call((np.eye(2),))], packer.pack, True, {}, USUAL)
-            invoke(notebook, "check", [Call((_over_the_wire,))], packer.pack, False, {}, _CHECKING)
+        for _ in range(_ROUNDS):
+            interpreter = Interpreter({}, Imports([], real_plots=False), progress, RunLimits())
+            server = Server(interpreter, progress)
+            incoming = io.BytesIO(b"".join(frames))
+            server.connect(Connection(incoming.read, nowhere.fileno()), _NO_FILE)
+            while incoming.tell() < sum(map(len, frames)):
+                server.answer_next()
+    vars(builtins)["print"] = own_print
 
 
-def _over_the_wire(x: object, flag: bool) -> object:
+def _from_the_judge() -> Iterator[bytes]:
+    yield wire.frame(wire.Run({1: _CELL}, {}, _ANSWERS), Packer())
+    yield _request("work", [np.eye(2)] * 2, USUAL, arrays=True)
+    # The second version's answer goes ahead of the first's.
+    yield _request("check", [_request] * 2, CallOptions(handed="function(x, flag=True)"))
     packer = Packer()
-    arguments = wire.Arguments.pack(packer, [(x, x)], {"flag": flag})
-    frame = wire.frame(wire.Invoke("", [arguments], False, {}, USUAL), packer)
-    message, unpacker = wire.read_from_judge(io.BytesIO(frame).read, id)
-    [pair], _ = message.calls[0].unpack(unpacker)
-    return Answer(pair).deliver()
+    answer = wire.frame(wire.Returned(packer.pack((np.eye(2) / 3, np.eye(2)))), packer)
+    yield wire.frame(wire.Ahead({1: answer}), Packer()) + answer
+
+
+def _request(name: str, values: list[Any], options: CallOptions, *, arrays: bool = False) -> bytes:
+    packer = Packer(lends=True)
+    calls = [wire.Arguments.pack(packer, [value], {}) for value in values]
+    return wire.frame(wire.Invoke(name, calls, arrays, {}, options), packer)

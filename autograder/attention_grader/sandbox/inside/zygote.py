@@ -17,22 +17,27 @@ import sys
 import tempfile
 from collections.abc import Callable
 from functools import partial
+from io import BufferedReader, FileIO
 from pathlib import Path
 from typing import Any, NoReturn, Protocol
 
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox.confinement import readable
 from attention_grader.sandbox.extras import Extras
+from attention_grader.sandbox.inside.connection import Connection
+from attention_grader.sandbox.inside.interpreter import Interpreter
 from attention_grader.sandbox.inside.magics import transformer
 from attention_grader.sandbox.inside.server import Server
+from attention_grader.sandbox.inside.stand_ins import Imports
 from attention_grader.sandbox.inside.statements import statements
 from attention_grader.sandbox.inside.warm_up import warm_up
+from attention_grader.sandbox.progress import Progress
 from attention_grader.sandbox.working_copy import WorkingCopy, remove_folder
 
 # What notebooks commonly import, paid for once and not by each fork.
 _PRELOADED = "numpy.ma numpy.random numpy.testing base64 copy itertools statistics zlib".split()  # noqa: SIM905
-
-
+# Warming up pays only for many notebooks. One takes the probe's fork, its own and perhaps a rerun.
+_FORKS_OF_A_CLASS = 4
 # Python's own fork then mends other threads and their locks, which writes to hundreds of pages.
 _fork_of_one_thread = ctypes.PyDLL(None, use_errno=True).fork
 
@@ -87,7 +92,10 @@ class Zygote:
         self._files = WorkingCopy([Path(extras.files)] if extras.files else [], self.scratch)
         # Unconfined code can leave a program running in it. Data files cost too much to copy.
         self._needs_new_folder = not (settings["confined"] or extras.files)
-        self._server = Server(limits, site_paths, extras)
+        imports, progress = Imports(site_paths, real_plots=False, real=extras.modules), Progress()
+        interpreter = Interpreter.fresh(imports, progress, limits)
+        self._server = Server(interpreter, progress, extras.metadata)
+        signal.signal(signal.SIGURG, self._server.report_running)
         here = tempfile.tempdir = self._enclosure.scratch_inside
         os.environ.update(HOME=here, TMPDIR=here, MPLCONFIGDIR=here)
         # The scratch folder comes last, so a student's `numpy.py` shadows nothing.
@@ -104,7 +112,11 @@ class Zygote:
         gc.freeze()
         try:
             self._files.restore()
+            forks = 0
             while descriptors := socket.recv_fds(self._control, 1, 2)[1]:
+                if (forks := forks + 1) == _FORKS_OF_A_CLASS:
+                    warm_up()
+                    gc.freeze()
                 was_killed = self._run_child(*descriptors)
                 if self._needs_new_folder:
                     remove_folder(self.scratch)
@@ -141,7 +153,10 @@ class Zygote:
             # Never in the zygote, which would import a student's file unconfined.
             sys.path[:] = self._students_path
             sys.dont_write_bytecode = True
-            self._server.serve(connection, progress)
+            incoming = BufferedReader(FileIO(connection, closefd=False))
+            self._server.connect(Connection(incoming.read, connection), progress)
+            while True:
+                self._server.answer_next()
         finally:
             os._exit(1)
 
@@ -185,7 +200,6 @@ def main(control_descriptor: int, temporary_folder: str) -> NoReturn:
     # While the judge is still starting. A failure shows later, if the walls are needed.
     with contextlib.suppress(Exception):
         importlib.import_module("attention_grader.sandbox.confinement.walls")
-    warm_up()
     gc.freeze()
     gc.enable()
     with contextlib.suppress(ConnectionError):
