@@ -1,6 +1,5 @@
 """Marking plain values as if a notebook had ended with them."""
 
-import copy
 from pathlib import Path
 
 import msgspec
@@ -10,7 +9,6 @@ from attention_grader.compiling.quiz.bank import read_bank
 from attention_grader.compiling.sources.messages import read_messages
 from attention_grader.compiling.sources.yaml_files import YamlFiles
 from attention_grader.compiling.variants import draw_variant
-from attention_grader.judging.given import as_given
 from attention_grader.judging.judge import Exam, Judge
 from attention_grader.judging.wording import Wording
 from attention_grader.sandbox.calls import Binding, Origin
@@ -75,10 +73,8 @@ class Values:
 
 
 def judge_of(given, student):
-    exam = copy.copy(EXAM)
-    exam.given = as_given(msgspec.to_builtins({"sizes": given.sizes, "tokens": given.tokens}))
-    exam.items = given.items
-    return Judge(exam, student, b"")
+    values = msgspec.to_builtins({"sizes": given.sizes, "tokens": given.tokens})
+    return Judge(EXAM.with_paper(values, given.items), student, b"")
 
 
 def shape_keys(sizes):

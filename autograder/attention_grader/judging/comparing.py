@@ -49,14 +49,23 @@ def close(
     if found is None or found.shape != wanted.shape:
         return False
     gaps = found - (wanted.astype(np.float64) if wanted.dtype.kind in "bu" else wanted)
-    # The usual case, in one step: even all the gaps together are well within the tolerance.
-    if gaps.dtype.char == "d" and math.sqrt((flat := gaps.ravel()).dot(flat)) < tolerance / 2:
-        return True
+    if gaps.dtype.char == "d":
+        # The usual cases, in few steps: all gaps together are tiny, or the typical one is wide.
+        together = _length(gaps)
+        if together < tolerance / 2:
+            return True
+        widest = tolerance * (1 + _length(wanted)) if wanted.dtype.char == "d" else math.inf
+        if together > 2 * widest * math.sqrt(gaps.size):
+            return False
     gaps = np.abs(gaps)
     if relative:
         gaps = gaps / (1 + np.abs(wanted))
     near = gaps <= tolerance
     return bool(near.all() or (near | (found == wanted)).all())
+
+
+def _length(numbers: Array) -> float:
+    return math.sqrt((flat := numbers.ravel()).dot(flat))
 
 
 def all_close(found: Sequence[Array | None], wanted: Sequence[Array], tolerance: float) -> bool:

@@ -80,6 +80,10 @@ class Derivation:
                 raise ValueError(f"a formula of {name} takes `{source}`, which is no earlier step")
         self.steps[name] = step
 
+    @property
+    def names(self) -> list[str]:
+        return [*self.steps]
+
     def work_out(self, inputs: Any) -> dict[str, Array]:
         """Every step's right numbers, with all rows."""
         right: dict[str, Array] = {}

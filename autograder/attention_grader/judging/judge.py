@@ -1,18 +1,21 @@
 """What the master's hidden tests call: every check of a course, behind one object."""
 
 import copy
-from collections.abc import Mapping
-from functools import cached_property
+from collections.abc import Iterable, Mapping
+from functools import cached_property, partial
 from typing import Any
 
 from attention_grader.judging.answers import Answers
 from attention_grader.judging.chapter import Chapter
 from attention_grader.judging.choices import mark_choice
 from attention_grader.judging.comparing import quietly
+from attention_grader.judging.derivation import Derivation
 from attention_grader.judging.draw import Draw
 from attention_grader.judging.given import as_given
+from attention_grader.judging.known_outcomes import KnownOutcomes
 from attention_grader.judging.probes import try_probe
 from attention_grader.judging.quiz import QuizItem
+from attention_grader.judging.shapes import Shapes
 from attention_grader.judging.slips import Slips
 from attention_grader.judging.wording import Wording
 from attention_grader.judging.work import StudentWork
@@ -35,13 +38,14 @@ class Exam:
         self.chapter, self.items = chapter, items
         self.say = Wording(messages)
         self.given = as_given(given)
+        self.known = KnownOutcomes()
         self._seed = seed
         self.draw_inputs()
 
     def with_paper(self, given: Mapping[str, Any], items: Mapping[str, QuizItem]) -> "Exam":
         """Another variant, on the same hidden inputs."""
         other = copy.copy(self)
-        other.given, other.items = as_given(given), items
+        other.given, other.items, other.known = as_given(given), items, KnownOutcomes()
         return other
 
     @quietly()
@@ -70,7 +74,10 @@ class Judge:
         self._answers = Answers(student, self.slips, exam.say)
 
     def quiz(self, name: str) -> Outcome:
-        return mark_choice(name, self._exam.items[name], self._answers)
+        def mark() -> dict[str, Outcome]:
+            return {name: mark_choice(name, self._exam.items[name], self._answers)}
+
+        return self._exam.known.of(self._student, [name], mark)[name]
 
     def shape(self, name: str) -> Outcome:
         return self._shapes.get(name) or self._answers.unread(name)
@@ -105,10 +112,15 @@ class Judge:
 
     @cached_property
     def _shapes(self) -> dict[str, Outcome]:
-        marked = (each.mark(self._exam.given, self._answers) for each in self._chapter.all_shapes)
-        return {name: outcome for part in marked for name, outcome in part.items()}
+        return self._marked(self._chapter.all_shapes)
 
     @cached_property
     def _steps(self) -> dict[str, Outcome]:
-        marked = (each.mark(self._exam.given, self._answers) for each in self._chapter.derivations)
-        return {name: outcome for part in marked for name, outcome in part.items()}
+        return self._marked(self._chapter.derivations)
+
+    def _marked(self, groups: Iterable[Shapes | Derivation]) -> dict[str, Outcome]:
+        outcomes: dict[str, Outcome] = {}
+        for group in groups:
+            mark = partial(group.mark, self._exam.given, self._answers)
+            outcomes |= self._exam.known.of(self._student, group.names, mark)
+        return outcomes

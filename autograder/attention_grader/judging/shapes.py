@@ -51,6 +51,10 @@ class Shapes:
         """Ask for the number of elements in a shape that was added."""
         self.counts[name] = of
 
+    @property
+    def names(self) -> list[str]:
+        return [*self.axes, *self.counts]
+
     def keys(self, size: Mapping[str, int]) -> dict[str, Any]:
         shapes = {name: {axis: size[axis] for axis in axes} for name, axes in self.axes.items()}
         counts = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -50,8 +51,11 @@ class Wording:
     def __init__(self, own: Mapping[str, Text]) -> None:
         self.entries = {**DEFAULTS.entries, **own}
         self.of = {each: {k: text[each] for k, text in self.entries.items()} for each in LANGUAGES}
+        self._without_values = cache(lambda key: fill_in(self.entries[key], {}))
 
     def __call__(self, key: str, /, **values: object) -> Text:
+        if not values:
+            return self._without_values(key)
         filled = {k: self.cause(v) if isinstance(v, Cause) else v for k, v in values.items()}
         return fill_in(self.entries[key], filled)
 

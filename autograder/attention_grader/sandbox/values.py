@@ -90,6 +90,10 @@ class Packer:
             if self._text_bytes > WIRE_TEXT_BYTES:
                 raise TooLargeError
             return encodable(value)
+        if self._lends and callable(value):
+            # A new number each time, so that repeats of one function do not show.
+            self.lent.append(value)
+            return Ext(_PROXY, _encode([len(self.lent) - 1]))
         if (plain := simpler(value)) is not value:
             return self._pack(plain, depth + 1)
         return self._pack_parts(*self._parts(value), depth)
@@ -125,10 +129,6 @@ class Packer:
                 return _OPAQUE, [value.type_name, value.is_callable]
         if value is ...:
             return _ELLIPSIS, []
-        if self._lends and callable(value):
-            # A new number each time, so that repeats of one function do not show.
-            self.lent.append(value)
-            return _PROXY, [len(self.lent) - 1]
         return _OPAQUE, [type(value).__name__, callable(value)]
 
     def _pack_array(self, array: NDArray[Any], dtype: np.dtype[Any]) -> Ext:

@@ -102,11 +102,13 @@ class LocalStudent:
         if not callable(self.namespace.get(name)):
             return [Reply(failure=Failure("missing", missing_name=name))] * len(calls)
         copies = (
-            Call(tuple(map(_given, call.args)), {k: _given(v) for k, v in call.kwargs.items()})
+            ([*map(_given, call.args)], {k: _given(v) for k, v in call.kwargs.items()})
             for call in calls
         )
         with self._timer.watching():
-            return invoke(self._notebook, name, copies, as_data, arrays, replacing or {}, options)
+            return invoke(
+                self._notebook, name, copies, as_data, arrays, replacing or {}, options, Reply
+            )
 
 
 class KernelStudent(LocalStudent):

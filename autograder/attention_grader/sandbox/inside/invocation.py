@@ -2,38 +2,37 @@
 
 import contextlib
 import inspect
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import replace
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from attention_grader.limits import WIRE_NESTING
-from attention_grader.sandbox.calls import (
-    Call,
-    CallOptions,
-    Failure,
-    Reply,
-    TooLargeError,
-    encodable,
-)
+from attention_grader.sandbox.calls import CallOptions, Failure, TooLargeError, encodable
 from attention_grader.sandbox.handing import Function, declared, handed_over
 from attention_grader.sandbox.inside.notebook import NotebookRun
 from attention_grader.sandbox.progress import CALLING
 
 _RAISED = Failure("raised")
+_SCALARS, _CONTAINERS = frozenset({bool, int, float, str}), (tuple, list, set, dict)
+
+_Reply = TypeVar("_Reply")
 
 
 def invoke(
     notebook: NotebookRun,
     name: str,
-    calls: Iterable[Call],
+    calls: Iterable[tuple[Sequence[Any], Mapping[str, Any]]],
     keep: Callable[[Any], Any],
     arrays: bool,
     replacing: Mapping[str, Function],
     options: CallOptions,
-) -> list[Reply]:
-    """As `Student.call`. The replies hold what `keep` makes of each value at that moment."""
+    reply: Callable[..., _Reply],
+) -> list[_Reply]:
+    """As `Student.call`, with each call as its `args` and `kwargs`.
+
+    `reply` takes the fields of a `Reply`. They hold what `keep` makes of each value at that moment.
+    """
     interpreter, namespace = notebook.interpreter, notebook.namespace
     function: Any = namespace.get(name)
     bound = notebook.earlier_values(name) if options.earlier_values else {}
@@ -43,49 +42,56 @@ def invoke(
         bound[helper] = _fitted(replacing[helper], model, namespace.get(helper))
     interpreter.restore_settings()
     interpreter.reseed()
-    made: list[tuple[Reply, Any, Any]] = []
+    made: list[_Made] = []
     with _bound(namespace, bound):
-        for index, call in enumerate(calls):
-            if made and (last := made[-1][0].failure) and last.kind in ("timeout", "skipped"):
-                made.append((Reply(failure=Failure("skipped")), None, None))
+        for index, (args, kwargs) in enumerate(calls):
+            if made and (last := made[-1].failure) and last.kind in ("timeout", "skipped"):
+                made.append(_Made(None, Failure("skipped"), "", {}, None, None))
                 continue
             if options.handed:
                 # A check's random input is the same for every version, in whatever order.
                 interpreter.reseed()
-                own = namespace.get(options.digits_of)
-                call = Call((handed_over(call.args[0], options.handed, own),))
-            made.append(_call(notebook, function, index, call, keep, arrays, options))
+                args = [handed_over(args[0], options.handed, namespace.get(options.digits_of))]
+            made.append(_call(notebook, function, index, args, kwargs, keep, arrays, options))
     interpreter.headroom.require()
     return [
-        reply
-        if snapshot is None or _contents(_as_arrays(value)) == snapshot
-        else replace(reply, changed_later=True)
-        for reply, value, snapshot in made
+        reply(kept, failure, printed, _has_changed(value, snapshot), after)
+        for kept, failure, printed, after, value, snapshot in made
     ]
+
+
+class _Made(NamedTuple):
+    kept: Any
+    failure: Failure | None
+    printed: str
+    arguments_after: dict[int | str, Any]
+    # With `arrays`: what was returned, and its contents at that time.
+    value: Any
+    snapshot: Any
 
 
 def _call(
     notebook: NotebookRun,
     function: Any,
     index: int,
-    call: Call,
+    args: Sequence[Any],
+    kwargs: Mapping[str, Any],
     keep: Callable[[Any], Any],
     arrays: bool,
     options: CallOptions,
-) -> tuple[Reply, Any, Any]:
-    """The reply; and with `arrays`, what was returned and its contents at that time."""
-    arguments = (*call.args, *call.kwargs.values())
-    before = [*map(_contents, arguments)]
+) -> _Made:
+    arguments = (*args, *kwargs.values())
+    before = _contents(arguments)
     kept = value = snapshot = failure = None
     after = {}
     output = notebook.interpreter.begin((CALLING, index), is_read=not options.brief)
     try:
-        value = function(*call.args, **call.kwargs)
+        value = function(*args, **kwargs)
         converted = _as_arrays(value) if arrays else value
         kept = keep(converted)
-        snapshot = _contents(converted) if arrays else None
-        if (now := [*map(_contents, arguments)]) != before:
-            keys: list[int | str] = [*range(len(call.args)), *call.kwargs]
+        snapshot = _contents([converted]) if arrays else None
+        if (now := _contents(arguments)) != before:
+            keys: list[int | str] = [*range(len(args)), *kwargs]
             after = {k: keep(arguments[at]) for at, k in enumerate(keys) if now[at] != before[at]}
     except TooLargeError:
         failure = Failure("too-large")
@@ -95,7 +101,11 @@ def _call(
         else:
             failure = notebook.describe(error, function, with_values=options.with_values)
     notebook.interpreter.require_no_plot_values()
-    return Reply(kept, failure, encodable(output.text), False, after), value, snapshot
+    return _Made(kept, failure, output.text and encodable(output.text), after, value, snapshot)
+
+
+def _has_changed(value: Any, snapshot: Any) -> bool:
+    return snapshot is not None and _contents([_as_arrays(value)]) != snapshot
 
 
 def _fitted(right: Function, model: Function, own: Any) -> Function:
@@ -157,11 +167,16 @@ def _as_array(value: Any) -> Any:
     return array if array.dtype.kind in "biufc" else value
 
 
-def _contents(value: Any, depth: int = 0) -> Any:
-    """Something that compares equal exactly while the data in `value` is unchanged."""
-    if isinstance(value, np.ndarray):
-        return value.shape, value.dtype, value.tobytes()
-    if isinstance(value, (tuple, list, set, dict)) and depth < WIRE_NESTING:
-        parts = value.items() if isinstance(value, dict) else value
-        return [_contents(part, depth + 1) for part in parts]
-    return value if type(value) in (bool, int, float, str) else id(value)
+def _contents(values: Iterable[Any], depth: int = 0) -> list[Any]:
+    """For each value, something that compares equal exactly while its data is unchanged."""
+    found: list[Any] = []
+    for value in values:
+        if isinstance(value, np.ndarray):
+            found.append((value.shape, value.dtype, value.tobytes()))
+        elif type(value) in _SCALARS:
+            found.append(value)
+        elif isinstance(value, _CONTAINERS) and depth < WIRE_NESTING:
+            found.append(_contents(value.items() if isinstance(value, dict) else value, depth + 1))
+        else:
+            found.append(id(value))
+    return found

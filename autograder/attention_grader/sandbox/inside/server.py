@@ -8,7 +8,7 @@ from types import FrameType
 from typing import Any
 
 from attention_grader.sandbox import wire
-from attention_grader.sandbox.calls import Call, Opaque
+from attention_grader.sandbox.calls import Opaque
 from attention_grader.sandbox.confinement.probe import breaches
 from attention_grader.sandbox.inside.checkpoints import Checkpoints
 from attention_grader.sandbox.inside.connection import Connection
@@ -143,14 +143,11 @@ class Server:
 
     def _invoke(self, request: wire.Invoke, unpacker: Unpacker, packer: Packer) -> wire.Results:
         proxies = {name: unpacker.unpack(node) for name, node in request.replacing.items()}
-        unpacked = (arguments.unpack(unpacker) for arguments in request.calls)
-        calls = (Call(tuple(args), kwargs) for args, kwargs in unpacked)
+        calls = (arguments.unpack(unpacker) for arguments in request.calls)
         name, arrays, options = request.name, request.arrays, request.options
-        replies = invoke(self._notebook, name, calls, packer.pack, arrays, proxies, options)
-        results = [
-            wire.Result(r.value, r.failure, r.printed, r.changed_later, {**r.arguments_after})
-            for r in replies
-        ]
+        results = invoke(
+            self._notebook, name, calls, packer.pack, arrays, proxies, options, wire.Result
+        )
         return wire.Results(results, self._connection.take_used())
 
 

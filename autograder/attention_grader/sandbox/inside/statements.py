@@ -3,10 +3,11 @@
 import __future__
 
 import ast
+import contextlib
 import functools
 import linecache
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from types import CodeType
 
@@ -17,6 +18,10 @@ _FLAGS = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT | __future__.annotations.compiler_flag
 _STARTS_A_STATEMENT = re.compile(r"(?![\s#)\]}]|(?:else|elif|except|finally)\b).")
 # What a broken statement may have been meant to bind: the words that open a line.
 _HEAD = re.compile(r"^\w[\w ,]*", re.MULTILINE)
+# From `def` to its last line of code, as far as lines alone can tell.
+_FUNCTION = re.compile(
+    r"^(def \w+\(.*(?:\n(?:[ \t]*(?:#.*)?\n)*(?:[ \t]+[^\s#]|\)).*)*)", re.MULTILINE | re.ASCII
+)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _BINDINGS = (*_DEFINITIONS, ast.Assign, ast.AnnAssign, ast.Import, ast.ImportFrom)
 _SYNTAX_ERRORS_PER_CELL = 20
@@ -47,6 +52,10 @@ def filename(source: str) -> str:
 @functools.cache
 def statements(source: str, parse: Parser = ast.parse) -> tuple[Statement, ...]:
     name = filename(source)
+    # These two signs begin a line for Python, but not for `_FUNCTION`.
+    if parse is ast.parse and "def " in source and "\r" not in source and "\f" not in source:
+        with contextlib.suppress(SyntaxError, ValueError, RecursionError):
+            return tuple(_piece_by_piece(source, name))
     try:
         text, tree = source, _parse(source, name, parse)
     except SyntaxError:
@@ -55,8 +64,28 @@ def statements(source: str, parse: Parser = ast.parse) -> tuple[Statement, ...]:
             tree = _parse(text, name, parse)
         except SyntaxError:
             return _salvage(_remember(text, name), name, parse)
-    lines = _remember(text, name)
-    return tuple(_compile(node, lines, name) for node in _split_imports(tree.body))
+    return tuple(_each_of(tree, _remember(text, name), name))
+
+
+def _piece_by_piece(source: str, name: str) -> Iterator[Statement]:
+    """A function compiles in half the time without a syntax tree, which only `...` needs.
+
+    A cut in the wrong place, as within a string, leaves a piece that raises a SyntaxError.
+    """
+    lines, above = _remember(source, name), 0
+    for index, piece in enumerate(_FUNCTION.split(source)):
+        in_place = "\n" * above + piece
+        above += piece.count("\n")
+        if index % 2 and "..." not in piece:
+            code = compile(in_place, name, "exec", _FLAGS, dont_inherit=True)
+            defined = piece[len("def ") : piece.index("(")]
+            yield Statement(code, piece.rstrip(), (defined,), essential=True)
+        elif piece:
+            yield from _each_of(ast.parse(in_place, name), lines, name)
+
+
+def _each_of(tree: ast.Module, lines: list[str], name: str) -> list[Statement]:
+    return [_compile(node, lines, name) for node in _split_imports(tree.body)]
 
 
 def _parse(text: str, name: str, parse: Parser) -> ast.Module:

@@ -10,6 +10,7 @@ import io
 import os
 import warnings
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -56,7 +57,7 @@ def warm_up() -> None:
     frames = list(_from_the_judge())
     progress, own_print = Progress(), print
     with (
-        open(os.devnull, "wb") as nowhere,
+        Path(os.devnull).open("wb") as nowhere,
         warnings.catch_warnings(),
         contextlib.redirect_stdout(None),
         contextlib.redirect_stderr(None),
