@@ -39,7 +39,10 @@ _PRELOADED = "numpy.ma numpy.random numpy.testing base64 copy itertools statisti
 # Warming up pays only for many notebooks. One takes the probe's fork, its own and perhaps a rerun.
 _FORKS_OF_A_CLASS = 4
 # Python's own fork then mends other threads and their locks, which writes to hundreds of pages.
-_fork_of_one_thread = ctypes.PyDLL(None, use_errno=True).fork
+_LIBC = ctypes.PyDLL(None, use_errno=True)
+_fork_of_one_thread = _LIBC.fork
+# Python's own `signal` raises and catches an error on the way, which writes to dozens.
+_end_on_sigterm = partial(_LIBC.signal, int(signal.SIGTERM), None)
 
 
 class Enclosure(Protocol):
@@ -145,7 +148,7 @@ class Zygote:
     ) -> NoReturn:
         try:
             os.close(self._control.detach())
-            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+            _end_on_sigterm()
             os.dup2(1, 2)
             self._server.interpreter.headroom.watch()
             for step in steps:
