@@ -25,7 +25,6 @@ from benchmarks.students import made_up_class, save
 from benchmarks.timing import ENVIRONMENT, PROGRAM, Row, seconds
 
 # It compares all with all, and so holds an index of the whole class's work.
-_SIMILAR = "`similar`"
 _SIZES = (300, 3000)
 _REQUESTS = 200
 _GROWING = 50
@@ -83,7 +82,7 @@ def _term(work: Path, size: int) -> dict[str, _Usage]:
         "`gradebook` again": gradebook,
         "`feedback`": ("feedback", results, "--out", "feedback.zip"),
         "`report`": ("report", results, "--out", "report.html"),
-        _SIMILAR: ("similar", results, "--out", "similar.html"),
+        "`similar`": ("similar", results, "--out", "similar.html"),
         "`adjust`": ("adjust", results, "s1", "--set", "quiz_1=0", "--reason", "To time it"),
         "`dist --marks`": ("dist", "--marks", results),
     }
@@ -99,10 +98,9 @@ def commands(work: Path) -> Iterator[Row]:
         )
         yield Row(name, measured, "linear", large[name].seconds <= 12 * small[name].seconds)
     growth = {name: large[name].megabytes / small[name].megabytes for name in small}
-    del growth[_SIMILAR]
     measured = f"{min(growth.values()):.1f}x to {max(growth.values()):.1f}x"
     yield Row(
-        "Their memory but for `similar`, from 300 to 3,000",
+        "Their memory, from 300 to 3,000",
         measured,
         _FLAT,
         max(growth.values()) <= 2,

@@ -1,7 +1,5 @@
 """What one shared mistake weighs, beside the other mistakes of the class."""
 
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 
@@ -23,9 +21,7 @@ def in_code(message, came_out="[0.8945]", rank=Rank.NAMED):
 
 
 def passages(mistake):
-    outcome = SimpleNamespace(title=titled("Output"), mistakes=[mistake])
-    findings = SimpleNamespace(tests=[SimpleNamespace(outcome=outcome)])
-    return list(mistake_passages(findings, {"out"}, ()))
+    return list(mistake_passages({mistake: titled("Output")}, {"out"}, ()))
 
 
 def is_enough(*mistakes):

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import IO
 
 from scipy.cluster.hierarchy import DisjointSet
 
@@ -12,16 +13,18 @@ from attention_grader.intake.models import Cell, Handout, Notebook, Person
 from attention_grader.intake.stamp import find_stamps
 from attention_grader.intake.written import written_answers
 from attention_grader.scoring.attempt import Attempt
-from attention_grader.scoring.findings import Findings
+from attention_grader.scoring.findings import Findings, Mistake
 from attention_grader.similar.cell_ids import added_cells, id_passages
 from attention_grader.similar.code import code_passages
 from attention_grader.similar.course import Course, PaperKey, written_numbers
 from attention_grader.similar.flow import Numbers
 from attention_grader.similar.matching import FEW
-from attention_grader.similar.mistakes import mistake_passages
+from attention_grader.similar.mistakes import mistake_passages, mistakes_in
 from attention_grader.similar.passages import Passage, titled
 from attention_grader.similar.prose import wording_passage
+from attention_grader.similar.trace_file import stored
 from attention_grader.similar.wording import MESSAGES
+from attention_grader.text import Text
 
 
 @dataclass(eq=False)
@@ -31,7 +34,7 @@ class Script:
     people: list[Person]
     sitting: int
     variant: int | None
-    findings: Findings
+    mistakes: dict[Mistake, Text]
     # The variant that a roster gave its people, if that is another.
     assigned: int | None = None
     has_notebook: bool = True
@@ -50,8 +53,8 @@ class Script:
 Author = list[Script]
 
 
-def read_authors(record: ClassRecord, course: Course) -> list[Author]:
-    reader = _Reader(record, course)
+def read_authors(record: ClassRecord, course: Course, trace_file: IO[bytes]) -> list[Author]:
+    reader = _Reader(record, course, trace_file)
     students = DisjointSet(record.entries.students())
     uploaders: dict[object, str] = {}
     scripts: dict[object, Script] = {}
@@ -71,7 +74,7 @@ def read_authors(record: ClassRecord, course: Course) -> list[Author]:
     for script in scripts.values():
         script.passages += id_passages(script.added, all_ids)
         script.passages += mistake_passages(
-            script.findings, course.answer_names, at_hand[script.paper]
+            script.mistakes, course.answer_names, at_hand[script.paper]
         )
         authors[students[script.people[0].id]].append(script)
     return list(authors.values())
@@ -97,15 +100,15 @@ def _upload(submission: Submitted) -> object:
 
 
 class _Reader:
-    def __init__(self, record: ClassRecord, course: Course) -> None:
-        self._record, self._course = record, course
+    def __init__(self, record: ClassRecord, course: Course, trace_file: IO[bytes]) -> None:
+        self._record, self._course, self._trace_file = record, course, trace_file
         # Many cells are the same in many notebooks.
         self._by_source: dict[str, list[Passage]] = {}
 
     def script(self, submission: Submitted, attempt: Attempt) -> Script:
         course, findings = self._course, attempt.findings
         assert findings
-        script = Script([], attempt.sitting, attempt.variant, findings)
+        script = Script([], attempt.sitting, attempt.variant, mistakes_in(findings))
         script.has_notebook = submission.has_notebook
         script.assigned = attempt.assigned if attempt.has_anothers_paper else None
         build, _ = self._record.graded(submission)
@@ -133,7 +136,7 @@ class _Reader:
     ) -> Iterator[Passage]:
         course = self._course
         answers = written_answers(notebook.cells, handout).answers
-        yield from _answers(answers, attempt)
+        yield from self._answers(answers, attempt)
         for cell in own:
             if cell.kind == "code" and cell.id not in course.set_up_ids:
                 yield from self._code(cell.source)
@@ -141,7 +144,7 @@ class _Reader:
                 lines = cell.source.split("\n")
                 text = "\n".join(line for line in lines if line.strip() not in course.lines).strip()
                 if text and not any(text in answer for answer in answers.values()):
-                    yield wording_passage(MESSAGES("other_text"), text)
+                    yield self._wording(MESSAGES("other_text"), text)
 
     def _of_helpers(self, notebook: Notebook) -> Iterator[Passage]:
         for name, content in notebook.helpers.items():
@@ -150,7 +153,7 @@ class _Reader:
 
     def _of_findings(self, findings: Findings, attempt: Attempt) -> Iterator[Passage]:
         """All that is known of a notebook that the record does not hold."""
-        yield from _answers(findings.written, attempt)
+        yield from self._answers(findings.written, attempt)
         for probe in findings.probes.values():
             yield from self._code(probe.code)
 
@@ -159,14 +162,16 @@ class _Reader:
             course = self._course
             passages = code_passages(source, course.vocabulary, course.answer_names)
             self._by_source[source] = [
-                each
+                stored(each, self._trace_file)
                 for each in passages
                 if (each.traces.size or each.prose) and each.title.en not in course.functions
             ]
         return self._by_source[source]
 
+    def _answers(self, answers: dict[str, str], attempt: Attempt) -> Iterator[Passage]:
+        for question, text in answers.items():
+            item = attempt.rubric.manual.get(question)
+            yield self._wording(item.title if item else titled(question), text)
 
-def _answers(answers: dict[str, str], attempt: Attempt) -> Iterator[Passage]:
-    for question, text in answers.items():
-        item = attempt.rubric.manual.get(question)
-        yield wording_passage(item.title if item else titled(question), text)
+    def _wording(self, title: Text, text: str) -> Passage:
+        return stored(wording_passage(title, text), self._trace_file)

@@ -41,7 +41,7 @@ def code_passages(
         )
         yield Passage("code", title, text, traces, is_code=True)
         remarks = wording_passage(title, text, [*map(re.Match.span, _REMARK.finditer(text))])
-        yield replace(remarks, traces=joined([remarks.traces, packed(_names(own, text))]))
+        yield replace(remarks, held=joined([remarks.traces, packed(_names(own, text))]))
         done = end
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
 
 from attention_grader.errors import UserError
 from attention_grader.feedback.folder import ResultsFolder
@@ -11,7 +13,7 @@ from attention_grader.similar.page import similar_page
 from attention_grader.similar.pairs import Comparison, compare
 from attention_grader.similar.reasons import reasons
 from attention_grader.tables.io import read_tables, write_table
-from attention_grader.text import counted
+from attention_grader.text import Text, counted
 
 COLUMNS = ("student_a", "student_b", "evidence")
 _PAGES, _SHEETS = (".html", ".htm"), (".csv", ".xlsx")
@@ -19,17 +21,24 @@ _PAGES, _SHEETS = (".html", ".htm"), (".csv", ".xlsx")
 
 def write_similar(results: Path, out: Path) -> list[str]:
     """Write the page or the sheet, and return the lines to print."""
-    suffix = out.suffix.lower()
-    if suffix not in _PAGES + _SHEETS or out.is_dir():
+    if out.suffix.lower() not in _PAGES + _SHEETS or out.is_dir():
         raise UserError(f"Give --out a file name ending in .html, .csv or .xlsx: {out}")
+    with TemporaryFile() as trace_file:
+        return _write(*_compared(results, out, trace_file), out)
+
+
+def _compared(results: Path, out: Path, trace_file: IO[bytes]) -> tuple[Comparison, Text]:
     with ResultsFolder(results) as folder:
         home = out.resolve().parent
         if home.parent == results.resolve() and home.name in folder.record.entries.by_id:
             raise UserError(f"{out.parent} is handed back to a student. Give --out another folder.")
         folder.publish()
-        comparison, title = compare(folder.record), folder.record.rubric().title
+        return compare(folder.record, trace_file), folder.record.rubric().title
+
+
+def _write(comparison: Comparison, title: Text, out: Path) -> list[str]:
     lines = []
-    if suffix in _PAGES:
+    if out.suffix.lower() in _PAGES:
         write_atomically(out, similar_page(comparison, title).encode())
     else:
         if _holds_another_sheet(out):

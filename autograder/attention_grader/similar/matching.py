@@ -1,6 +1,7 @@
 """Which passages share rare traces: a sparse product, so the cost follows the size of the class."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +16,9 @@ Weights = NDArray[np.float64]
 FEW = 4
 # A trace has its full weight if only one in this many of the other authors has it too.
 _ONE_IN = 256
-# Bounds the memory of a product.
+# These bound the memory of a step.
 _ROWS_AT_A_TIME = 2000
+_AUTHORS_AT_A_TIME = 200
 
 
 class Rule(NamedTuple):
@@ -56,14 +58,23 @@ class Index:
         ordered = [sorted(own, key=lambda passage: passage.title.en) for own in authors]
         self.passages = [passage for own in ordered for passage in own]
         self.owners = np.repeat(np.arange(len(authors)), [len(own) for own in authors])
-        rows, traces = _first_traces(ordered, given)
-        self.keys, first, columns, self.users = np.unique(
-            traces["key"], return_index=True, return_inverse=True, return_counts=True
-        )
-        self.weights = traces["weight"][first].astype(float)
-        self.is_part = traces["is_part"][first]
+        # Author by author, in two passes: all traces in one array would take several times the room.
+        self.keys, first, self.users = _distinct(_first_traces(own, given)[1] for own in ordered)
+        self.weights = first["weight"].astype(float)
+        self.is_part = first["is_part"].copy()
+        self._has = self._as_matrix(ordered)
+
+    def _as_matrix(self, authors: Sequence[Sequence[Passage]]) -> sparse.csr_array:
+        columns, filled = np.empty(self.users.sum(), np.int32), 0
+        sizes = [np.zeros(1, np.int64)]
+        for own in authors:
+            rows, traces = _first_traces(own, self._given)
+            keys = traces["key"][np.argsort(rows, kind="stable")]
+            columns[filled : (filled := filled + len(keys))] = self.keys.searchsorted(keys)
+            sizes.append(np.bincount(rows, minlength=len(own)))
+        starts = np.concatenate(sizes).cumsum(dtype=np.int32)
         shape = (len(self.passages), len(self.keys))
-        self._has = sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape)
+        return sparse.csr_array((np.ones(filled, np.float32), columns, starts), shape)
 
     def rarity(self, others: "int | Keys", among: "int | Keys") -> Weights:
         """From 0 to 1, for a trace that so many other authors have, among so many."""
@@ -95,7 +106,7 @@ class Index:
 
     def whole(self, other: Passage, weights: Weights) -> float:
         """What a passage from outside the class weighs. A trace that no author has is rare."""
-        _, traces = _first_traces([[other]], self._given)
+        _, traces = _first_traces([other], self._given)
         unseen = traces["weight"][~_is_among(traces["key"], self.keys)].sum(dtype=float)
         seen = weights[self.columns(traces["key"])].sum()
         return float(seen + unseen * self.rarity(1, self.authors))
@@ -126,19 +137,27 @@ class Index:
         return (shared > self.rule.least) & (shared >= self.rule.part * shorter)
 
 
-def _first_traces(authors: Sequence[Sequence[Passage]], given: Keys) -> tuple[Keys, Traces]:
-    """Each trace and its row, once for each author who has it."""
-    found_rows: list[Keys] = [np.zeros(0, np.int64)]
-    found, row = [], 0
-    for own in authors:
-        traces = joined(passage.traces for passage in own)
-        rows = np.repeat(np.arange(row, row + len(own)), [each.traces.size for each in own])
-        keys, first = np.unique(traces["key"], return_index=True)
-        first = first[~_is_among(keys, given)]
-        found_rows.append(rows[first])
-        found.append(traces[first])
-        row += len(own)
-    return np.concatenate(found_rows), joined(found)
+def _first_traces(passages: Sequence[Passage], given: Keys) -> tuple[Keys, Traces]:
+    """Each of an author's traces once, in the order of the keys, and the place of its passage."""
+    parts = [passage.traces for passage in passages]
+    traces, rows = joined(parts), np.repeat(np.arange(len(parts)), [*map(len, parts)])
+    keys, first = np.unique(traces["key"], return_index=True)
+    first = first[~_is_among(keys, given)]
+    return rows[first], traces[first]
+
+
+def _distinct(authors: Iterator[Traces]) -> tuple[Keys, Traces, Keys]:
+    """The keys in order, the first trace of each, and how many authors have it."""
+    found, users = joined(()), np.zeros(0, np.int64)
+    while some := list(islice(authors, _AUTHORS_AT_A_TIME)):
+        new = joined(some)
+        keys, first, counts = np.unique(new["key"], return_index=True, return_counts=True)
+        known = np.ascontiguousarray(found["key"])
+        places, is_known = known.searchsorted(keys), _is_among(keys, known)
+        users[places[is_known]] += counts[is_known]
+        found = np.insert(found, places[~is_known], new[first[~is_known]])
+        users = np.insert(users, places[~is_known], counts[~is_known])
+    return found["key"].copy(), found, users
 
 
 def _is_among(keys: Keys, ordered: Keys) -> NDArray[np.bool_]:

@@ -7,7 +7,7 @@ import ast
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from attention_grader.scoring.findings import Exhibit, Findings, Mistake, Rank
@@ -32,11 +32,15 @@ _NUMBER = re.compile(r"(?<![\w.])\d+\.?\d*")
 _ERROR = re.compile(r"^\w*Error\b", re.MULTILINE)
 
 
+def mistakes_in(findings: Findings) -> dict[Mistake, Text]:
+    """Each with the title of the first test that shows it."""
+    return {m: test.outcome.title for test in findings.tests[::-1] for m in test.outcome.mistakes}
+
+
 def mistake_passages(
-    findings: Findings, answer_names: Collection[str], at_hand: Collection[float]
+    titles: Mapping[Mistake, Text], answer_names: Collection[str], at_hand: Collection[float]
 ) -> Iterator[Passage]:
     """`at_hand` are the numbers in the right and the usual answers to the student's paper."""
-    titles = {m: test.outcome.title for test in findings.tests[::-1] for m in test.outcome.mistakes}
     # Without a result to show, it is a wrong option or a missing answer, which many have.
     for mistake in (each for each in titles if each.exhibits):
         title, exhibits = titles[mistake], mistake.exhibits
@@ -78,7 +82,7 @@ def less_chance(authors: Sequence[Sequence[Passage]]) -> list[list[Passage]]:
         elif weight >= _FEWEST_DIGITS:
             weight = min(_MOST, max(0, weight - chances.get(passage.title, 0)))
         traces["weight"] = weight / max(1, users[_key(passage)] - 1)
-        return replace(passage, traces=traces)
+        return replace(passage, held=traces)
 
     return [[lighter(each) for each in own] for own in authors]
 

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import IO
 
 import numpy as np
 
@@ -69,9 +70,10 @@ class Comparison:
         return [MESSAGES(key, count=count) for key, count in counts.items() if count]
 
 
-def compare(record: ClassRecord) -> Comparison:
+def compare(record: ClassRecord, trace_file: IO[bytes]) -> Comparison:
+    """The passages of the pairs can be read for as long as `trace_file` is open."""
     course = Course(record)
-    authors = read_authors(record, course)
+    authors = read_authors(record, course, trace_file)
     evidence = {each.kind: each for each in _evidence(authors, course)}
     strengths = _strengths(evidence)
     # Less than their sum, so that a little of each kind does not make a pair.
@@ -113,7 +115,9 @@ def _evidence(authors: Sequence[Author], course: Course) -> Iterator[PairEvidenc
     # Names such as `hstack` are one slip away from a word.
     texts.append(" ".join(dir(np)))
     typos = Typos(texts, passages["wording"], RULES["typo"].most_among(len(authors)))
-    passages["typo"] = [[typos.of(each) for each in own] for own in passages["wording"]]
+    passages["typo"] = [
+        [each for each in map(typos.of, own) if each.traces.size] for own in passages["wording"]
+    ]
     passages["mistake"] = less_chance(passages["mistake"])
     given = keys_of([*course.handed_out(), *course.foreseen()])
     numbers: dict[object, int] = {}

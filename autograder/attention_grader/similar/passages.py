@@ -1,6 +1,6 @@
 """What is compared: a passage of a student's work, and the traces that a copy of it would keep."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -16,28 +16,34 @@ Trace = tuple[int, float, int, int, bool]
 Span = tuple[int, int]
 Traces = NDArray[np.void]
 
-_TRACE = np.dtype(
+TRACE = np.dtype(
     [("key", "i8"), ("weight", "f4"), ("start", "i4"), ("end", "i4"), ("is_part", "?")]
 )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Passage:
     """A function, an answer or the like, as one kind of evidence sees it."""
 
     kind: Kind
     title: Text
     text: str
-    traces: Traces
+    # Its traces, or what fetches them.
+    held: Traces | Callable[[], Traces]
     is_code: bool = False
     # Where the text is prose: all of an answer, but only the comments and strings of code.
     prose: Sequence[Span] = ()
     # For what the grader found, which is shown once and in the reader's language.
     found: Text | None = None
 
+    @property
+    def traces(self) -> Traces:
+        return self.held() if callable(self.held) else self.held
+
     def stretches(self, keys: NDArray[np.int64]) -> list[Span]:
         """The parts of the text that have these traces."""
-        traces = self.traces[np.isin(self.traces["key"], keys)]
+        traces = self.traces
+        traces = traces[np.isin(traces["key"], keys)]
         return _merged(zip(traces["start"].tolist(), traces["end"].tolist(), strict=True))
 
 
@@ -52,7 +58,7 @@ def _merged(spans: Iterable[Span]) -> list[Span]:
 
 
 def packed(traces: Iterable[Trace]) -> Traces:
-    return np.array(list(traces), _TRACE)
+    return np.array(list(traces), TRACE)
 
 
 def joined(traces: Iterable[Traces]) -> Traces:
