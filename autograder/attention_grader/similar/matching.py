@@ -58,7 +58,7 @@ class Index:
         ordered = [sorted(own, key=lambda passage: passage.title.en) for own in authors]
         self.passages = [passage for own in ordered for passage in own]
         self.owners = np.repeat(np.arange(len(authors)), [len(own) for own in authors])
-        # Author by author, in two passes: all traces in one array would take several times the room.
+        # Author by author, in two passes: all traces in one array take several times the room.
         self.keys, first, self.users = _distinct(_first_traces(own, given)[1] for own in ordered)
         self.weights = first["weight"].astype(float)
         self.is_part = first["is_part"].copy()
@@ -66,7 +66,7 @@ class Index:
 
     def _as_matrix(self, authors: Sequence[Sequence[Passage]]) -> sparse.csr_array:
         columns, filled = np.empty(self.users.sum(), np.int32), 0
-        sizes = [np.zeros(1, np.int64)]
+        sizes: list[Keys] = [np.zeros(1, np.int64)]
         for own in authors:
             rows, traces = _first_traces(own, self._given)
             keys = traces["key"][np.argsort(rows, kind="stable")]
@@ -148,12 +148,13 @@ def _first_traces(passages: Sequence[Passage], given: Keys) -> tuple[Keys, Trace
 
 def _distinct(authors: Iterator[Traces]) -> tuple[Keys, Traces, Keys]:
     """The keys in order, the first trace of each, and how many authors have it."""
-    found, users = joined(()), np.zeros(0, np.int64)
+    found = joined(())
+    users: Keys = np.zeros(0, np.int64)
     while some := list(islice(authors, _AUTHORS_AT_A_TIME)):
         new = joined(some)
         keys, first, counts = np.unique(new["key"], return_index=True, return_counts=True)
-        known = np.ascontiguousarray(found["key"])
-        places, is_known = known.searchsorted(keys), _is_among(keys, known)
+        known: Keys = np.ascontiguousarray(found["key"])
+        places, is_known = np.asarray(np.searchsorted(known, keys)), _is_among(keys, known)
         users[places[is_known]] += counts[is_known]
         found = np.insert(found, places[~is_known], new[first[~is_known]])
         users = np.insert(users, places[~is_known], counts[~is_known])

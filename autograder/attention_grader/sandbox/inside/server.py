@@ -36,7 +36,7 @@ class Server:
     ) -> None:
         self.interpreter = interpreter
         self._progress = progress
-        self._libraries = libraries
+        self._libraries = list(libraries)
         self._print = Print()
 
     def connect(self, connection: Connection, progress_file: int) -> None:
