@@ -75,3 +75,22 @@ def test_a_shape_is_marked_even_where_two_axes_are_equally_long(judge, name, ans
     outcome = judge("shape", {name: answer})[name]
     assert outcome.credit == credit
     assert said in "".join(mistake.message.en for mistake in outcome.mistakes)
+
+
+def test_a_student_is_marked_alike_whoever_came_before(sandbox):
+    right = "\n".join(f"{name} = {value!r}" for name, value in RIGHT.items())
+    right += "\ntable = dict(N=4, M=4, C=3)\nflat = dict(M=4, F=12)\ncells = 48"
+    changes = ["", "mean = 16", "mean = True", "mean = 1", "del mean", "table = 4, 4, 3"]
+    changes += ["table = dict(M=4, N=4, C=3)", "variance = [1, 2]", "cells = 48.5"]
+    papers = {"x": [1, 2, 6, 7]}, {"x": [13, 14, 18, 19]}
+
+    def marks(exam, student):
+        judge = Judge(exam, student, b"")
+        return [*map(judge.hand, RIGHT), *map(judge.shape, ["table", "flat", "cells"])]
+
+    shared = exam()
+    for given in papers:
+        shared = shared.with_paper(given, {})
+        for cell, change in enumerate(changes * 2, 2):
+            with sandbox.run({1: right, cell: change}) as student:
+                assert marks(shared, student) == marks(exam().with_paper(given, {}), student)

@@ -157,3 +157,13 @@ def test_tasks_that_waited_at_a_dead_worker_are_done_by_another():
 
     results = sorted(run_tasks(lambda: contextlib.nullcontext(square), 100, jobs=2))
     assert results == [(n, None if n % 20 == 3 else n * n) for n in range(100)]
+
+
+def test_a_worker_without_more_tasks_is_left_to_clean_up(tmp_path):
+    @contextlib.contextmanager
+    def setup():
+        yield str
+        (tmp_path / str(os.getpid())).touch()
+
+    assert sorted(run_tasks(setup, 4, jobs=2)) == [(n, str(n)) for n in range(4)]
+    assert len([*tmp_path.iterdir()]) == 2

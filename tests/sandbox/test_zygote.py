@@ -1,15 +1,20 @@
 """What forks get from the zygote, and what one submission leaves for the next."""
 
 import contextlib
+import io
 import os
+import subprocess
+import sys
 import time
 from pathlib import Path
 
 import psutil
 import pytest
 
+from attention_grader.sandbox import wire
 from attention_grader.sandbox.calls import Call
 from attention_grader.sandbox.host import Sandbox
+from attention_grader.sandbox.inside import warm_up
 from attention_grader.sandbox.launch import ZygoteProcess
 from tests.sandbox.confinements import CONFINEMENTS
 
@@ -100,3 +105,36 @@ seen = subprocess.Popen("while kill -0 $PPID; do :; done; sleep 0.2; touch late"
             while program.status() != psutil.STATUS_ZOMBIE:
                 time.sleep(0.02)
         assert seen(sandbox, "import os\nseen = os.listdir()") == []
+
+
+STATE = """import builtins, os, random, sys, warnings
+def is_open(descriptor):
+    try:
+        return bool(os.fstat(descriptor))
+    except OSError:
+        return False
+seen = [
+    sum(map(is_open, range(256))), sorted(globals()), sorted(vars(builtins)),
+    random.random(), np.random.rand(), np.random.default_rng().random(),
+    np.geterr(), repr(warnings.filters), sys.getrecursionlimit(), sorted(sys.modules),
+]"""
+
+
+def test_a_warmed_zygote_gives_a_notebook_what_a_new_one_does_and_shares_no_memory():
+    with Sandbox() as sandbox:
+        first, *later = [seen(sandbox, STATE) for _ in range(5)]
+        assert later == [first] * 4
+        with sandbox.run({1: "seen = str(print)"}, otter=wire.OtterPlan({})) as student:
+            assert student.binding("seen").value == "<built-in function print>"
+        zygote = seen(sandbox, "import os\nseen = os.getppid()")
+        assert " rw-s " not in Path(f"/proc/{zygote}/maps").read_text(encoding="utf-8")
+
+
+def test_the_zygotes_own_notebook_runs_to_its_end():
+    program = f"from {warm_up.__name__} import *; serve_own_notebook(1)"
+    replies = io.BytesIO(subprocess.check_output([sys.executable, "-c", program]))
+    report, worked, _, checked = (wire.read_from_sandbox(replies.read)[0] for _ in range(4))
+    assert not report.failures and not any(each.failure for each in worked.each)
+    assert [each.failure.line for each in checked.each] == [
+        "assert np.allclose(result, 0), result"
+    ] * 2

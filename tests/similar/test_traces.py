@@ -1,13 +1,18 @@
 """What a disguise leaves of a passage, and what sets two passages apart."""
 
 import random
+from collections import Counter
 
+import numpy as np
 import pytest
 
 from attention_grader.similar.code import code_passages
+from attention_grader.similar.evidence import RULES
 from attention_grader.similar.flow import Vocabulary
-from attention_grader.similar.passages import titled
+from attention_grader.similar.matching import Index
+from attention_grader.similar.passages import Passage, packed, titled
 from attention_grader.similar.prose import wording_passage
+from attention_grader.similar.trace_file import stored
 from attention_grader.similar.typos import Typos
 from benchmarks.copying.disguises import rearranged, renamed
 from benchmarks.copying.grammar import CODE, Writer
@@ -121,3 +126,21 @@ def test_typos_are_slips_and_not_rare_words(text, expected):
     passage = prose(text)
     typos = Typos(["the logit " + "矩阵，" * 4], [[passage], [passage]], rare=3).of(passage)
     assert [text[start:end] for start, end in typos.stretches(typos.traces["key"])] == expected
+
+
+def test_an_index_of_many_authors_counts_each_trace_once_for_each_who_has_it(tmp_path):
+    chance, given = random.Random(0), np.array([3, 4])
+    with (tmp_path / "traces").open("w+b") as file:
+
+        def passage(keys):
+            traces = packed((key, key / 8, 0, 0, key % 2) for key in keys)
+            return stored(Passage("code", titled(""), "", traces), file)
+
+        sizes = [[chance.randrange(6) for _ in range(chance.randrange(4))] for _ in range(450)]
+        written = [[chance.choices(range(1500), k=size) for size in own] for own in sizes]
+        index = Index([[*map(passage, own)] for own in written], given, RULES["code"])
+    by_author = [{key for keys in own for key in keys} - {3, 4} for own in written]
+    users = Counter(key for own in by_author for key in own)
+    assert [*zip(index.keys, index.users, strict=True)] == sorted(users.items())
+    assert [*index.is_part] == [key % 2 for key in sorted(users)]
+    assert [*index.totals(index.weights)] == [sum(own) / 8 for own in by_author]

@@ -24,8 +24,12 @@ _NAMES = struct.Struct("256p")
 class Progress:
     """The sandbox's end. The file is mapped, so that a step costs no system call."""
 
+    def __init__(self) -> None:
+        # Nobody else sees this one.
+        self._memory: bytearray | mmap.mmap = bytearray(_STEP.size + _NAMES.size)
+
     def open(self, descriptor: int) -> None:
-        self._memory = mmap.mmap(descriptor, _STEP.size + _NAMES.size)
+        self._memory = mmap.mmap(descriptor, len(self._memory))
 
     def mark(self, step: Step, *, is_answer: bool = False) -> None:
         # Not `pack_into`, which shows the judge zeros for a moment.

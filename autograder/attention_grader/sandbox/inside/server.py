@@ -39,7 +39,7 @@ class Server:
         self._libraries = list(libraries)
         self._print = Print()
 
-    def connect(self, connection: Connection, progress_file: int) -> None:
+    def connect(self, connection: Connection, progress_file: int | None) -> None:
         self._connection, self._progress_file = connection, progress_file
 
     def answer_next(self) -> None:
@@ -69,8 +69,9 @@ class Server:
 
     def _run_notebook(self, run: wire.Run, packer: Packer) -> wire.Report:
         _write_helpers(run.helpers)
-        # Not sooner: the judge sizes the file when it begins a request.
-        self._progress.open(self._progress_file)
+        if self._progress_file is not None:
+            # Not sooner: the judge sizes the file when it begins a request.
+            self._progress.open(self._progress_file)
         interpreter = self.interpreter
         interpreter.imports.real_plots = run.real_plots
         interpreter.start()

@@ -22,6 +22,8 @@ _HEAD = re.compile(r"^\w[\w ,]*", re.MULTILINE)
 _FUNCTION = re.compile(
     r"^(def \w+\(.*(?:\n(?:[ \t]*(?:#.*)?\n)*(?:[ \t]+[^\s#]|\)).*)*)", re.MULTILINE | re.ASCII
 )
+# Each piece is read with the empty lines above it, which in a longer cell would add up.
+_CUT_CHARS = 10_000
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _BINDINGS = (*_DEFINITIONS, ast.Assign, ast.AnnAssign, ast.Import, ast.ImportFrom)
 _SYNTAX_ERRORS_PER_CELL = 20
@@ -52,8 +54,7 @@ def filename(source: str) -> str:
 @functools.cache
 def statements(source: str, parse: Parser = ast.parse) -> tuple[Statement, ...]:
     name = filename(source)
-    # These two signs begin a line for Python, but not for `_FUNCTION`.
-    if parse is ast.parse and "def " in source and "\r" not in source and "\f" not in source:
+    if parse is ast.parse and _is_worth_cutting(source):
         with contextlib.suppress(SyntaxError, ValueError, RecursionError):
             return tuple(_piece_by_piece(source, name))
     try:
@@ -65,6 +66,12 @@ def statements(source: str, parse: Parser = ast.parse) -> tuple[Statement, ...]:
         except SyntaxError:
             return _salvage(_remember(text, name), name, parse)
     return tuple(_each_of(tree, _remember(text, name), name))
+
+
+def _is_worth_cutting(source: str) -> bool:
+    # These two signs begin a line for Python, but not for `_FUNCTION`.
+    has_plain_lines = "\r" not in source and "\f" not in source
+    return has_plain_lines and "def " in source and len(source) <= _CUT_CHARS
 
 
 def _piece_by_piece(source: str, name: str) -> Iterator[Statement]:

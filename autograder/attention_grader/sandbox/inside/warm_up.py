@@ -49,27 +49,31 @@ print(trial, np.log(np.arange(2.0)), sep="")
 _ANSWERS = ["letter", "table", "work", "check"]
 # Python specialises a function once it has run about so often.
 _ROUNDS = 9
-_NO_FILE = -1
 
 
 def warm_up() -> None:
     """After `Interpreter.fresh`, since a new name in a module undoes what Python has cached."""
-    frames = list(_from_the_judge())
-    progress, own_print = Progress(), print
+    own_print = print
     with (
+        # It only saves time, so it must cost no notebook its result.
+        contextlib.suppress(Exception),
         Path(os.devnull).open("wb") as nowhere,
         warnings.catch_warnings(),
         contextlib.redirect_stdout(None),
         contextlib.redirect_stderr(None),
     ):
         for _ in range(_ROUNDS):
-            interpreter = Interpreter({}, Imports([], real_plots=False), progress, RunLimits())
-            server = Server(interpreter, progress)
-            incoming = io.BytesIO(b"".join(frames))
-            server.connect(Connection(incoming.read, nowhere.fileno()), _NO_FILE)
-            while incoming.tell() < sum(map(len, frames)):
-                server.answer_next()
+            serve_own_notebook(nowhere.fileno())
     vars(builtins)["print"] = own_print
+
+
+def serve_own_notebook(replies_to: int) -> None:
+    frames, progress = b"".join(_from_the_judge()), Progress()
+    interpreter = Interpreter({}, Imports([], real_plots=False), progress, RunLimits())
+    server, incoming = Server(interpreter, progress), io.BytesIO(frames)
+    server.connect(Connection(incoming.read, replies_to), None)
+    while incoming.tell() < len(frames):
+        server.answer_next()
 
 
 def _from_the_judge() -> Iterator[bytes]:
