@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from attention_grader.marking.adjust import adjust_student
-from attention_grader.text import rounded
+from attention_grader.numerals import rounded
 from tests.records import findings, record, results_folder
 from tests.submitting import read_results, summary
 

@@ -13,10 +13,10 @@ from attention_grader.classroom.facts import Decision, Joined
 from attention_grader.classroom.keys import new_person
 from attention_grader.classroom.record import ClassRecord
 from attention_grader.errors import UserError
+from attention_grader.numerals import figure, moment
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.facts import Adjustment, Change, Extension
 from attention_grader.tables.cells import fold, number
-from attention_grader.text import figure, moment
 
 # The year comes first, so that day and month cannot be confused.
 _TIME = re.compile(

@@ -7,12 +7,12 @@ from fractions import Fraction
 from msgspec import Struct
 
 from attention_grader.intake.models import Person
+from attention_grader.numerals import counted, figure, moment
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.facts import Work, WorkKey
 from attention_grader.scoring.findings import Status
 from attention_grader.scoring.score import Verdict, unmet_requirements
 from attention_grader.scoring.standing import Standing
-from attention_grader.text import counted, figure, moment
 
 
 class WorkLine(Struct, frozen=True, array_like=True):

@@ -16,7 +16,7 @@ _INTERRUPTED = 130
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     arguments = command_parser().parse_args(words, argparse.Namespace(words=words))
-    from attention_grader.text import for_terminal, tell
+    from attention_grader.terminal import for_terminal, tell
 
     # The arrays are tiny, and BLAS threads only slow start-up and forks.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

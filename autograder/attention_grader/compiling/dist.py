@@ -37,7 +37,7 @@ from attention_grader.errors import UserError
 from attention_grader.files import keep_dated_copy, write_together
 from attention_grader.grading.bundle import Bundle
 from attention_grader.intake.models import Person
-from attention_grader.text import counted, numbered
+from attention_grader.numerals import counted, numbered
 
 
 @dataclass(frozen=True)

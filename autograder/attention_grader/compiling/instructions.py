@@ -9,7 +9,7 @@ from attention_grader.compiling.archive import ZIP_FILE
 from attention_grader.compiling.course import BUILDS, SECRET
 from attention_grader.grading.bundle import Bundle
 from attention_grader.judging.wording import Wording
-from attention_grader.text import figure, numbered
+from attention_grader.numerals import figure, numbered
 
 _BUILT = """\
 Built {title}, {variants}. {where} solution {earns} {automatic} automatic

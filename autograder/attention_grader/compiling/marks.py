@@ -15,9 +15,9 @@ from attention_grader.grading.bundle import Bundle, read_bundle
 from attention_grader.grading.sittings import place, sitting_of
 from attention_grader.marking.bundled import MARKS_FILE, BundledMarks
 from attention_grader.marking.bundling import bundle_record, bundle_sheet
+from attention_grader.numerals import number_list, numbered
 from attention_grader.scoring.stored import encode_stored
 from attention_grader.templates import PACKAGE
-from attention_grader.text import number_list, numbered
 
 _READER = "attention_grader/marking/bundled.py"
 

@@ -8,7 +8,7 @@ from attention_grader.compiling.course import SECRET
 from attention_grader.compiling.history.memory import Memory
 from attention_grader.errors import UserError
 from attention_grader.files import write_together
-from attention_grader.text import numbered
+from attention_grader.numerals import numbered
 
 _SECRET_BYTES = 32
 

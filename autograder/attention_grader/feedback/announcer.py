@@ -8,7 +8,7 @@ from attention_grader.classroom.record import ClassRecord
 from attention_grader.feedback.stamps import Stamp
 from attention_grader.feedback.student_files import StudentFiles
 from attention_grader.scoring.standing import briefly
-from attention_grader.text import tell
+from attention_grader.terminal import tell
 
 
 class Announcer:

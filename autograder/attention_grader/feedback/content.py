@@ -9,13 +9,14 @@ from attention_grader.feedback.display import printable
 from attention_grader.intake.answers import as_text
 from attention_grader.intake.models import Person
 from attention_grader.limits import SHOWN_NOTES
+from attention_grader.numerals import moment, rounded
 from attention_grader.scoring.answer_text import figure_names
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.findings import Mistake, ProbeRun
 from attention_grader.scoring.marks import WHOLE_SUBMISSION
 from attention_grader.scoring.score import RoutedMistake, ScoredTest, SectionScore, exact
 from attention_grader.scoring.standing import Standing
-from attention_grader.text import Catalogue, Language, Text, lines_of, listed, moment, rounded
+from attention_grader.text import Catalogue, Language, Text, lines_of, listed
 
 MESSAGES = Catalogue(Path(__file__).with_name("messages.yaml"))
 # Most of one student's feedback is another's too. So many wordings of each kind are kept.

@@ -15,7 +15,7 @@ from attention_grader.feedback.writer import Writer
 from attention_grader.files import write_if_changed
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.stored import encode_stored, stored_format
-from attention_grader.text import tell
+from attention_grader.terminal import tell
 
 RUBRIC_FILE = "rubric.json"
 _FOLDER_FORMAT = 2

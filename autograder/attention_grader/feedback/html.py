@@ -9,7 +9,8 @@ import jinja2
 from markupsafe import Markup, escape
 
 from attention_grader.feedback.display import printable
-from attention_grader.text import Text, rounded
+from attention_grader.numerals import rounded
+from attention_grader.text import Text
 
 TEMPLATES = Path(__file__).with_name("templates")
 _CODE = re.compile(r"`([^`\n]+)`")

@@ -23,9 +23,10 @@ from attention_grader.feedback.content import (
 )
 from attention_grader.feedback.html import TEMPLATES, page_environment
 from attention_grader.intake.models import Person
+from attention_grader.numerals import rounded
 from attention_grader.scoring.findings import ProbeRun
 from attention_grader.scoring.score import RoutedMistake, ScoredTest, SectionScore
-from attention_grader.text import Language, rounded
+from attention_grader.text import Language
 
 # By name. Each gives UTF-8.
 _Macros = dict[str, Callable[..., bytes]]

@@ -22,10 +22,11 @@ from attention_grader.feedback.content import (
     section_standing,
 )
 from attention_grader.feedback.display import number, printable
+from attention_grader.numerals import rounded
 from attention_grader.scoring.findings import ProbeRun
 from attention_grader.scoring.rubric import Route, Section, Visibility
 from attention_grader.scoring.score import RoutedMistake, ScoredTest, SectionScore, exact, known_sum
-from attention_grader.text import Language, Text, rounded
+from attention_grader.text import Language, Text
 
 Json = dict[str, Any]
 

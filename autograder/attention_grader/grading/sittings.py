@@ -8,7 +8,7 @@ from attention_grader.classroom.store import pack
 from attention_grader.errors import UserError
 from attention_grader.grading.bundle import Bundle
 from attention_grader.grading.rebuilds import Rebuilds
-from attention_grader.text import numbered
+from attention_grader.numerals import numbered
 
 
 @dataclass(frozen=True)

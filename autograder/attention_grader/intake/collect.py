@@ -26,7 +26,7 @@ from attention_grader.intake.downloads.find import find_downloads
 from attention_grader.intake.models import Person, RefusalError, Source
 from attention_grader.intake.storage import File, given_file, list_folder, list_zip, shown
 from attention_grader.intake.upload import Download, Submission, capped
-from attention_grader.text import counted
+from attention_grader.numerals import counted
 
 _AUTOGRADER_FILES = {"run_autograder", "setup.sh"}
 # How many folders and zips deep a class is looked for.

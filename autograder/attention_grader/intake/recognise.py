@@ -10,7 +10,8 @@ from attention_grader.intake import stock_otter
 from attention_grader.intake.messages import say
 from attention_grader.intake.models import Cell, Handout, Paper, Papers, RefusalError
 from attention_grader.intake.stamp import Stamp, find_stamps
-from attention_grader.text import Language, Text, spans
+from attention_grader.numerals import spans
+from attention_grader.text import Language, Text
 
 _HAN = re.compile("[\u4e00-\u9fff]")
 _WORD = re.compile(r"\w+")

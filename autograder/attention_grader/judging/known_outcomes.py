@@ -1,9 +1,10 @@
 """Outcomes on paper, kept for the next student who gives the very same answers."""
 
-import pickle
 from collections.abc import Callable, Sequence
 
-from attention_grader.sandbox.calls import Student
+from attention_grader.sandbox import wire
+from attention_grader.sandbox.calls import Student, TooLargeError
+from attention_grader.sandbox.values import Packer
 from attention_grader.scoring.findings import Outcome
 
 _MOST_KEPT = 512
@@ -21,8 +22,11 @@ class KnownOutcomes:
     ) -> dict[str, Outcome]:
         """What `mark` makes of the answers of these names."""
         values = {name: (found := student.binding(name)) and found.value for name in names}
-        # Equal only for equal values of equal types. It is never loaded.
-        key = pickle.dumps(values)
+        packer = Packer()
+        try:
+            key = wire.content(wire.Arguments.pack(packer, (), values), packer.arrays)
+        except TooLargeError:
+            return mark()
         if known := self._kept.get(key):
             return known
         outcomes = mark()

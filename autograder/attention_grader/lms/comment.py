@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable
 
 from attention_grader.feedback.content import MESSAGES, Feedback
-from attention_grader.text import LANGUAGES, Text, rounded
+from attention_grader.numerals import rounded
+from attention_grader.text import LANGUAGES, Text
 
 
 def comment_html(feedback: Feedback) -> str:

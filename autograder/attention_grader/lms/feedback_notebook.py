@@ -9,7 +9,7 @@ from attention_grader.feedback.html import prose
 from attention_grader.feedback.results import Json, gradescope_results
 from attention_grader.intake.models import Cell, Notebook
 from attention_grader.marking.wording import MESSAGES
-from attention_grader.text import rounded
+from attention_grader.numerals import rounded
 
 # HTML would run these together. A single space stays, so that a long line can wrap.
 _SPACES = re.compile(r" (?= )|(?<= ) ")

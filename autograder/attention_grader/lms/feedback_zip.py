@@ -22,7 +22,8 @@ from attention_grader.intake import filenames
 from attention_grader.intake.models import Notebook, Person, Source
 from attention_grader.lms.feedback_notebook import notebook_with_feedback
 from attention_grader.lms.wording import label
-from attention_grader.text import counted, headed
+from attention_grader.numerals import counted
+from attention_grader.terminal import headed
 
 # The zip's comment, by which it is told from a download that --out names by mistake.
 _OURS = b"attention-grader feedback, format 1"

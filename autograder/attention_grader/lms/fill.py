@@ -13,7 +13,7 @@ from attention_grader.lms.grade_cells import GradeCells
 from attention_grader.lms.models import EXCUSED, GradeColumn, ListedStudent, LmsFile
 from attention_grader.lms.wording import label
 from attention_grader.tables.cells import Changes, Part, as_text, fold, quoted
-from attention_grader.text import headed
+from attention_grader.terminal import headed
 
 # The lists that are printed, in this order.
 _UNMATCHED = "Unmatched (not in the export; enter these by hand)"

@@ -16,11 +16,11 @@ from attention_grader.lms.grade_cells import NO_PASS_RULE, GradeCells, total_cel
 from attention_grader.lms.models import LmsFile
 from attention_grader.lms.wording import MisleadingTotals, as_decimal
 from attention_grader.marking.sheets import read_for
+from attention_grader.numerals import counted
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.score import possible_verdicts
 from attention_grader.tables.cells import Value, fold
 from attention_grader.tables.io import holds_table, write_changed, write_table
-from attention_grader.text import counted
 
 # Ids that Excel turns into other numbers when it opens a CSV file.
 _FRAGILE_ID = re.compile(r"0\d+|\d{12,}")

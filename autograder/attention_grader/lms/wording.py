@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from attention_grader.classroom.line import Line
 from attention_grader.intake.models import Person
-from attention_grader.text import headed, rounded
+from attention_grader.numerals import rounded
+from attention_grader.terminal import headed
 
 # As many as the most exact LMS stores.
 _PLACES = 5

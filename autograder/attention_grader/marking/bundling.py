@@ -15,13 +15,13 @@ from attention_grader.marking.bundled import MARKS_FORMAT, BundledMarks, Bundled
 from attention_grader.marking.outline import Marked, instructions, outlined_questions
 from attention_grader.marking.reading import read_sheets
 from attention_grader.marking.rows import Reading, Row
+from attention_grader.numerals import counted, numbered
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.facts import SittingFacts, Work
 from attention_grader.scoring.findings import Findings, TestResult
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.scoring.stored import digest, encode_stored
 from attention_grader.tables.cells import quoted
-from attention_grader.text import counted, numbered
 
 
 def bundle_sheet(

@@ -8,10 +8,10 @@ from functools import lru_cache
 from attention_grader.classroom.keys import lost_digits, typed_key
 from attention_grader.marking.rows import Reading, Row
 from attention_grader.marking.snapshot import read_snapshot
+from attention_grader.numerals import counted
 from attention_grader.scoring.marks import WHOLE_SUBMISSION
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.tables.cells import Table, column_key, fold, number, quoted
-from attention_grader.text import counted
 
 STUDENT, COMMENT, FINGERPRINT = "student", "comment", "fingerprint"
 # Columns that are there for the marker to read.

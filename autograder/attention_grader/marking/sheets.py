@@ -21,11 +21,11 @@ from attention_grader.marking.marks_sheet import (
 from attention_grader.marking.reading import read_sheets
 from attention_grader.marking.rows import Reading
 from attention_grader.marking.snapshot import snapshot_cell
+from attention_grader.numerals import counted
 from attention_grader.scoring.facts import Change
 from attention_grader.scoring.rubric import Rubric
 from attention_grader.tables.cells import Value
 from attention_grader.tables.io import write_table
-from attention_grader.text import counted
 
 
 def export_sheet(results: Path, sheet: Path, sitting: int | None = None) -> list[str]:

@@ -18,11 +18,12 @@ from attention_grader.marking.dealing import Answer, AskedQuestion, Author, Hear
 from attention_grader.marking.sheets import keep_unsaved_marks
 from attention_grader.marking.wording import MESSAGES, picture_notice
 from attention_grader.marking.worksheet import Column, Worksheet
+from attention_grader.numerals import counted
 from attention_grader.scoring.marks import WHOLE_SUBMISSION
 from attention_grader.tables.cells import Value
 from attention_grader.tables.io import write_file
 from attention_grader.tables.new_workbook import new_workbook
-from attention_grader.text import Text, counted
+from attention_grader.text import Text
 
 _WHO = Column(14, is_clipped=True)
 _COMMENT = Column(24, is_to_fill=True)

@@ -13,8 +13,8 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from attention_grader.numerals import rounded
 from attention_grader.report.columns import Distribution
-from attention_grader.text import rounded
 
 _BLUE, _GREY = "#3d6db5", "#5b6775"
 _STYLE = {

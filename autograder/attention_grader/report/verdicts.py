@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from attention_grader.numerals import rounded
 from attention_grader.report.concerns import why_ungraded
 from attention_grader.report.wording import MESSAGES
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.rubric import Rubric, Section
 from attention_grader.scoring.score import exact, unmet_requirements
-from attention_grader.text import Text, join, listed, rounded
+from attention_grader.text import Text, join, listed
 
 
 @dataclass(frozen=True)

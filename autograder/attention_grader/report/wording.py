@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from attention_grader.text import Catalogue, Text, listed, spans
+from attention_grader.numerals import spans
+from attention_grader.text import Catalogue, Text, listed
 
 MESSAGES = Catalogue(Path(__file__).with_name("messages.yaml"))
 _MOST_SPANS = 8

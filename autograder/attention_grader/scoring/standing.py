@@ -9,10 +9,10 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from attention_grader.numerals import figure, rounded
 from attention_grader.scoring.attempt import Attempt, Carried, Rubrics, attempt, rank
 from attention_grader.scoring.facts import SittingFacts
 from attention_grader.scoring.history import History
-from attention_grader.text import figure, rounded
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,12 @@ from typing import IO
 from attention_grader.errors import UserError
 from attention_grader.feedback.folder import ResultsFolder
 from attention_grader.files import keep_dated_copy, write_atomically
+from attention_grader.numerals import counted
 from attention_grader.similar.page import similar_page
 from attention_grader.similar.pairs import Comparison, compare
 from attention_grader.similar.reasons import reasons
 from attention_grader.tables.io import read_tables, write_table
-from attention_grader.text import Text, counted
+from attention_grader.text import Text
 
 COLUMNS = ("student_a", "student_b", "evidence")
 _PAGES, _SHEETS = (".html", ".htm"), (".csv", ".xlsx")

@@ -8,7 +8,7 @@ from attention_grader.compiling.course import BANK
 from attention_grader.compiling.history.memory import BuildHistory, KeptPaper
 from attention_grader.grading.bundle import Bundle
 from attention_grader.judging.quiz import QuizItem
-from attention_grader.text import counted, number_list, numbered
+from attention_grader.numerals import counted, number_list, numbered
 
 # Beyond so many, variants are counted and not listed.
 _LISTED = 8

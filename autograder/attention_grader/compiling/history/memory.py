@@ -18,9 +18,9 @@ from attention_grader.grading.bundle import Bundle, read_bundle
 from attention_grader.intake.models import Person
 from attention_grader.judging.quiz import QuizItem
 from attention_grader.marking.bundled import MARKS_FILE
+from attention_grader.numerals import numbered
 from attention_grader.scoring.rubric import LateRule
 from attention_grader.scoring.stored import encode_stored, stored_format
-from attention_grader.text import numbered
 
 BUILDS_FORMAT = 2
 

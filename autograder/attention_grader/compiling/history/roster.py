@@ -9,8 +9,9 @@ from attention_grader.classroom.matching import Directory, match
 from attention_grader.compiling.history.memory import BuiltSitting
 from attention_grader.intake.models import Person
 from attention_grader.judging.draw import Draw
+from attention_grader.numerals import counted
 from attention_grader.tables import delimited
-from attention_grader.text import counted, headed
+from attention_grader.terminal import headed
 
 PAPERS_FILE = "papers.csv"
 

@@ -9,9 +9,9 @@ from attention_grader.compiling.course import POINTS
 from attention_grader.compiling.history.memory import BuildHistory, BuiltSitting
 from attention_grader.errors import UserError
 from attention_grader.grading.bundle import Bundle, Lineage
+from attention_grader.numerals import moment, numbered
 from attention_grader.scoring.rubric import LateRule
 from attention_grader.scoring.stored import digest, encode_stored
-from attention_grader.text import moment, numbered
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,9 @@ from attention_grader.compiling.sources.rubric_files import RubricFiles
 from attention_grader.compiling.wording import MESSAGES
 from attention_grader.intake.packed_checks import NO_CHECKS
 from attention_grader.intake.stamp import Stamp
+from attention_grader.numerals import figure
 from attention_grader.scoring.rubric import Rubric, Section
-from attention_grader.text import Language, Text, figure, join
+from attention_grader.text import Language, Text, join
 
 # Known only once Otter has compiled the tests, so the first filling leaves it in place.
 PUBLIC_TESTS = "FILL.public_tests"

@@ -20,8 +20,9 @@ from attention_grader.errors import Problems, UserError
 from attention_grader.grading.bundle import ScoredCase, ScoredQuestion
 from attention_grader.judging.chapter import Chapter
 from attention_grader.judging.loading import ENTRY
+from attention_grader.numerals import figure
 from attention_grader.scoring.rubric import Rubric
-from attention_grader.text import Language, figure
+from attention_grader.text import Language
 
 # A test whose feedback states the right answer.
 _KEYED = re.compile(r"\bchapter\.(quiz|shape|hand)\(")

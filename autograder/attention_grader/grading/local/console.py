@@ -10,8 +10,9 @@ from rich.table import Table
 from rich.text import Text
 
 from attention_grader.grading.local.summary import Summary
+from attention_grader.numerals import rounded
 from attention_grader.scoring.score import known_sum
-from attention_grader.text import for_terminal, rounded, tell
+from attention_grader.terminal import for_terminal, tell
 
 # A larger class is summed up, and only those who were not graded are listed.
 _LISTED = 40

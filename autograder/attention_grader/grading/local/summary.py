@@ -8,7 +8,7 @@ from attention_grader.classroom.facts import Submitted
 from attention_grader.classroom.line import AttemptLine, WorkLine
 from attention_grader.classroom.record import ClassRecord
 from attention_grader.grading.local.batch import BatchOutcome
-from attention_grader.text import counted, numbered
+from attention_grader.numerals import counted, numbered
 
 
 @dataclass

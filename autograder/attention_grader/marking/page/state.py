@@ -31,7 +31,7 @@ from attention_grader.scoring.answer_text import figure_names
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.facts import Change
 from attention_grader.scoring.standing import Standing, briefly
-from attention_grader.text import tell
+from attention_grader.terminal import tell
 
 FEED_SLICE = 100
 

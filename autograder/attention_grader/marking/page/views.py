@@ -9,13 +9,14 @@ from attention_grader.intake.models import Person
 from attention_grader.marking.likeness import likeness
 from attention_grader.marking.page.edits import replacements
 from attention_grader.marking.page.markup import Markup
+from attention_grader.numerals import moment
 from attention_grader.scoring.attempt import Attempt
 from attention_grader.scoring.facts import Change
 from attention_grader.scoring.marks import fingerprint
 from attention_grader.scoring.rubric import ManualItem, Rubric
 from attention_grader.scoring.score import exact
 from attention_grader.scoring.standing import Standing
-from attention_grader.text import Text, moment
+from attention_grader.text import Text
 
 Json = dict[str, Any]
 
