@@ -12,6 +12,8 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from benchmarks import stock
+from benchmarks.copying.classes import Assignment, write_class
+from benchmarks.copying.grammar import Writer
 from benchmarks.students import (
     Notebook,
     code_cell,
@@ -102,6 +104,21 @@ def graded_class(
     return taken / size, megabytes
 
 
+def _class_with_own_code(work: Path, size: int) -> float:
+    """Seconds a notebook. Nothing was tuned to these, which are written to measure `similar`."""
+    handed_in, results, chance = work / "own-code", work / "own-code-results", random.Random(size)
+    if not handed_in.exists():
+        writers = (Writer(chance) for _ in range(size))
+        write_class(handed_in, Assignment(work / "dist"), writers, size, (), chance)
+    shutil.rmtree(results, ignore_errors=True)
+    os.sync()
+    taken = seconds(PROGRAM, "grade", handed_in, "--out", results, cwd=work)
+    scores = [json.loads(file.read_bytes())["score"] for file in results.glob("*/results.json")]
+    if len(scores) != size or not all(scores):
+        sys.exit(f"Not every notebook of {handed_in.name} was graded.")
+    return taken / size
+
+
 def a_class(work: Path) -> Iterator[Row]:
     """Stock Otter and we take turns, since a machine's speed drifts."""
     jobs = stock.best_jobs(work / "stock", CORES)
@@ -110,11 +127,12 @@ def a_class(work: Path) -> Iterator[Row]:
         theirs = stock.pace(work / "stock", jobs)
         varied = map(with_own_numbers, made_up_class(work / "dist", 300), range(300))
         varied_s, _ = graded_class(work, "own-numbers", 300, varied)
+        own_code_s = _class_with_own_code(work, 300)
         used_s = processor_seconds()
         ours_s, _ = graded_class(work, "class-300", 300)
         used_s = (processor_seconds() - used_s) / 300
-        rounds.append((ours_s, used_s, varied_s, theirs.seconds, theirs.processor_s))
-    ours_s, used_s, varied_s, theirs_s, their_used_s = map(
+        rounds.append((ours_s, used_s, varied_s, own_code_s, theirs.seconds, theirs.processor_s))
+    ours_s, used_s, varied_s, own_code_s, theirs_s, their_used_s = map(
         statistics.median, zip(*rounds, strict=True)
     )
 
@@ -125,7 +143,8 @@ def a_class(work: Path) -> Iterator[Row]:
 
     yield beside_stock("A class of 300", ours_s, theirs_s)
     yield beside_stock("A class of 300, in processor time", used_s, their_used_s)
-    yield beside_stock("A class of 300 whose checks share no input", varied_s, theirs_s)
+    yield beside_stock("A class of 300 that shares no numbers", varied_s, theirs_s)
+    yield beside_stock("A class of 300 that writes its own code", own_code_s, theirs_s)
     again = seconds(PROGRAM, "grade", "handed-in", "--out", "class-300", cwd=work) / 300
     measured = f"{again * 1000:.1f} ms a notebook, {ours_s / again:.0f}x"
     yield Row("The same class again", measured, "10x the first run", ours_s >= 10 * again)

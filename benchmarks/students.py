@@ -120,10 +120,11 @@ def multi_head_class(dist: Path, size: int) -> Iterator[Notebook]:
 
 
 def with_own_numbers(notebook: Notebook, number: int) -> Notebook:
-    """A copy whose checks and probes pass inputs that no other student's do."""
+    """A copy whose checks, probes and derivation have numbers that no other student's do."""
     shift = (number + 1) * 1e-12
     cells = [dict(cell) for cell in notebook["cells"]]
     for cell in cells:
+        cell["source"] = cell["source"].replace("hand_qk = [[", f"hand_qk = [[{shift} + ")
         if cell["cell_type"] == "code" and re.search("def (check|probe)_", cell["source"]):
             source = re.sub(_AN_INPUT, rf"(\g<0> + {shift})", cell["source"])
             cell["source"] = source.replace(

@@ -136,6 +136,15 @@ def test_who_needs_a_retake_is_listed_with_their_routes(exam):
     assert {key: row["remediation"] for key, row in rows.items()} == dict.fromkeys(
         ["bo", "dee"], "pipeline; cheat-sheet"
     )
+    exam.adjust("bo", "--due", "2026-10-20T12:00+08:00")
+    said = exam.run("gradebook", exam.results, "--out", exam.results / "r.csv", "--retakes")
+    assert "  bo (unless they hand in by 2026-10-20 12:00+08:00, as extended): pipeline" in said
+    assert "  dee: pipeline" in said
+
+
+def test_the_summary_gives_a_name_beside_an_id_that_says_nothing(exam):
+    said = exam.grade({"Eve Example_4711_assignsubmission_file_hw.ipynb": "right"})
+    assert "moodle-4711 Eve Example " in said
 
 
 @pytest.mark.parametrize(

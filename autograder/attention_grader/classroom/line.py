@@ -88,6 +88,8 @@ class Line(Struct, frozen=True, array_like=True):
     submitted_at: str
     late: str
     adjusted: str
+    # The time until which they may hand in, if that was extended.
+    extension: str
     # Why the verdict is not what the total alone would give, if it is not.
     despite_total: str
     # As in `Standing`.
@@ -114,6 +116,7 @@ class Line(Struct, frozen=True, array_like=True):
             moment(time) if time else "",
             _late(attempt),
             _adjusted(attempt),
+            _extension(standing.latest),
             _despite_total(attempt),
             standing.in_words,
             standing.needs_a_retake,
@@ -140,9 +143,13 @@ def _late(attempt: Attempt) -> str:
 
 def _adjusted(attempt: Attempt) -> str:
     parts = [f"{name}={figure(points)}" for name, points in attempt.terms.adjusted.items()]
-    if attempt.extension and attempt.lateness.due:
-        parts.append(f"due {moment(attempt.lateness.due)}")
+    if due := _extension(attempt):
+        parts.append(f"due {due}")
     return "; ".join(parts)
+
+
+def _extension(attempt: Attempt) -> str:
+    return moment(attempt.lateness.due) if attempt.extension and attempt.lateness.due else ""
 
 
 def _circumstances(attempt: Attempt) -> Iterator[str]:

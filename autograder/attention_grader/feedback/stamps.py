@@ -10,9 +10,8 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from attention_grader.feedback.student_files import FINDINGS_FILE
+from attention_grader.feedback.migration import stamps_in_findings_files
 from attention_grader.files import content_of, tidied, write_atomically
-from attention_grader.intake.storage import shown
 from attention_grader.scoring.stored import encode_stored
 
 STAMPS_FILE = ".stamps.json"
@@ -38,7 +37,7 @@ def read_stamps(results: Path) -> dict[str, Stamp]:
     """By student."""
     with contextlib.suppress(OSError, msgspec.DecodeError, UnicodeDecodeError):
         if (content := content_of(results / STAMPS_FILE)) is None:
-            return _in_findings_files(results)
+            return stamps_in_findings_files(results, Stamp)
         if (stored := msgspec.json.decode(content, type=_StampsFile)).format == _FORMAT:
             return stored.stamps
     return {}
@@ -50,12 +49,3 @@ def save_stamps(results: Path, stamps: Mapping[str, Stamp]) -> None:
     with contextlib.suppress(OSError):
         tidied(results)
         write_atomically(results / STAMPS_FILE, content, is_derived=True)
-
-
-def _in_findings_files(results: Path) -> dict[str, Stamp]:
-    """Where the first release with a class record kept them."""
-    stamps = {}
-    for file in results.glob(f"*/{FINDINGS_FILE}"):
-        with contextlib.suppress(OSError, msgspec.DecodeError, UnicodeDecodeError):
-            stamps[shown(file.parent.name)] = msgspec.json.decode(file.read_bytes(), type=Stamp)
-    return stamps

@@ -9,14 +9,13 @@ import msgspec
 # zlib's checksum, eight times as fast.
 from isal.isal_zlib import crc32
 
+from attention_grader.feedback.migration import FINDINGS_FILE
 from attention_grader.files import content_of, file_name, tidied, write_if_changed
 from attention_grader.intake.models import Person
 from attention_grader.scoring.standing import Standing
 
 RESULTS_FILE = "results.json"
 PAGE_FILE = "feedback.html"
-# Earlier releases wrote it. It goes when the other two are written, as it would be out of date.
-FINDINGS_FILE = "findings.json"
 
 
 class StudentFiles:

@@ -128,7 +128,8 @@ def _write_own(record: ClassRecord, out: Path, *, retakes: bool) -> list[str]:
         elif line.needs_a_retake:
             book.add(line)
             who = f"  {line.person.id} {line.person.name}".rstrip()
-            to_retake.append(f"{who}: {', '.join(line.routes)}")
+            until = line.extension and f" (unless they hand in by {line.extension}, as extended)"
+            to_retake.append(f"{who}{until}: {', '.join(line.routes)}")
     said, students = [], counted(len(book.rows), "student")
     if not holds_table(out, book.header, book.rows):
         said = _keep_marks(record, out)

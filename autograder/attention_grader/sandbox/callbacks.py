@@ -8,6 +8,7 @@ It learns nothing that it could not have asked.
 
 import time
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from attention_grader.sandbox import wire
@@ -45,9 +46,9 @@ class Callbacks:
             refusal = "this function can be called only by the check that received it"
             return wire.frame(wire.Returned(refusal, "RuntimeError"), Packer())
         function = self._functions[number]
-        question = _Question(arguments, arrays, wire.content(arguments, [arrays]))
         if not isinstance(function, Repeatable):
-            return _frame(function, question)
+            return _worked_out(function, arguments, arrays)
+        question = _Question(arguments, arrays, wire.content(arguments, [arrays]))
         if self._first is None:
             self._first, self._until_s = number, time.thread_time() + _SECONDS_AHEAD
             self._others = {
@@ -80,16 +81,18 @@ class Callbacks:
 
 
 def _frame(function: Function, question: _Question) -> bytes:
-    def work_out() -> bytes:
-        packer = Packer()
-        args, kwargs = question.arguments.unpack(Unpacker(question.arrays))
-        value, exception, overflowed = answer(function, args, kwargs)
-        try:
-            returned = wire.Returned(packer.pack(value), exception, overflowed)
-        except TooLargeError:
-            returned = wire.Returned("this input is too large for the grader", "ValueError")
-        return wire.frame(returned, packer)
-
+    work_out = partial(_worked_out, function, question.arguments, question.arrays)
     if isinstance(function, Repeatable):
         return function.packed_answer(question.packed, work_out)
     return work_out()
+
+
+def _worked_out(function: Function, arguments: wire.Arguments, arrays: memoryview) -> bytes:
+    packer = Packer()
+    args, kwargs = arguments.unpack(Unpacker(arrays))
+    value, exception, overflowed = answer(function, args, kwargs)
+    try:
+        returned = wire.Returned(packer.pack(value), exception, overflowed)
+    except TooLargeError:
+        returned = wire.Returned("this input is too large for the grader", "ValueError")
+    return wire.frame(returned, packer)

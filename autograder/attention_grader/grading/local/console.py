@@ -58,7 +58,8 @@ def _table(summary: Summary) -> Table:
     for student, line in lines.items() if len(lines) <= _LISTED else ():
         scores = map(_number, (*map(line.sections.get, sections), line.total))
         remark = line.first_mistake if line.status == "graded" else f"({line.status})"
-        table.add_row(Text(for_terminal(student)), *scores, line.verdict, remark)
+        who = " ".join(dict.fromkeys([student, summary.names[student]])).strip()
+        table.add_row(Text(for_terminal(who)), *scores, line.verdict, remark)
     graded = [line for line in lines.values() if line.status == "graded"]
     if len(graded) > 1:
         columns = [[line.sections.get(key) for line in graded] for key in sections]

@@ -17,6 +17,7 @@ class Summary:
     has_pass_rule: bool
     # By student.
     lines: dict[str, AttemptLine] = field(default_factory=dict)
+    names: dict[str, str] = field(default_factory=dict)
     # How many students brought nothing gradable, and have their attempt in another sitting.
     elsewhere: int = 0
     notes: list[str] = field(default_factory=list)
@@ -38,7 +39,8 @@ def summarise(record: ClassRecord, outcome: BatchOutcome) -> Summary:
         is_behind = any(record.graded(each)[0].id != outcome.build for each in own)
         if student not in arrived and not is_behind:
             continue
-        attempt = record.line(student).attempts.get(outcome.sitting)
+        line = record.line(student)
+        attempt = line.attempts.get(outcome.sitting)
         works = attempt.works if attempt else ()
         shown = [(record.submission_of(student, outcome.sitting, w.key), w) for w in works]
         notes = [*_not_standing(record, own, arrived.get(student, {}), shown)]
@@ -54,7 +56,7 @@ def summarise(record: ClassRecord, outcome: BatchOutcome) -> Summary:
             notes += attempt.circumstances
         summary.notes += (f"{student}: {note}" for note in notes)
         if student in arrived and attempt:
-            summary.lines[student] = attempt
+            summary.lines[student], summary.names[student] = attempt, line.person.name
         elif student in arrived:
             summary.elsewhere += 1
     if not_held:
