@@ -16,6 +16,8 @@ from typing import Any, TypeVar
 # So that no worker waits while the results of others are being written.
 _TASKS_AHEAD = 8
 _IDLE_S = 0.25
+# What a worker gets before it is told again to end.
+_CLEAN_UP_S = 5
 
 _Result = TypeVar("_Result")
 # Entered once in each worker. It gives the function that does the task of a given number.
@@ -99,10 +101,18 @@ def _in_workers(
                 hand_out(connection, tasks)
                 yield task, result
     finally:
-        for connection in processes.keys() - dismissed:
-            processes[connection].terminate()
+        _end([processes[connection] for connection in processes.keys() - dismissed])
         for worker in processes.values():
             worker.join()
+
+
+def _end(workers: list[BaseProcess]) -> None:
+    """Python can miss a signal, as while it frees an object, so that is sent until it works."""
+    while workers := [worker for worker in workers if worker.is_alive()]:
+        for worker in workers:
+            worker.terminate()
+        for worker in workers:
+            worker.join(_CLEAN_UP_S)
 
 
 def _own_cores(jobs: int) -> list[int]:

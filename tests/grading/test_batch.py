@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -167,3 +168,18 @@ def test_a_worker_without_more_tasks_is_left_to_clean_up(tmp_path):
 
     assert sorted(run_tasks(setup, 4, jobs=2)) == [(n, str(n)) for n in range(4)]
     assert len([*tmp_path.iterdir()]) == 2
+
+
+def test_a_worker_that_misses_the_signal_to_end_is_told_again(tmp_path):
+    def do(number):
+        if number:
+            with contextlib.suppress(SystemExit):
+                (tmp_path / "waiting").touch()
+                signal.pause()
+            signal.pause()
+
+    results = run_tasks(lambda: contextlib.nullcontext(do), 2, jobs=2)
+    assert next(results) == (0, None)
+    wait_until((tmp_path / "waiting").exists)
+    results.close()
+    assert not multiprocessing.active_children()

@@ -76,3 +76,10 @@ def test_on_lines_that_hide_where_a_function_ends():
     for _ in range(4000):
         parts = [chance.choice(chance.choice([LINES, WHOLE])) for _ in range(chance.randint(1, 4))]
         assert_as_from_the_tree("\n".join(parts))
+
+
+def test_a_function_too_deep_to_compile_costs_only_itself(sandbox):
+    deep = f"a = 1\ndef f(x):\n    return x[...] + {' + '.join('x' * 3500)}"
+    with sandbox.run({1: deep, 2: "b = 2"}) as student:
+        assert all(failure.kind == "raised" for failure in student.failures)
+        assert (student.binding("a").value, student.binding("b").value) == (1, 2)

@@ -1,4 +1,4 @@
-"""Outcomes on paper, kept for the next student who gives the very same answers."""
+"""Outcomes of quiz items, shapes and derivations, kept for the next who answers the very same."""
 
 from collections.abc import Callable, Sequence
 

@@ -25,7 +25,7 @@ class Progress:
     """The sandbox's end. The file is mapped, so that a step costs no system call."""
 
     def __init__(self) -> None:
-        # Nobody else sees this one.
+        # Until it is opened, the judge is told nothing.
         self._memory: bytearray | mmap.mmap = bytearray(_STEP.size + _NAMES.size)
 
     def open(self, descriptor: int) -> None:

@@ -17,7 +17,7 @@ _PARTS_AT_ONCE = 1024
 
 class Connection:
     def __init__(self, read: Callable[[int], bytes], descriptor: int) -> None:
-        """It sends to the descriptor."""
+        """`read` gives the judge's messages, and replies are written to `descriptor`."""
         self._read, self._descriptor = read, descriptor
         # A student's threads may share a proxy.
         self._turn = threading.Lock()

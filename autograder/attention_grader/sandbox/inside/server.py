@@ -1,4 +1,4 @@
-"""One submission's process: answer the judge's requests until it hangs up."""
+"""One submission's process: its answers to the judge's requests."""
 
 import builtins
 import contextlib
@@ -24,7 +24,7 @@ from attention_grader.sandbox.values import Packer, Unpacker
 
 
 class Server:
-    """It is made in the zygote, and serves in a fork."""
+    """It is made in the zygote, so that a fork need only connect it."""
 
     _connection: Connection
     _notebook: NotebookRun

@@ -23,7 +23,7 @@ _FUNCTION = re.compile(
     r"^(def \w+\(.*(?:\n(?:[ \t]*(?:#.*)?\n)*(?:[ \t]+[^\s#]|\)).*)*)", re.MULTILINE | re.ASCII
 )
 # Each piece is read with the empty lines above it, which in a longer cell would add up.
-_CUT_CHARS = 10_000
+_LONGEST_CUT_CELL = 10_000
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _BINDINGS = (*_DEFINITIONS, ast.Assign, ast.AnnAssign, ast.Import, ast.ImportFrom)
 _SYNTAX_ERRORS_PER_CELL = 20
@@ -69,9 +69,9 @@ def statements(source: str, parse: Parser = ast.parse) -> tuple[Statement, ...]:
 
 
 def _is_worth_cutting(source: str) -> bool:
-    # These two signs begin a line for Python, but not for `_FUNCTION`.
+    # After either sign, code can stand at the margin without `_FUNCTION` seeing that.
     has_plain_lines = "\r" not in source and "\f" not in source
-    return has_plain_lines and "def " in source and len(source) <= _CUT_CHARS
+    return has_plain_lines and "def " in source and len(source) <= _LONGEST_CUT_CELL
 
 
 def _piece_by_piece(source: str, name: str) -> Iterator[Statement]:
@@ -127,6 +127,8 @@ def _compile(node: ast.stmt, lines: list[str], name: str, *, salvaged: bool = Fa
         code = compile(ast.Module([node], []), name, "exec", _FLAGS, dont_inherit=True)
     except SyntaxError as error:
         code = error
+    except RecursionError as error:
+        code = SyntaxError(str(error))
     source = "".join(lines[node.lineno - 1 : node.end_lineno]).rstrip()
     return Statement(
         code=code,

@@ -1,7 +1,7 @@
 """A small notebook that the zygote grades for itself, so that its forks need not warm up.
 
 Python and NumPy fill caches when code first runs. Each fork would do that anew, and copy every
-page that it writes to. It uses what notebooks commonly do, and nothing of a course or a student.
+page that it writes to. It uses NumPy's common calls to no purpose, since student code can read it.
 """
 
 import builtins
@@ -31,12 +31,12 @@ letter = "A"
 table = dict(rows=[[1, -0.5], [-np.inf, 2]], size=3)
 def work(x, flag=True):
     x, = (np.asarray(part, dtype=float) for part in [x])
-    y = np.exp(x - x.max(axis=-1, keepdims=True)) @ np.swapaxes(x, -1, -2) / np.sqrt(x.shape[-1])
-    below = np.arange(2)[None, :] <= np.arange(2)[:, None]
+    y = np.swapaxes(x, -1, -2) @ x.max(axis=-1, keepdims=True) - np.exp(x) / np.sqrt(x.shape[-1])
+    some = (np.arange(2)[:, None] <= np.arange(2)[[1, 0]]) & np.tril(np.ones((2, 2), dtype=bool))
     if flag and not np.any(np.isnan(y)):
-        y = np.where(below & np.tril(np.ones((2, 2), dtype=bool)), y, -np.inf)
-    x = np.exp(y - np.max(y, axis=-1, keepdims=True)) * np.mean(x) ** 0.5 + np.zeros_like(y)[:, [0]]
-    return np.triu(x, k=1) / x.sum(axis=0), np.concatenate([x.T.reshape(-1), np.eye(2)[~below]])
+        x = np.where(some, np.max(y, axis=-1, keepdims=True), 3) * np.mean(x) ** 0.5
+    x = x + np.zeros_like(y)[:, [0]]
+    return np.triu(x, k=1) / x.sum(axis=0), np.concatenate([x.T.reshape(-1), np.eye(2)[~some]])
 def check(function):
     result, _ = function(np.array([[1, 0], [0, 1]], dtype=float), flag=True)
     print("sums", np.sum(result, axis=-1), np.isfinite(result), np.arange(2), result.shape)
@@ -79,8 +79,8 @@ def serve_own_notebook(replies_to: int) -> None:
 def _from_the_judge() -> Iterator[bytes]:
     yield wire.frame(wire.Run({1: _CELL}, {}, _ANSWERS), Packer())
     yield _request("work", [np.eye(2)] * 2, USUAL, arrays=True)
-    # The second version's answer goes ahead of the first's.
-    yield _request("check", [_request] * 2, CallOptions(handed="function(x, flag=True)"))
+    # Any callable crosses as a proxy. The second one's answer goes ahead of the first's.
+    yield _request("check", [abs, abs], CallOptions(handed="function(x, flag=True)"))
     packer = Packer()
     answer = wire.frame(wire.Returned(packer.pack((np.eye(2) / 3, np.eye(2)))), packer)
     yield wire.frame(wire.Ahead({1: answer}), Packer()) + answer

@@ -21,6 +21,8 @@ from io import BufferedReader, FileIO
 from pathlib import Path
 from typing import Any, NoReturn, Protocol
 
+import numpy as np
+
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox.confinement import readable
 from attention_grader.sandbox.extras import Extras
@@ -36,13 +38,11 @@ from attention_grader.sandbox.working_copy import WorkingCopy, remove_folder
 
 # What notebooks commonly import, paid for once and not by each fork.
 _PRELOADED = "numpy.ma numpy.random numpy.testing base64 copy itertools statistics zlib".split()  # noqa: SIM905
-# Warming up pays only for many notebooks. One takes the probe's fork, its own and perhaps a rerun.
+# Warming up pays only for many notebooks. A single one takes the probe's fork, its own, and
+# perhaps one to run again.
 _FORKS_OF_A_CLASS = 4
 # Python's own fork then mends other threads and their locks, which writes to hundreds of pages.
-_LIBC = ctypes.PyDLL(None, use_errno=True)
-_fork_of_one_thread = _LIBC.fork
-# Python's own `signal` raises and catches an error on the way, which writes to dozens.
-_end_on_sigterm = partial(_LIBC.signal, int(signal.SIGTERM), None)
+_fork_of_one_thread = ctypes.PyDLL(None, use_errno=True).fork
 
 
 class Enclosure(Protocol):
@@ -148,7 +148,7 @@ class Zygote:
     ) -> NoReturn:
         try:
             os.close(self._control.detach())
-            _end_on_sigterm()
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
             os.dup2(1, 2)
             self._server.interpreter.headroom.watch()
             for step in steps:
@@ -200,6 +200,8 @@ def main(control_descriptor: int, temporary_folder: str) -> NoReturn:
     for name in _PRELOADED:
         importlib.import_module(name)
     transformer()
+    # The first product may map a large buffer, which must not count as a student's memory.
+    np.eye(2) @ np.eye(2).T
     # While the judge is still starting. A failure shows later, if the walls are needed.
     with contextlib.suppress(Exception):
         importlib.import_module("attention_grader.sandbox.confinement.walls")
