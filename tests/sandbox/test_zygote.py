@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from attention_grader.limits import MB
 from attention_grader.sandbox import wire
 from attention_grader.sandbox.calls import Call
 from attention_grader.sandbox.host import Sandbox
@@ -138,3 +139,10 @@ def test_the_zygotes_own_notebook_runs_to_its_end():
     assert [each.failure.line for each in checked.each] == [
         "assert np.allclose(result, 0), result"
     ] * 2
+
+
+def test_warming_up_takes_none_of_a_later_notebooks_memory():
+    with Sandbox() as sandbox:
+        zygotes = (seen(sandbox, "import os\nseen = os.getppid()") for _ in range(5))
+        sizes = [psutil.Process(zygote).memory_info().vms for zygote in zygotes]
+    assert max(sizes) - min(sizes) < 4 * MB
