@@ -5,6 +5,7 @@ import hmac
 import re
 import traceback
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -31,6 +32,8 @@ from attention_grader.scoring.findings import Findings, Outcome, TestResult
 from attention_grader.text import LANGUAGES, Language
 
 _CHECK = re.compile(r'grader\.check\("\w+"\)')
+# With each, the outcomes that are known for it.
+_PAPERS_KEPT = 8
 
 
 class Engine:
@@ -54,6 +57,7 @@ class Engine:
         self.build = bundle
         self._clock = clock
         self._forks = Forks()
+        self._paper = lru_cache(_PAPERS_KEPT)(self._unpacked)
         # Like `_exam` and `_questions`, it is of the paper that is being graded.
         self.bundle = bundle
         # Before any library is installed for nothing.
@@ -136,10 +140,14 @@ class Engine:
     def _turn_to(self, variant: int) -> None:
         """A build's papers share the sandbox, the course's code and the hidden inputs."""
         if variant != self.bundle.handout.variant:
-            paper = self.build.paper(variant)
+            paper, exam = self._paper(variant)
             if paper.questions != self.bundle.questions:
                 self._questions = _questions_by_language(paper)
-            self.bundle, self._exam = paper, self._exam.with_paper(paper.given, paper.items)
+            self.bundle, self._exam = paper, exam
+
+    def _unpacked(self, variant: int) -> tuple[Bundle, Exam]:
+        paper = self.build.paper(variant)
+        return paper, self._exam.with_paper(paper.given, paper.items)
 
     def _examine(
         self, notebook: Notebook, session: Session, shuffle_seed: bytes, learned: HandedOver | None
