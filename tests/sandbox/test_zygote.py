@@ -141,8 +141,8 @@ def test_the_zygotes_own_notebook_runs_to_its_end():
     ] * 2
 
 
-def test_the_buffer_for_products_is_no_part_of_a_notebooks_memory(sandbox):
-    source = "import os\nnp.ones((300, 300)) @ np.ones((300, 300))\nseen = os.getpid()"
-    with sandbox.run({1: source}) as student:
-        fork = psutil.Process(student.binding("seen").value)
-        assert fork.memory_info().vms - fork.parent().memory_info().vms < 16 * MB
+def test_warming_up_takes_none_of_a_later_notebooks_memory():
+    with Sandbox() as sandbox:
+        zygotes = (seen(sandbox, "import os\nseen = os.getppid()") for _ in range(5))
+        sizes = [psutil.Process(zygote).memory_info().vms for zygote in zygotes]
+    assert max(sizes) - min(sizes) < 4 * MB

@@ -21,8 +21,6 @@ from io import BufferedReader, FileIO
 from pathlib import Path
 from typing import Any, NoReturn, Protocol
 
-import numpy as np
-
 from attention_grader.limits import RunLimits
 from attention_grader.sandbox.confinement import readable
 from attention_grader.sandbox.extras import Extras
@@ -200,8 +198,6 @@ def main(control_descriptor: int, temporary_folder: str) -> NoReturn:
     for name in _PRELOADED:
         importlib.import_module(name)
     transformer()
-    # The first product may map a large buffer, which must not count as a student's memory.
-    np.eye(2) @ np.eye(2).T
     # While the judge is still starting. A failure shows later, if the walls are needed.
     with contextlib.suppress(Exception):
         importlib.import_module("attention_grader.sandbox.confinement.walls")
