@@ -82,9 +82,16 @@ def one_notebook(work: Path) -> Iterator[Row]:
 
 
 def graded_class(
-    work: Path, name: str, size: int, notebooks: Iterable[Notebook] | None = None, full: int = 6
+    work: Path,
+    name: str,
+    size: int,
+    notebooks: Iterable[Notebook] | None = None,
+    full: int = 6,
+    *,
+    watched: bool = False,
 ) -> tuple[float, float]:
-    """Grade a new class into `work / name`. Seconds a notebook, and megabytes a worker.
+    """Grade a new class into `work / name`. Seconds a notebook, and if `watched`, megabytes a
+    worker. Watching takes time from the cores, and stock Otter is not watched.
 
     Every third student must miss `full` marks, and no other.
     """
@@ -96,7 +103,7 @@ def graded_class(
     os.sync()
     zip_path = work / "dist/autograder.zip"
     command = (PROGRAM, "grade", handed_in, "--out", work / name, "--autograder", zip_path)
-    taken, megabytes = seconds_and_megabytes(*command)
+    taken, megabytes = seconds_and_megabytes(*command) if watched else (seconds(*command), 0)
     for number in range(size):
         score = json.loads((work / name / f"s{number}/results.json").read_bytes())["score"]
         if (score == full) == (number % 3 == 2):
@@ -151,8 +158,8 @@ def a_class(work: Path) -> Iterator[Row]:
 
 
 def a_large_class(work: Path) -> Iterator[Row]:
-    ours, megabytes = graded_class(work, "class-300", 300)
-    large, large_megabytes = graded_class(work, "class-3000", 3000)
+    ours, megabytes = graded_class(work, "class-300", 300, watched=True)
+    large, large_megabytes = graded_class(work, "class-3000", 3000, watched=True)
     measured = f"{large * 1000:.1f} ms a notebook, {large / ours:.2f}x"
     yield Row("A class of 3,000", measured, "1.2x the 300", large <= 1.2 * ours)
     measured = f"{megabytes:.0f} MB at 300, {large_megabytes:.0f} MB at 3,000"
