@@ -1,5 +1,6 @@
 """Rebuilds, retakes, older downloads, appeals and lateness, through the commands."""
 
+import re
 import zipfile
 
 import pytest
@@ -145,6 +146,8 @@ def test_who_needs_a_retake_is_listed_with_their_routes(exam):
 def test_the_summary_gives_a_name_beside_an_id_that_says_nothing(exam):
     said = exam.grade({"Eve Example_4711_assignsubmission_file_hw.ipynb": "right"})
     assert "moodle-4711 Eve Example " in said
+    said = exam.grade({f"{'Long ' * 12}Name_4712_assignsubmission_file_hw.ipynb": "right"})
+    assert re.search(r"moodle-4712 +3 ", said)
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,12 @@
 """What `grade` shows in the terminal: its notes and a summary table."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 from rich import box
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from attention_grader.grading.local.summary import Summary
@@ -25,7 +25,10 @@ def say(*lines: str) -> None:
 
 def show_table(summary: Summary) -> None:
     if summary.lines:
-        _console().print(_table(summary))
+        console, named = _console(), _table(summary, summary.names)
+        # In a narrow terminal, names would crowd out the ids.
+        wanted = console.measure(named, options=console.options.update_width(console.width + 1))
+        console.print(named if wanted.maximum <= console.width else _table(summary, {}))
 
 
 def totals(summary: Summary) -> list[str]:
@@ -51,19 +54,22 @@ def _console() -> Console:
     return console
 
 
-def _table(summary: Summary) -> Table:
+def _table(summary: Summary, names: Mapping[str, str]) -> Table:
     sections, lines = summary.sections, summary.lines
     verdict = "verdict" if summary.has_pass_rule else "state"
-    table = Table("student", *sections, "total", verdict, "first mistake", box=box.SIMPLE_HEAD)
+    # What does not fit runs on in the next line, since a cut id or score says nothing.
+    headings = ("student", *sections, "total", verdict, "first mistake")
+    columns = (Column(heading, overflow="fold") for heading in headings)
+    table = Table(*columns, box=box.SIMPLE_HEAD, padding=(0, 1, 0, 0))
     for student, line in lines.items() if len(lines) <= _LISTED else ():
         scores = map(_number, (*map(line.sections.get, sections), line.total))
         remark = line.first_mistake if line.status == "graded" else f"({line.status})"
-        who = " ".join(dict.fromkeys([student, summary.names[student]])).strip()
+        who = " ".join(dict.fromkeys([student, names.get(student, "")])).strip()
         table.add_row(Text(for_terminal(who)), *scores, line.verdict, remark)
     graded = [line for line in lines.values() if line.status == "graded"]
     if len(graded) > 1:
-        columns = [[line.sections.get(key) for line in graded] for key in sections]
-        means = [*map(_mean, columns), _mean(line.total for line in graded)]
+        by_section = [[line.sections.get(key) for line in graded] for key in sections]
+        means = [*map(_mean, by_section), _mean(line.total for line in graded)]
         table.add_row(f"mean of {len(graded)}", *map(_number, means), style="bold")
     return table
 
