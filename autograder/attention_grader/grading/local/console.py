@@ -17,6 +17,8 @@ from attention_grader.terminal import for_terminal, tell
 # A larger class is summed up, and only those who were not graded are listed.
 _LISTED = 40
 _PIPED_WIDTH = 120
+# Ids up to this length stay on one line, and the other columns give way.
+_SHORT_ID = 20
 
 
 def say(*lines: str) -> None:
@@ -61,6 +63,7 @@ def _table(summary: Summary, names: Mapping[str, str]) -> Table:
     headings = ("student", *sections, "total", verdict, "first mistake")
     columns = (Column(heading, overflow="fold") for heading in headings)
     table = Table(*columns, box=box.SIMPLE_HEAD, padding=(0, 1, 0, 0))
+    table.columns[0].no_wrap = max(map(len, lines)) <= _SHORT_ID
     for student, line in lines.items() if len(lines) <= _LISTED else ():
         scores = map(_number, (*map(line.sections.get, sections), line.total))
         remark = line.first_mistake if line.status == "graded" else f"({line.status})"
