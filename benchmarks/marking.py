@@ -24,7 +24,6 @@ from benchmarks.grading import graded_class
 from benchmarks.students import made_up_class, save
 from benchmarks.timing import ENVIRONMENT, PROGRAM, Row, seconds
 
-# It compares all with all, and so holds an index of the whole class's work.
 _SIZES = (300, 3000)
 _REQUESTS = 200
 _GROWING = 50

@@ -93,7 +93,7 @@ class Packer:
         if self._lends and callable(value):
             # A new number each time, so that repeats of one function do not show.
             self.lent.append(value)
-            return Ext(_PROXY, _encode([len(self.lent) - 1]))
+            return self._pack_parts(_PROXY, [len(self.lent) - 1], depth)
         if (plain := simpler(value)) is not value:
             return self._pack(plain, depth + 1)
         return self._pack_parts(*self._parts(value), depth)

@@ -187,8 +187,8 @@ class PairEvidence:
         """From 0 to 1. A copy has rare phrases all through; honest answers share a sentence."""
         index, passages = self._index, (shared.first, shared.second)
         phrases = (
-            each.traces["key"][each.traces["end"] - each.traces["start"] <= _PHRASE_CHARS]
-            for each in passages
+            traces["key"][traces["end"] - traces["start"] <= _PHRASE_CHARS]
+            for traces in (each.traces for each in passages)
         )
         columns = index.columns(np.intersect1d(*phrases))
         keys = index.keys[columns[index.users[columns] < FEW]]

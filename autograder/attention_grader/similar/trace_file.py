@@ -13,11 +13,11 @@ def stored(passage: Passage, file: IO[bytes]) -> Passage:
     """The same passage, which reads its traces from the file whenever they are asked for."""
     content, start = passage.traces.tobytes(), file.seek(0, io.SEEK_END)
     file.write(content)
-    return replace(passage, held=_Stretch(file, start, len(content)))
+    return replace(passage, held=_InFile(file, start, len(content)))
 
 
 @dataclass(slots=True)
-class _Stretch:
+class _InFile:
     file: IO[bytes]
     start: int
     size: int

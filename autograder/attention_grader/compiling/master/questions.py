@@ -57,11 +57,11 @@ def check_against_rubric(master: Master, rubric: Rubric, files: YamlFiles) -> It
 
 def check_declared(master: Master, chapter: Chapter, bank: Bank) -> Iterator[UserError]:
     """Whatever a test asks `chapter` for is declared."""
-    steps = [name for derivation in chapter.derivations for name in derivation.steps]
+    steps = [name for derivation in chapter.derivations for name in derivation.names]
     declared = {
         "evidence": list(chapter.pieces),
         "quiz": list(bank.questions),
-        "shape": [name for each in chapter.all_shapes for name in (*each.axes, *each.counts)],
+        "shape": [name for each in chapter.all_shapes for name in each.names],
         "hand": [*steps, *bank.questions],
     }
     for question in master.questions.values():

@@ -14,7 +14,7 @@ from attention_grader.sandbox.inside.notebook import NotebookRun
 from attention_grader.sandbox.progress import CALLING
 
 _RAISED = Failure("raised")
-_SCALARS, _CONTAINERS = frozenset({bool, int, float, str}), (tuple, list, set, dict)
+_SCALARS, _CONTAINERS = (bool, int, float, str), (tuple, list, set, dict)
 
 _Reply = TypeVar("_Reply")
 
